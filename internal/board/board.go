@@ -1,0 +1,68 @@
+// Package board is flocktop's vocabulary: what is known about the agent sessions at one instant.
+//
+// A Board is never changed once it is published, and all its text is safe to print.
+// An empty string, a zero time, a zero pid or a nil pointer means "not known".
+package board
+
+import "time"
+
+// Board is every session at one instant.
+type Board struct {
+	At       time.Time
+	Sessions []Session // in the order of Compare
+	Problems []Problem // what could not be read, and makes the board less complete
+	Notes    []Problem // oddities that the board survived; for doctor
+	Places   []Place   // where sessions were looked for
+}
+
+// Problem names something that could not be read, and why.
+type Problem struct {
+	Host    string
+	Source  string // an agent, a terminal, "processes", "cache", ...
+	Message string
+}
+
+// Place is somewhere that sessions were looked for.
+type Place struct {
+	Source string // an agent, a terminal or "processes"
+	Path   string // a folder or a socket; empty for the process table
+	Found  bool
+	Detail string // "412 processes", "no such folder"
+}
+
+// Counts is the number of sessions in each state.
+type Counts struct {
+	Waiting, Working, Idle, Unknown, Ended int
+}
+
+// Counts counts the board's sessions by state.
+func (b *Board) Counts() Counts {
+	var c Counts
+	for i := range b.Sessions {
+		switch b.Sessions[i].State {
+		case Waiting:
+			c.Waiting++
+		case Working:
+			c.Working++
+		case Idle:
+			c.Idle++
+		case Unknown:
+			c.Unknown++
+		case Ended:
+			c.Ended++
+		}
+	}
+	return c
+}
+
+// Filter returns a board with only the sessions that keep accepts.
+func (b *Board) Filter(keep func(*Session) bool) *Board {
+	filtered := *b
+	filtered.Sessions = nil
+	for i := range b.Sessions {
+		if keep(&b.Sessions[i]) {
+			filtered.Sessions = append(filtered.Sessions, b.Sessions[i])
+		}
+	}
+	return &filtered
+}

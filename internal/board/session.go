@@ -1,0 +1,157 @@
+package board
+
+import "time"
+
+// Session is one conversation with one agent.
+type Session struct {
+	ID    string // "<agent>:<its own id>", or "<agent>:pid-<pid>" while it has none
+	Agent string
+	Host  string
+
+	State  State
+	Reason Reason
+	Since  time.Time // when it entered this state
+	Prompt *Prompt   // what it waits for
+	Unseen bool      // it has finished since the user last looked at it
+
+	StartedAt time.Time
+	Parent    string // the session that started this one
+	PID       int    // the agent process in the user's terminal
+	Link      Link
+	Terminal  *Terminal // nil when it has none: a live session is then "detached"
+
+	Cwd        string
+	Project    string
+	Branch     string
+	Title      string
+	Name       string // given by the user in flocktop
+	Model      string
+	Version    string // the agent's
+	Transcript string // the path of the agent's record of this session
+
+	LastAction string // one line
+	LastPrompt string // the start of what the user last typed; may have several lines
+	LastReply  string // the start of what the agent last said; may have several lines
+	LastActive time.Time
+	Todo       *Todo
+	Usage      *Usage // includes its subagents'
+	Context    *Context
+
+	// These cover the agent and all its processes.
+	CPUPercent *float64 // 100 is one core
+	RSSBytes   *int64
+	Ports      []int     // nil if they could not be read
+	Processes  []Process // what it started, parents before their children
+
+	Subagents []Subagent // nil if they could not be read
+	Evidence  []Evidence
+}
+
+// Link says how surely a process was tied to a transcript.
+type Link string
+
+// The kinds of link.
+const (
+	Exact     Link = "exact"
+	Inferred  Link = "inferred"  // by argv or a unique match
+	Ambiguous Link = "ambiguous" // several fit, so none was taken
+	Unlinked  Link = "none"
+)
+
+// Terminal is where a session runs. With an unknown host, only TTY is set.
+type Terminal struct {
+	Kind     string // "tmux"
+	Server   string // the server's name: "default"
+	Address  string // how to reach that server: the path of its socket
+	Pane     string // "%3"
+	Location string // the place as the user knows it: "work:2.0"
+	TTY      string
+}
+
+// Prompt is what a waiting session asks.
+type Prompt struct {
+	ID         string // changes with the session, the tool call and the text
+	Text       string // "Bash: rm -rf build"; may have several lines
+	Detail     string // the description, diff or plan that goes with it
+	Answerable bool   // flocktop can answer it
+	Options    []Option
+}
+
+// Option is one answer to a Prompt.
+type Option struct {
+	ID    string
+	Label string
+}
+
+// Todo is the progress of an agent's own to-do list.
+type Todo struct {
+	Done, Total int
+}
+
+// Usage counts tokens. The four counts do not overlap, and Output includes reasoning.
+type Usage struct {
+	Input, CacheWrite, CacheRead, Output int64
+
+	CostUSD        *float64 // of the tokens that have a price; nil if none has
+	UnpricedTokens int64
+}
+
+// Total is the sum of the four counts.
+func (u *Usage) Total() int64 { return u.Input + u.CacheWrite + u.CacheRead + u.Output }
+
+// Context is how full the model's context window is.
+type Context struct {
+	Used    int64
+	Window  int64 // 0 if not known; Percent then means nothing
+	Percent int   // the figure that the agent itself would show
+}
+
+// Process is one process that a session started.
+type Process struct {
+	PID, PPID  int
+	Command    string
+	CPUPercent *float64
+	RSSBytes   int64
+	Ports      []int // nil if they could not be read
+	Defunct    bool
+}
+
+// Subagent is an agent that a session, or another subagent, started.
+type Subagent struct {
+	ID        string
+	Name      string // its kind or nickname: "Explore"
+	Task      string
+	State     State
+	Outcome   Outcome
+	Usage     *Usage // includes its own subagents'
+	Subagents []Subagent
+}
+
+// Outcome is how a subagent's work ended. The set may grow.
+type Outcome string
+
+// The outcomes.
+const (
+	Completed Outcome = "completed"
+	Stopped   Outcome = "stopped"
+	Failed    Outcome = "failed"
+)
+
+// Evidence is one thing that was seen, and what it is evidence of.
+type Evidence struct {
+	Topic   Topic
+	Source  string // "session file", "transcript", "pane title", ...
+	Saw     string
+	At      time.Time // when it happened, if the source tells
+	Decided bool      // the state was taken from this one
+}
+
+// Topic is what a piece of Evidence is about.
+type Topic string
+
+// The topics.
+const (
+	AboutState    Topic = "state"
+	AboutProcess  Topic = "process" // the link from process to transcript
+	AboutTerminal Topic = "terminal"
+)

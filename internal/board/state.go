@@ -1,0 +1,75 @@
+package board
+
+import (
+	"cmp"
+	"slices"
+)
+
+// State says what a session is doing. The set is closed.
+type State string
+
+// The states, most urgent first.
+const (
+	Waiting State = "waiting" // it cannot go on without the user
+	Working State = "working" // a turn, or a subagent of it, is under way
+	Idle    State = "idle"    // alive, and the turn is over
+	Unknown State = "unknown" // alive, and nothing readable tells more
+	Ended   State = "ended"   // its process is gone, or has moved on
+)
+
+// States lists every state, most urgent first.
+func States() []State { return []State{Waiting, Working, Idle, Unknown, Ended} }
+
+// Reason refines a State. The set may grow.
+type Reason string
+
+// Why a session waits.
+const (
+	Permission Reason = "permission"
+	Question   Reason = "question"
+	Plan       Reason = "plan"
+	Dialog     Reason = "dialog" // trust, resume or another start-up dialog
+	Error      Reason = "error"  // an API failure or a usage limit
+)
+
+// What a session works on.
+const (
+	Model      Reason = "model"
+	Tool       Reason = "tool"
+	Subagents  Reason = "subagents"
+	Retry      Reason = "retry"
+	Compacting Reason = "compacting"
+)
+
+// How an idle session's turn ended.
+const (
+	Done        Reason = "done"
+	Asked       Reason = "asked" // its last line is a question
+	Interrupted Reason = "interrupted"
+	Background  Reason = "background" // a background task still runs
+	Suspended   Reason = "suspended"
+)
+
+// How a session ended.
+const (
+	Exited   Reason = "exited"
+	Crashed  Reason = "crashed"
+	Replaced Reason = "replaced" // its process went on with another session
+)
+
+// Compare orders sessions by urgency: waits (longest first), then unseen
+// results, then by state with the most recent change first.
+func Compare(a, b *Session) int {
+	bySince := b.Since.Compare(a.Since)
+	if a.State == Waiting {
+		bySince = -bySince
+	}
+	return cmp.Or(cmp.Compare(a.urgency(), b.urgency()), bySince, cmp.Compare(a.ID, b.ID))
+}
+
+func (s *Session) urgency() int {
+	if s.Unseen && s.State != Waiting {
+		return 1
+	}
+	return 2 * slices.Index(States(), s.State)
+}
