@@ -1,0 +1,34 @@
+package display
+
+import "github.com/flocktop/flocktop/internal/board"
+
+// PlaceList says where sessions were looked for, and what was there.
+func PlaceList(places []board.Place, width int) []Line {
+	sourceWidth := 0
+	for _, place := range places {
+		sourceWidth = max(sourceWidth, Width(place.Source))
+	}
+	var lines []Line
+	for _, place := range places {
+		lead, role := Text(Faint, "✗ "), Muted
+		if place.Found {
+			lead, role = Text(Busy, "✓ "), Plain
+		}
+		lead = lead.AddFitted(Text(role, place.Source), sourceWidth+2)
+		room := narrower(width, lead.Width())
+		block := []Line{Text(Place, place.Path).Then("  ", Text(Faint, place.Detail))}
+		if room > 0 && block[0].Width() > room {
+			block = append(wrapKnown(Place, place.Path, room), wrapKnown(Faint, place.Detail, room)...)
+		}
+		lines = append(lines, Hang(lead, block)...)
+	}
+	return lines
+}
+
+// wrapKnown is Wrap, but gives no line for no text.
+func wrapKnown(role Role, text string, width int) []Line {
+	if text == "" {
+		return nil
+	}
+	return Wrap(role, text, width)
+}

@@ -1,0 +1,114 @@
+package display
+
+import (
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/flocktop/flocktop/internal/board"
+)
+
+// Options describes where printed output goes.
+type Options struct {
+	Width int // in cells; 0 for a pipe, where nothing is cut or wrapped
+	Color bool
+	Now   time.Time
+}
+
+// Table prints a row of headings and one line a session, or nothing if there are no sessions.
+func Table(w io.Writer, b *board.Board, o Options) error {
+	if len(b.Sessions) == 0 {
+		return nil
+	}
+	clock := Clock{Now: o.Now}
+	rows := make([]Row, len(b.Sessions))
+	for i := range b.Sessions {
+		rows[i] = NewRow(&b.Sessions[i], &clock)
+		rows[i].cells[IDColumn] = Text(Faint, shortID(b, &b.Sessions[i]))
+	}
+	layout := NewLayout(rows, o.Width)
+	lines := []Line{layout.Headings(IDColumn, "")}
+	for i := range rows {
+		lines = append(lines, layout.Line(&rows[i]))
+	}
+	return o.print(w, lines)
+}
+
+// shortID is the end of a session's id, long enough to name only that session.
+// The start would not do: ids that begin with a timestamp share it.
+func shortID(b *board.Board, s *board.Session) string {
+	const usual, shortEnough = 8, 12
+	own := []rune(strings.TrimPrefix(s.ID, s.Agent+":"))
+	length := usual
+	if len(own) <= shortEnough {
+		length = len(own)
+	}
+	for ; length <= len(own); length++ {
+		id := string(own[len(own)-length:])
+		if found, err := b.Find(id); err == nil && found == s && id[0] != '-' { // a dash would make it a flag
+			return id
+		}
+	}
+	return s.ID
+}
+
+// Oneline counts the live sessions for a status bar: "🔴2 🟢1 🟡3 ⚪1", with zeros left out.
+func Oneline(c board.Counts) string {
+	var parts []string
+	for _, state := range []struct {
+		mark  string
+		count int
+	}{{"🔴", c.Waiting}, {"🟢", c.Working}, {"🟡", c.Idle}, {"⚪", c.Unknown}} {
+		if state.count > 0 {
+			parts = append(parts, state.mark+strconv.Itoa(state.count))
+		}
+	}
+	return strings.Join(parts, " ")
+}
+
+// Session prints everything that is known about a session.
+func Session(w io.Writer, s *board.Session, o Options) error {
+	const indent = 2
+	clock, inner := &Clock{Now: o.Now}, narrower(o.Width, indent)
+	section := func(heading string, lines []Line) []Line {
+		if len(lines) == 0 {
+			return nil
+		}
+		return append([]Line{Text(Accent, heading)}, Hang(Line(nil).Space(indent), lines)...)
+	}
+	return o.print(w, Stack(
+		WrapAfter(StatusOf(s).Line().Space(2), Strong, Heading(s), o.Width),
+		section("Prompt", Prompt(s, inner)),
+		section("Session", AllFacts(s, clock, inner)),
+		section("Conversation", Conversation(s, inner)),
+		section("Subagents", Subagents(s, inner)),
+		section("Processes", Processes(s, inner)),
+		section("Evidence", Evidence(s, clock, inner)),
+	))
+}
+
+// Places prints where sessions were looked for, and what was there.
+func Places(w io.Writer, b *board.Board, o Options) error {
+	return o.print(w, PlaceList(b.Places, o.Width))
+}
+
+func (o Options) print(w io.Writer, lines []Line) error {
+	var palette Palette
+	if o.Color {
+		palette = midtones()
+	}
+	var out strings.Builder
+	for _, line := range lines {
+		if o.Width > 0 {
+			line = line.Cut(o.Width)
+		}
+		out.WriteString(strings.TrimRight(palette.Render(line), " "))
+		out.WriteByte('\n')
+	}
+	if _, err := io.WriteString(w, out.String()); err != nil {
+		return fmt.Errorf("write output: %w", err)
+	}
+	return nil
+}

@@ -1,0 +1,153 @@
+package display
+
+import (
+	"cmp"
+	"strconv"
+	"strings"
+
+	"github.com/flocktop/flocktop/internal/board"
+)
+
+// Status is how a state is shown. Shape and word carry it, so colour is never needed.
+type Status struct {
+	Glyph, Word string
+	Role        Role
+}
+
+// StateStatus is the status of a state, whatever its reason.
+func StateStatus(state board.State) Status {
+	switch state {
+	case board.Waiting:
+		return Status{"◆", string(state), Attention}
+	case board.Working:
+		return Status{"●", string(state), Busy}
+	case board.Idle:
+		return Status{"○", string(state), Muted}
+	case board.Ended:
+		return Status{"·", string(state), Faint}
+	default:
+		return Status{"?", string(board.Unknown), Faint}
+	}
+}
+
+// StatusOf is a session's status. Its word is the reason, where that says more than the state.
+func StatusOf(s *board.Session) Status {
+	status := StateStatus(s.State)
+	switch s.Reason {
+	case "", board.Model, board.Tool, board.Subagents, board.Done, board.Exited:
+	case board.Error, board.Crashed:
+		return Status{"✗", string(s.Reason), Danger}
+	case board.Retry:
+		status.Word, status.Role = "retrying", Caution
+	default:
+		status.Word = string(s.Reason)
+	}
+	if s.Unseen && (s.State == board.Idle || s.State == board.Ended) {
+		status.Glyph, status.Role = "✓", Fresh
+		if status.Word == string(board.Idle) {
+			status.Word = string(board.Done)
+		}
+	}
+	return status
+}
+
+// Line is the glyph and the word.
+func (s Status) Line() Line { return Text(s.Role, s.Glyph+" "+s.Word) }
+
+// Title is what a session is called: the user's name for it, or else the agent's title.
+func Title(s *board.Session) string { return cellText(cmp.Or(s.Name, s.Title)) }
+
+// Where is a session's terminal as the user knows it, or "detached" if it lives without one.
+func Where(s *board.Session) string {
+	switch t := s.Terminal; {
+	case t != nil:
+		return cmp.Or(t.Location, t.Pane, t.Kind, strings.TrimPrefix(t.TTY, "/dev/"))
+	case s.State == board.Ended:
+		return ""
+	}
+	return "detached"
+}
+
+// LinkMark follows the name of an agent whose process was not surely tied to its transcript.
+func LinkMark(link board.Link) string {
+	switch link {
+	case board.Inferred:
+		return "~"
+	case board.Ambiguous:
+		return "?"
+	default:
+		return ""
+	}
+}
+
+// Activity is what a session asks, does or last said.
+func Activity(s *board.Session) string {
+	const enough = 1024 // bytes; wider than any window
+	switch {
+	case s.Prompt != nil && s.Prompt.Text != "":
+		return s.Prompt.Text
+	case s.State == board.Waiting, s.State == board.Working, s.Reason == board.Interrupted, s.LastReply == "":
+		return s.LastAction
+	}
+	first, _, _ := strings.Cut(s.LastReply, "\n")
+	first, _ = prefix(first, enough)
+	return first
+}
+
+// Cost is a usage's price, with a "+" if some of its tokens have none. It is empty if none has.
+func Cost(u *board.Usage) string {
+	switch {
+	case u == nil || u.CostUSD == nil:
+		return ""
+	case u.UnpricedTokens > 0:
+		return Dollars(*u.CostUSD) + "+"
+	}
+	return Dollars(*u.CostUSD)
+}
+
+func totalTokens(u *board.Usage) string {
+	if u == nil {
+		return ""
+	}
+	return Tokens(u.Total())
+}
+
+func portList(ports []int) string {
+	var out strings.Builder
+	for i, port := range ports {
+		if i > 0 {
+			out.WriteByte(' ')
+		}
+		out.WriteString(":" + strconv.Itoa(port))
+	}
+	return out.String()
+}
+
+// fullness is the role of a context window that is this full.
+func fullness(percent int, calm Role) Role {
+	switch {
+	case percent >= 90:
+		return Danger
+	case percent >= 75:
+		return Caution
+	}
+	return calm
+}
+
+// meter draws a share as a bar, whose two parts differ in weight as well as in colour.
+func meter(role Role, percent, cells int) Line {
+	filled := min(max((percent*cells+50)/100, min(percent, 1), 0), cells)
+	return Line(nil).Repeat(role, "━", filled).Repeat(Rule, "─", cells-filled)
+}
+
+// CountSubagents counts a tree of subagents, and those of them that have not finished.
+func CountSubagents(subagents []board.Subagent) (all, active int) {
+	for i := range subagents {
+		below, activeBelow := CountSubagents(subagents[i].Subagents)
+		all, active = all+1+below, active+activeBelow
+		if state := subagents[i].State; state == board.Working || state == board.Waiting {
+			active++
+		}
+	}
+	return all, active
+}

@@ -1,0 +1,134 @@
+package display
+
+import (
+	"cmp"
+	"strconv"
+
+	"github.com/flocktop/flocktop/internal/board"
+)
+
+// treeRow is some figures, then a node of a tree.
+type treeRow struct {
+	cells  []Line
+	branch string
+	role   Role
+	text   string
+}
+
+type treeColumn struct {
+	heading string
+	right   bool
+}
+
+// treeTable aligns rows under their headings. The last column is the tree, whose text is wrapped.
+func treeTable(columns []treeColumn, treeHeading string, rows []treeRow, width int) []Line {
+	if len(rows) == 0 {
+		return nil
+	}
+	headings := treeRow{role: Faint, text: treeHeading}
+	widths := make([]int, len(columns))
+	for c, column := range columns {
+		headings.cells = append(headings.cells, Text(Faint, column.heading))
+		widths[c] = Width(column.heading)
+		for _, row := range rows {
+			widths[c] = max(widths[c], row.cells[c].Width())
+		}
+	}
+	var lines []Line
+	for _, row := range append([]treeRow{headings}, rows...) {
+		var lead Line
+		for c, cell := range row.cells {
+			if len(cell) == 0 {
+				cell = Text(Rule, "-")
+			}
+			if columns[c].right {
+				lead = lead.Space(widths[c] - cell.Width()).Join(cell).Space(2)
+			} else {
+				lead = lead.AddFitted(cell, widths[c]+2)
+			}
+		}
+		lines = append(lines, WrapAfter(lead.Add(Rule, row.branch), row.role, row.text, width)...)
+	}
+	return lines
+}
+
+// fork returns the branch to a node, and the trunk that runs on beside its children.
+func fork(trunk string, last bool) (branch, below string) {
+	if last {
+		return trunk + "└─ ", trunk + "   "
+	}
+	return trunk + "├─ ", trunk + "│  "
+}
+
+// Subagents shows a session's subagents as a tree.
+func Subagents(s *board.Session, width int) []Line {
+	columns := []treeColumn{{"STATE", false}, {"TOKENS", true}, {"COST", true}}
+	return treeTable(columns, "SUBAGENT", subagentRows(s.Subagents, ""), width)
+}
+
+func subagentRows(subagents []board.Subagent, trunk string) []treeRow {
+	var rows []treeRow
+	for i := range subagents {
+		sub := &subagents[i]
+		branch, below := fork(trunk, i == len(subagents)-1)
+		role := Plain
+		if sub.State == board.Ended {
+			role = Muted
+		}
+		rows = append(rows, treeRow{
+			cells:  []Line{subagentStatus(sub).Line(), Text(Muted, totalTokens(sub.Usage)), Text(Muted, Cost(sub.Usage))},
+			branch: branch, role: role, text: dotted(cmp.Or(sub.Name, sub.ID), sub.Task),
+		})
+		rows = append(rows, subagentRows(sub.Subagents, below)...)
+	}
+	return rows
+}
+
+func subagentStatus(sub *board.Subagent) Status {
+	switch sub.Outcome {
+	case "":
+		return StateStatus(sub.State)
+	case board.Completed:
+		return Status{"✓", string(sub.Outcome), Fresh}
+	case board.Failed:
+		return Status{"✗", string(sub.Outcome), Danger}
+	default:
+		return Status{"·", string(sub.Outcome), Faint}
+	}
+}
+
+// Processes shows what a session started, as a tree.
+func Processes(s *board.Session, width int) []Line {
+	listed := make(map[int]bool, len(s.Processes))
+	children := make(map[int][]*board.Process)
+	var roots []*board.Process
+	for i := range s.Processes {
+		p := &s.Processes[i]
+		if listed[p.PPID] { // parents come first, so no cycle can form
+			children[p.PPID] = append(children[p.PPID], p)
+		} else {
+			roots = append(roots, p)
+		}
+		listed[p.PID] = true
+	}
+	columns := []treeColumn{{"PID", true}, {"CPU", true}, {"MEM", true}, {"PORTS", false}}
+	return treeTable(columns, "COMMAND", processRows(roots, children, ""), width)
+}
+
+func processRows(siblings []*board.Process, children map[int][]*board.Process, trunk string) []treeRow {
+	var rows []treeRow
+	for i, p := range siblings {
+		branch, below := fork(trunk, i == len(siblings)-1)
+		row := treeRow{branch: branch, text: p.Command, cells: []Line{
+			Text(Faint, strconv.Itoa(p.PID)), Text(Muted, known(p.CPUPercent, Percent)),
+			Text(Muted, Bytes(p.RSSBytes)), Text(Place, portList(p.Ports)),
+		}}
+		if p.Defunct {
+			row.role, row.text = Faint, p.Command+" (defunct)"
+		}
+		own := children[p.PID]
+		delete(children, p.PID) // a pid that is listed twice gets its children once
+		rows = append(append(rows, row), processRows(own, children, below)...)
+	}
+	return rows
+}

@@ -1,0 +1,110 @@
+package display
+
+import (
+	"strconv"
+	"time"
+)
+
+// Clock writes ages as of Now, and remembers when the first of them will read differently.
+type Clock struct {
+	Now  time.Time
+	Next time.Time // zero until an age has been written
+}
+
+// Age is the time since a moment, in one coarse unit: "<1m", "4m", "2h", "3d".
+// It is empty for the zero time. Seconds are left out so that a quiet screen can sleep.
+func (c *Clock) Age(since time.Time) string {
+	if since.IsZero() {
+		return ""
+	}
+	const day = 24 * time.Hour
+	elapsed := max(c.Now.Sub(since), 0)
+	unit, suffix := time.Minute, "m"
+	switch {
+	case elapsed >= 2*day:
+		unit, suffix = day, "d"
+	case elapsed >= time.Hour:
+		unit, suffix = time.Hour, "h"
+	}
+	c.ChangesAt(c.Now.Add(unit - elapsed%unit))
+	if elapsed < time.Minute {
+		return "<1m"
+	}
+	return strconv.Itoa(int(elapsed/unit)) + suffix
+}
+
+// ChangesAt notes that something shown will change at t.
+func (c *Clock) ChangesAt(t time.Time) {
+	if c.Next.IsZero() || t.Before(c.Next) {
+		c.Next = t
+	}
+}
+
+func (c *Clock) ago(t time.Time) string {
+	if t.IsZero() {
+		return ""
+	}
+	return c.Age(t) + " ago"
+}
+
+// stamp is a local time of day, with the date unless that is today's.
+func (c *Clock) stamp(t time.Time) string {
+	if t.IsZero() {
+		return ""
+	}
+	t = t.In(c.Now.Location())
+	if t.Year() == c.Now.Year() && t.YearDay() == c.Now.YearDay() {
+		return t.Format(time.TimeOnly)
+	}
+	return t.Format(time.DateTime)
+}
+
+// Bytes is a size in binary units: "171M", "2.6G".
+func Bytes(n int64) string { return scaled(n, 1024, "B", "K", "M", "G", "T") }
+
+// Tokens is a count in decimal units: "950", "96k", "1.2M".
+func Tokens(n int64) string { return scaled(n, 1000, "", "k", "M", "B", "T") }
+
+// scaled keeps a figure within three digits and a unit.
+func scaled(n int64, base float64, units ...string) string {
+	value, unit := float64(n), 0
+	for value >= 999.5 && unit < len(units)-1 {
+		value /= base
+		unit++
+	}
+	decimals := 0
+	if unit > 0 && value < 9.95 {
+		decimals = 1
+	}
+	return strconv.FormatFloat(value, 'f', decimals, 64) + units[unit]
+}
+
+// Dollars is a cost: "$2.10", "$140", and "<$0.01" for what would round to nothing.
+func Dollars(usd float64) string {
+	switch {
+	case usd > 0 && usd < 0.005:
+		return "<$0.01"
+	case usd >= 99.995:
+		return "$" + strconv.FormatFloat(usd, 'f', 0, 64)
+	}
+	return "$" + strconv.FormatFloat(usd, 'f', 2, 64)
+}
+
+// Percent is a whole percentage.
+func Percent(p float64) string { return strconv.Itoa(int(p+0.5)) + "%" }
+
+// Count is a number and its noun: "1 subagent", "3 subagents".
+func Count(n int, one, many string) string {
+	if n == 1 {
+		return "1 " + one
+	}
+	return strconv.Itoa(n) + " " + many
+}
+
+// known formats a figure that may be missing.
+func known[T any](value *T, format func(T) string) string {
+	if value == nil {
+		return ""
+	}
+	return format(*value)
+}
