@@ -1,0 +1,103 @@
+package demo
+
+import (
+	"cmp"
+	"strconv"
+	"strings"
+
+	"github.com/flocktop/flocktop/internal/board"
+)
+
+const home = "/home/user"
+
+func pane(session string, window, id int) *board.Terminal {
+	return &board.Terminal{
+		Kind: "tmux", Server: "default", Address: "/tmp/tmux-1000/default", Pane: "%" + strconv.Itoa(id),
+		Location: session + ":" + strconv.Itoa(window) + ".0", TTY: "/dev/pts/" + strconv.Itoa(id),
+	}
+}
+
+func prompt(text, detail string, labels ...string) *board.Prompt {
+	p := &board.Prompt{Text: text, Detail: detail}
+	for i, label := range labels {
+		p.Options = append(p.Options, board.Option{ID: strconv.Itoa(i + 1), Label: label})
+	}
+	return p
+}
+
+// usage splits a total in the proportions of a long session, where nearly all is read from the cache.
+func usage(tokens int64, usd float64) *board.Usage {
+	u := &board.Usage{Input: tokens / 200, CacheWrite: tokens / 25, Output: tokens / 80, CostUSD: &usd}
+	u.CacheRead = tokens - u.Total()
+	return u
+}
+
+func window(percent int, size int64) *board.Context {
+	return &board.Context{Used: size * int64(percent) / 100, Window: size, Percent: percent}
+}
+
+func megabytes(n int64) *int64 { return new(n << 20) }
+
+func process(pid, parent int, command string, cpu float64, memory int64, ports ...int) board.Process {
+	return board.Process{PID: pid, PPID: parent, Command: command, CPUPercent: &cpu, RSSBytes: *megabytes(memory), Ports: append([]int{}, ports...)}
+}
+
+// complete fills in what follows from the rest of a sample.
+func complete(s *board.Session) {
+	s.Host, s.Cwd, s.Link = host, home+"/src/"+s.Project, cmp.Or(s.Link, board.Exact)
+	if s.LastActive.IsZero() {
+		s.LastActive = s.Since
+	}
+	if s.Subagents == nil {
+		s.Subagents = []board.Subagent{}
+	}
+	if s.Prompt != nil {
+		s.Prompt.ID = strconv.FormatInt(s.Since.Unix(), 16)
+	}
+	s.Ports = []int{}
+	for _, p := range s.Processes {
+		s.Ports = append(s.Ports, p.Ports...)
+	}
+	if s.Link != board.Ambiguous {
+		describeAgent(s)
+	}
+	s.Evidence = evidence(s)
+}
+
+func describeAgent(s *board.Session) {
+	id := strings.TrimPrefix(s.ID, s.Agent+":")
+	if s.Agent == "codex" {
+		s.Model, s.Transcript = cmp.Or(s.Model, "gpt-5.5"), home+"/.codex/sessions/rollout-"+id+".jsonl"
+		return
+	}
+	s.Model = cmp.Or(s.Model, "claude-opus-5-6")
+	s.Transcript = home + "/.claude/projects/" + strings.ReplaceAll(s.Cwd, "/", "-") + "/" + id + ".jsonl"
+}
+
+func evidence(s *board.Session) []board.Evidence {
+	source, pid := "session file", strconv.Itoa(s.PID)
+	if s.Agent == "codex" {
+		source = "daemon"
+	}
+	status := "status is " + string(s.State) + " (" + string(s.Reason) + ")"
+	link := board.Evidence{Topic: board.AboutProcess, Source: source, Saw: "names pid " + pid + ", and its start time matches"}
+	switch {
+	case s.State == board.Ended:
+		return []board.Evidence{{Topic: board.AboutState, Source: "processes", Saw: "its process is gone", At: s.Since, Decided: true}}
+	case s.Link == board.Ambiguous:
+		return []board.Evidence{{Topic: board.AboutProcess, Source: "processes", Saw: "two transcripts in its folder fit pid " + pid + ", so neither was taken"}}
+	case s.Link == board.Inferred:
+		link.Source, link.Saw = "processes", "pid "+pid+" is the only agent in this folder"
+	case s.PID == 0:
+		link.Saw = "holds the thread, and no client is attached"
+	}
+	all := []board.Evidence{
+		{Topic: board.AboutState, Source: source, Saw: status, At: s.Since, Decided: true},
+		{Topic: board.AboutState, Source: "transcript", Saw: "the last tool call is " + s.LastAction, At: s.LastActive},
+		link,
+	}
+	if t := s.Terminal; t != nil {
+		all = append(all, board.Evidence{Topic: board.AboutTerminal, Source: t.Kind, Saw: "pane " + t.Pane + " has the agent's terminal, " + t.TTY})
+	}
+	return all
+}

@@ -1,0 +1,150 @@
+package tui
+
+import (
+	"fmt"
+	"time"
+
+	tea "charm.land/bubbletea/v2"
+
+	"github.com/flocktop/flocktop/internal/board"
+	"github.com/flocktop/flocktop/internal/control"
+)
+
+type (
+	arrivedMsg struct {
+		arrival control.Arrival
+		err     error
+	}
+	failedMsg struct{ err error }
+)
+
+// scroller is the scrolled view of the screen in front, or nil on the board, where the cursor moves instead.
+func (m *model) scroller() *scroller {
+	switch m.screen {
+	case boardScreen:
+		return nil
+	case detailScreen:
+		return &m.detail
+	default:
+		return &m.page
+	}
+}
+
+func (m *model) move(lines int) {
+	if s := m.scroller(); s != nil {
+		s.scroll(lines)
+		return
+	}
+	m.list.moveTo(m.list.cursor + max(min(lines, len(m.list.rows)), -len(m.list.rows)))
+}
+
+func (m *model) movePages(pages int) {
+	height := m.listHeight
+	if s := m.scroller(); s != nil {
+		height = s.height
+	}
+	m.move(pages * max(height-1, 1))
+}
+
+func (m *model) scrollDetail(direction int) { m.detail.scroll(direction * max(m.detail.height/2, 1)) }
+
+func (m *model) turnTab(step int) { m.showTab((m.tab + step + len(tabs())) % len(tabs())) }
+
+func (m *model) showTab(tab int) { m.tab, m.detail.top = tab, 0 }
+
+// togglePage opens a screen, or goes back to the board if it is open already.
+func (m *model) togglePage(page screen) {
+	if m.screen == page {
+		page = boardScreen
+	}
+	m.screen, m.typing, m.page.top = page, false, 0
+}
+
+func (m *model) startFilter() tea.Cmd {
+	m.typing = true
+	return nil
+}
+
+func (m *model) turnSort(step int) {
+	keys := len(sortKeys())
+	m.sortBy(order{index: (m.list.order.index + step + keys) % keys})
+}
+
+func (m *model) reverseSort() tea.Cmd {
+	m.sortBy(order{m.list.order.index, !m.list.order.reversed})
+	return nil
+}
+
+func (m *model) sortBy(o order) {
+	m.list.order = o
+	m.list.arrange(m.board, time.Time{})
+}
+
+func (m *model) toggleEnded() tea.Cmd {
+	m.showEnded = !m.showEnded
+	m.backend.ShowEnded(m.showEnded)
+	return nil
+}
+
+// aimedAt returns the session that a key is meant for, if that is certain.
+func (m *model) aimedAt() (board.Session, bool) {
+	s := m.list.selected()
+	if s == nil {
+		return board.Session{}, false
+	}
+	if justNow(m.list.jumpedAt, m.clock.Now) {
+		m.inform("The selection has just changed, so nothing was done.")
+		return board.Session{}, false
+	}
+	return *s, true
+}
+
+func (m *model) openDetail() tea.Cmd {
+	s, ok := m.aimedAt()
+	if !ok {
+		return nil
+	}
+	m.screen, m.typing = detailScreen, false
+	return func() tea.Msg {
+		if err := m.backend.MarkSeen(s); err != nil {
+			return failedMsg{fmt.Errorf("mark as seen: %w", err)}
+		}
+		return nil
+	}
+}
+
+func (m *model) jump() tea.Cmd {
+	if m.jumping {
+		m.inform("Still on the way to the last session.")
+		return nil
+	}
+	s, ok := m.aimedAt()
+	if !ok {
+		return nil
+	}
+	m.jumping = true
+	return func() tea.Msg {
+		arrival, err := m.backend.Jump(m.ctx, s)
+		return arrivedMsg{arrival, err}
+	}
+}
+
+func (m *model) arrive(msg arrivedMsg) tea.Cmd {
+	m.jumping = false
+	if msg.err != nil {
+		m.fail(msg.err)
+		return nil
+	}
+	m.inform(msg.arrival.Message)
+	if msg.arrival.Attach == nil {
+		return nil
+	}
+	return tea.ExecProcess(msg.arrival.Attach, attachEnded)
+}
+
+func attachEnded(err error) tea.Msg {
+	if err != nil {
+		return failedMsg{fmt.Errorf("attach: %w", err)}
+	}
+	return nil
+}

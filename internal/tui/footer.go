@@ -1,0 +1,90 @@
+package tui
+
+import (
+	"slices"
+	"time"
+
+	"github.com/flocktop/flocktop/internal/display"
+	"github.com/flocktop/flocktop/internal/text"
+)
+
+// notice is a message in place of the footer. Any key dismisses it.
+type notice struct {
+	text  string
+	role  display.Role
+	until time.Time // zero for a failure, which stays until it is dismissed
+}
+
+const (
+	noticeTime  = 4 * time.Second
+	noticeLimit = 1000 // bytes
+)
+
+func (m *model) inform(message string) {
+	m.notice = notice{text.Line(message, noticeLimit), display.Fresh, m.clock.Now.Add(noticeTime)}
+}
+
+func (m *model) fail(err error) {
+	m.notice = notice{text: text.Line(err.Error(), noticeLimit), role: display.Danger}
+}
+
+func (m *model) noticeLines() []display.Line {
+	n := m.notice
+	if n.text == "" || !n.until.IsZero() && !m.clock.Now.Before(n.until) {
+		return nil
+	}
+	mark := " ✗ "
+	if !n.until.IsZero() {
+		mark = " ▸ "
+		m.clock.ChangesAt(n.until)
+	}
+	lines := display.WrapAfter(display.Text(n.role, mark), n.role, n.text, m.width)
+	return lines[:min(len(lines), max(m.height/4, 1))]
+}
+
+func hint(key, meaning string) display.Line {
+	return display.Text(display.Accent, keyLabel(key)).Add(display.Faint, " "+meaning)
+}
+
+const hintGap = "   "
+
+// footer names the main keys of the screen in front; a click on one presses it.
+func (m *model) footer(y int) display.Line {
+	if m.typing {
+		return m.filterPrompt()
+	}
+	var shown []*binding
+	width := 0
+	cells := func(b *binding) int { return len(b.keys[0]) + 1 + display.Width(b.hint) + len(hintGap) }
+	for i := range m.bindings {
+		if b := &m.bindings[i]; b.hint != "" && b.screens&m.screen != 0 {
+			shown, width = append(shown, b), width+cells(b)
+		}
+	}
+	for len(shown) > 1 && width-len(hintGap)+1 > m.width {
+		least := slices.MinFunc(shown, func(a, b *binding) int { return a.urgency - b.urgency })
+		shown, width = slices.DeleteFunc(shown, func(b *binding) bool { return b == least }), width-cells(least)
+	}
+	line := display.Line(nil).Space(1)
+	for i, b := range shown {
+		if i > 0 {
+			line = line.Space(len(hintGap))
+		}
+		label := hint(b.keys[0], b.hint)
+		m.onClick(line.Width(), y, label.Width(), b.run)
+		line = line.Join(label)
+	}
+	return line
+}
+
+func (m *model) filterPrompt() display.Line {
+	const lead = " / "
+	// The end of a long filter is where the typing is.
+	wrapped := display.Wrap(display.Plain, m.list.filter, max(m.width-len(lead)-1, 1))
+	prompt := display.Text(display.Accent, lead).Join(wrapped[len(wrapped)-1]).Add(display.Accent, "█")
+	hints := hint("enter", "keep").Then(hintGap, hint("esc", "clear")).Space(1)
+	if prompt.Width()+hints.Width() >= m.width {
+		return prompt
+	}
+	return display.Spread(prompt, hints, m.width)
+}

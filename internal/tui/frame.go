@@ -1,0 +1,61 @@
+package tui
+
+import (
+	"slices"
+
+	"github.com/flocktop/flocktop/internal/display"
+)
+
+// frame lays out the window: exactly its height in lines, none wider than it.
+func (m *model) frame() []display.Line {
+	m.targets = m.targets[:0]
+	if m.width <= 0 || m.height <= 0 {
+		return nil
+	}
+	lines := append(make([]display.Line, 0, m.height), m.header())
+	messages := m.noticeLines()
+	problem := m.problemLine()
+	body := m.height - len(lines) - len(problem) - max(len(messages), 1)
+	lines = append(lines, m.body(len(lines), body)...)
+	if len(problem) > 0 {
+		m.onClick(0, len(lines), m.width, with((*model).togglePage, problemsScreen))
+	}
+	lines = append(lines, problem...)
+	if len(messages) == 0 {
+		messages = []display.Line{m.footer(len(lines))}
+	}
+	lines = append(lines, messages...)[:m.height]
+	for y := range lines {
+		lines[y] = lines[y].Cut(m.width)
+	}
+	return lines
+}
+
+func (m *model) body(y, height int) []display.Line {
+	if height <= 0 {
+		return nil
+	}
+	whole := pane{y: y, width: m.width, height: height}
+	switch {
+	case m.screen == helpScreen:
+		return m.pagePane(whole, "Help", m.help(whole.innerWidth()))
+	case m.screen == problemsScreen:
+		return m.pagePane(whole, "Problems", m.problems(whole.innerWidth()))
+	case m.screen == detailScreen:
+		return m.detailPane(whole)
+	case len(m.list.rows) == 0:
+		return m.emptyPane(whole)
+	}
+	upper, lower := whole.split(m.detailHeight(height))
+	return slices.Concat(m.listPane(upper), m.detailPane(lower))
+}
+
+// detailHeight gives the detail what the list does not need, and at least a third.
+// It counts the filtered-out sessions too, so that typing a filter moves nothing.
+func (m *model) detailHeight(body int) int {
+	const listFrame, fewestRows, smallestDetail, smallestSplit = 3, 3, 8, 14
+	if body < smallestSplit {
+		return 0
+	}
+	return max(body-listFrame-max(len(m.board.Sessions), fewestRows), body/3, smallestDetail)
+}

@@ -1,0 +1,94 @@
+package tui
+
+import (
+	"strings"
+
+	"github.com/flocktop/flocktop/internal/board"
+	"github.com/flocktop/flocktop/internal/display"
+)
+
+// entry is a term and its meaning.
+type entry struct {
+	term    display.Line
+	meaning string
+}
+
+func (m *model) help(width int) []display.Line {
+	const keysWidth, narrowestLegend = 68, 50
+	legend := func(width int) []display.Line {
+		return display.Stack(glossary("States", stateLegend(), width), glossary("Marks", markLegend(), width), glossary("Mouse", m.mouseLegend(), width))
+	}
+	beside := width - keysWidth - display.Width(display.SideRule)
+	if beside < narrowestLegend {
+		return display.Stack(glossary("Keys", m.keyLegend(), width), legend(width))
+	}
+	return display.SideBySide(glossary("Keys", m.keyLegend(), keysWidth), legend(beside), keysWidth)
+}
+
+func glossary(title string, entries []entry, width int) []display.Line {
+	termWidth := 0
+	for _, e := range entries {
+		termWidth = max(termWidth, e.term.Width())
+	}
+	var lines []display.Line
+	for _, e := range entries {
+		lines = append(lines, display.WrapAfter(display.Line(nil).AddFitted(e.term, termWidth+2), display.Muted, e.meaning, width)...)
+	}
+	return titled(title, lines)
+}
+
+func (m *model) keyLegend() []entry {
+	var entries []entry
+	for _, b := range m.bindings {
+		labels := b.labels()
+		term := display.Text(display.Accent, labels[0]).Then(" ", display.Text(display.Faint, strings.Join(labels[1:], " ")))
+		entries = append(entries, entry{term, b.help})
+	}
+	return entries
+}
+
+func (b *binding) labels() []string {
+	labels := make([]string, len(b.keys))
+	for i, key := range b.keys {
+		labels[i] = keyLabel(key)
+	}
+	return labels
+}
+
+func stateLegend() []entry {
+	status := func(s board.Session) display.Line { return display.StatusOf(&s).Line() }
+	return []entry{
+		{status(board.Session{State: board.Waiting}), "Needs you; the word says what for"},
+		{status(board.Session{State: board.Waiting, Reason: board.Error}), "Stopped by a failure or a limit"},
+		{status(board.Session{State: board.Idle, Unseen: true}), "Finished since you last looked"},
+		{status(board.Session{State: board.Working}), "A turn is under way"},
+		{status(board.Session{State: board.Idle}), "Alive, and the turn is over"},
+		{status(board.Session{State: board.Unknown}), "Alive, and nothing tells more"},
+		{status(board.Session{State: board.Ended}), "Its process is gone, or moved on"},
+	}
+}
+
+func markLegend() []entry {
+	link := func(l board.Link) display.Line {
+		return display.Text(display.Plain, "agent").Add(display.Caution, display.LinkMark(l))
+	}
+	return []entry{
+		{link(board.Inferred), "Its transcript was inferred"},
+		{link(board.Ambiguous), "Several transcripts fit its process"},
+		{display.Text(display.Plain, "detached"), "It runs without a terminal"},
+		{display.Text(display.Plain, "$1.20+"), "Some of its tokens have no price"},
+		{display.Text(display.Plain, "2/5"), "To-do items done"},
+		{display.Text(display.Place, ":5173"), "A port that it listens on"},
+	}
+}
+
+func (m *model) mouseLegend() []entry {
+	if !m.options.Mouse {
+		return nil
+	}
+	return []entry{
+		{display.Text(display.Accent, "click"), "Select a row or tab; sort by a column"},
+		{display.Text(display.Accent, "double click"), "Go to the session's terminal"},
+		{display.Text(display.Accent, "wheel"), "Scroll the pane under the pointer"},
+	}
+}

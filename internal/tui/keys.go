@@ -1,0 +1,93 @@
+package tui
+
+import (
+	"math"
+	"slices"
+
+	tea "charm.land/bubbletea/v2"
+)
+
+// binding ties keys to an action. The footer, the help and the manual are all made from these.
+type binding struct {
+	keys    []string // as Bubble Tea names them; the first is the one that the footer shows
+	help    string
+	hint    string // its name in the footer; empty to stay out of it
+	urgency int    // a narrow footer drops the hints with the least
+	screens screen
+	run     func(*model) tea.Cmd
+}
+
+func bindings() []binding {
+	const far = math.MaxInt32
+	return []binding{
+		{keys: []string{"up", "k"}, help: "Previous session, or scroll up", screens: everyScreen, run: with((*model).move, -1)},
+		{keys: []string{"down", "j"}, help: "Next session, or scroll down", screens: everyScreen, run: with((*model).move, 1)},
+		{keys: []string{"pgup", "ctrl+b"}, help: "Up a page", screens: everyScreen, run: with((*model).movePages, -1)},
+		{keys: []string{"pgdown", "ctrl+f"}, help: "Down a page", screens: everyScreen, run: with((*model).movePages, 1)},
+		{keys: []string{"home", "g"}, help: "To the top", screens: everyScreen, run: with((*model).move, -far)},
+		{keys: []string{"end", "G"}, help: "To the bottom", screens: everyScreen, run: with((*model).move, far)},
+
+		{keys: []string{"enter"}, help: "Go to the session's terminal", hint: "go there", urgency: 7, screens: sessionScreens, run: (*model).jump},
+		{keys: []string{"space", "o"}, help: "Open the detail at full height, and mark it seen", hint: "open", urgency: 5, screens: boardScreen, run: (*model).openDetail},
+		{keys: []string{"tab", "right", "l", "]"}, help: "Next tab of the detail", hint: "next tab", urgency: 3, screens: sessionScreens, run: with((*model).turnTab, 1)},
+		{keys: []string{"shift+tab", "left", "h", "["}, help: "Previous tab", screens: sessionScreens, run: with((*model).turnTab, -1)},
+		{keys: []string{"J", "ctrl+d"}, help: "Scroll the detail down", screens: sessionScreens, run: with((*model).scrollDetail, 1)},
+		{keys: []string{"K", "ctrl+u"}, help: "Scroll the detail up", screens: sessionScreens, run: with((*model).scrollDetail, -1)},
+
+		{keys: []string{"/", "f4"}, help: "Filter the sessions", hint: "filter", urgency: 6, screens: boardScreen, run: (*model).startFilter},
+		{keys: []string{"s", ">", "f6"}, help: "Sort by the next key", hint: "sort", urgency: 4, screens: boardScreen, run: with((*model).turnSort, 1)},
+		{keys: []string{"S", "<"}, help: "Sort by the previous key", screens: boardScreen, run: with((*model).turnSort, -1)},
+		{keys: []string{"r", "I"}, help: "Reverse the order", screens: boardScreen, run: (*model).reverseSort},
+		{keys: []string{"e"}, help: "Show or hide sessions ended in the last 24 hours", hint: "ended", urgency: 2, screens: boardScreen, run: (*model).toggleEnded},
+		{keys: []string{problemsKey}, help: "Read the problems, and where flocktop looked", screens: everyScreen, run: with((*model).togglePage, problemsScreen)},
+
+		{keys: []string{"esc"}, help: "Clear the filter", screens: boardScreen, run: with((*model).setFilter, "")},
+		{keys: []string{"esc", "q", "space", "o"}, help: "Back to the board", hint: "back", urgency: 9, screens: pageScreens, run: with((*model).togglePage, boardScreen)},
+		{keys: []string{"?", "f1"}, help: "Help", hint: "help", urgency: 8, screens: everyScreen, run: with((*model).togglePage, helpScreen)},
+		{keys: []string{"ctrl+l"}, help: "Redraw the screen", screens: everyScreen, run: send(tea.ClearScreen)},
+		{keys: []string{"ctrl+z"}, help: "Suspend", screens: everyScreen, run: send(tea.Suspend)},
+		{keys: []string{"q", "f10"}, help: "Quit", hint: "quit", urgency: 9, screens: boardScreen, run: send(tea.Quit)},
+		{keys: []string{"ctrl+c"}, help: "Quit from anywhere", screens: everyScreen, run: send(tea.Quit)},
+	}
+}
+
+const problemsKey = "p"
+
+// with makes an action of a method and its argument.
+func with[T any](method func(*model, T), argument T) func(*model) tea.Cmd {
+	return func(m *model) tea.Cmd {
+		method(m, argument)
+		return nil
+	}
+}
+
+func send(cmd tea.Cmd) func(*model) tea.Cmd { return func(*model) tea.Cmd { return cmd } }
+
+func (m *model) press(key tea.KeyPressMsg) tea.Cmd {
+	m.notice = notice{}
+	if m.typing && m.editFilter(key) {
+		return nil
+	}
+	name := key.String()
+	for _, b := range m.bindings {
+		if b.screens&m.screen != 0 && slices.Contains(b.keys, name) {
+			return b.run(m)
+		}
+	}
+	return nil
+}
+
+// keyLabel is a key's name as people write it.
+func keyLabel(key string) string {
+	switch key {
+	case "up":
+		return "↑"
+	case "down":
+		return "↓"
+	case "left":
+		return "←"
+	case "right":
+		return "→"
+	}
+	return key
+}

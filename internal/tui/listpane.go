@@ -1,0 +1,65 @@
+package tui
+
+import (
+	"image"
+	"strconv"
+
+	tea "charm.land/bubbletea/v2"
+
+	"github.com/flocktop/flocktop/internal/display"
+)
+
+func (m *model) listPane(p pane) []display.Line {
+	m.labelList(&p)
+	rows := make([]display.Row, len(m.list.rows))
+	for i, s := range m.list.rows {
+		rows[i] = display.NewRow(s, &m.clock)
+	}
+	layout := display.NewLayout(rows, p.innerWidth())
+
+	area := p.inner()
+	content := make([]display.Line, 0, area.Dy())
+	if area.Dy() > 1 {
+		content = append(content, layout.Headings(m.list.order.key().column, m.list.order.mark()))
+		m.targets = append(m.targets, target{
+			area: image.Rect(area.Min.X, area.Min.Y, area.Max.X, area.Min.Y+1),
+			click: func(at image.Point) tea.Cmd {
+				m.clickHeading(&layout, at.X)
+				return nil
+			},
+		})
+		area.Min.Y++
+	}
+	m.listHeight = area.Dy()
+	m.list.scrollInto(m.listHeight)
+	m.targets = append(m.targets, target{area: area, click: m.clickRow, wheel: m.move})
+
+	top, end := m.list.top, min(m.list.top+m.listHeight, len(rows))
+	cursor := len(content) + m.list.cursor - top
+	for i := top; i < end; i++ {
+		content = append(content, layout.Line(&rows[i]))
+	}
+	p.status = overflow(top, len(rows)-end)
+	return p.draw(content, cursor)
+}
+
+// labelList writes on the list's border how it is filtered and sorted.
+func (m *model) labelList(p *pane) {
+	p.border, p.title = display.Rule, display.Text(display.Strong, "Sessions")
+	if m.board == nil {
+		return
+	}
+	count := strconv.Itoa(len(m.list.rows))
+	if m.list.filter != "" {
+		count += " of " + strconv.Itoa(len(m.board.Sessions))
+	}
+	p.title = p.title.Space(1).Add(display.Faint, count)
+	if m.list.filter != "" {
+		p.title = p.title.Space(2).Add(display.Accent, "/"+m.list.filter)
+	}
+	if m.showEnded {
+		p.corner = display.Text(display.Muted, "with ended")
+	}
+	p.corner = p.corner.Then(" · ", display.Text(display.Faint, "by ").
+		Add(display.Muted, m.list.order.key().name+" "+m.list.order.mark()))
+}

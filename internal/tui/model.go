@@ -1,0 +1,177 @@
+package tui
+
+import (
+	"context"
+	"time"
+
+	tea "charm.land/bubbletea/v2"
+
+	"github.com/flocktop/flocktop/internal/board"
+	"github.com/flocktop/flocktop/internal/display"
+)
+
+// screen is what fills the window between the header and the footer. Screens combine into sets.
+type screen uint8
+
+const (
+	boardScreen screen = 1 << iota
+	detailScreen
+	helpScreen
+	problemsScreen
+
+	sessionScreens = boardScreen | detailScreen
+	pageScreens    = detailScreen | helpScreen | problemsScreen
+	everyScreen    = boardScreen | pageScreens
+)
+
+type model struct {
+	ctx      context.Context
+	backend  Backend
+	options  Options
+	bindings []binding
+	now      func() time.Time
+	after    func(time.Duration, tea.Msg) tea.Cmd
+
+	board     *board.Board // nil until the first arrives
+	list      list
+	screen    screen
+	tab       int
+	detail    scroller // the selected session's tab
+	page      scroller // help or problems
+	typing    bool     // keys go to the filter
+	showEnded bool
+	jumping   bool
+	notice    notice
+	lastClick click
+	failure   error
+
+	width, height     int
+	listHeight        int // rows of sessions in the last frame
+	followsBackground bool
+	canvas            canvas
+	targets           []target // what a click would hit in the last frame
+	clock             display.Clock
+	wakeAt            time.Time // of the earliest timer that is running
+}
+
+type (
+	stoppedMsg struct{}
+	wakeMsg    struct{ at time.Time }
+)
+
+func newModel(ctx context.Context, backend Backend, o Options, color bool) (*model, error) {
+	m := &model{
+		ctx: ctx, backend: backend, options: o, bindings: bindings(), screen: boardScreen,
+		now: time.Now,
+		after: func(d time.Duration, msg tea.Msg) tea.Cmd {
+			return tea.Tick(d, func(time.Time) tea.Msg { return msg })
+		},
+	}
+	var err error
+	if m.list.order, err = orderNamed(o.Sort); err != nil {
+		return nil, err
+	}
+	if err := m.setTheme(o.Theme, color); err != nil {
+		return nil, err
+	}
+	return m, nil
+}
+
+// Init starts to listen for boards.
+func (m *model) Init() tea.Cmd {
+	if m.followsBackground {
+		return tea.Batch(m.nextBoard, tea.RequestBackgroundColor)
+	}
+	return m.nextBoard
+}
+
+func (m *model) nextBoard() tea.Msg {
+	select {
+	case b, open := <-m.backend.Boards():
+		if !open {
+			return stoppedMsg{}
+		}
+		return b
+	case <-m.ctx.Done():
+		return nil
+	}
+}
+
+// Update handles one event, and draws the frame that follows from it.
+func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
+	// Without its monotonic reading, the time also counts a laptop's sleep.
+	m.clock.Now = m.now().Round(0)
+	shown := m.list.selected()
+	var cmd tea.Cmd
+	switch msg := msg.(type) {
+	case *board.Board:
+		m.receive(msg)
+		shown, cmd = m.list.selected(), m.nextBoard
+	case stoppedMsg:
+		m.failure = ErrStopped
+		return m, tea.Quit
+	case wakeMsg:
+		if msg.at.Equal(m.wakeAt) {
+			m.wakeAt = time.Time{}
+		}
+	case tea.WindowSizeMsg:
+		m.width, m.height = msg.Width, msg.Height
+	case tea.BackgroundColorMsg:
+		m.setBackground(msg.IsDark())
+	case tea.KeyPressMsg:
+		cmd = m.press(msg)
+	case tea.PasteMsg:
+		m.typeFilter(msg.Content)
+	case tea.MouseClickMsg:
+		cmd = m.click(msg.Mouse())
+	case tea.MouseWheelMsg:
+		m.wheel(msg.Mouse())
+	case arrivedMsg:
+		cmd = m.arrive(msg)
+	case failedMsg:
+		m.fail(msg.err)
+	default:
+		return m, nil
+	}
+	if m.list.selected() != shown {
+		m.detail.top = 0
+	}
+	m.clock.Next = time.Time{}
+	m.canvas.draw(m.frame())
+	return m, tea.Batch(cmd, m.setAlarm())
+}
+
+// View returns the frame that Update drew.
+func (m *model) View() tea.View {
+	view := tea.View{Content: m.canvas.content, AltScreen: true}
+	if m.options.Mouse {
+		view.MouseMode = tea.MouseModeCellMotion
+	}
+	return view
+}
+
+func (m *model) receive(b *board.Board) {
+	changedAt := m.clock.Now
+	if m.board == nil {
+		changedAt = time.Time{} // the user cannot have been aiming at anything else
+	}
+	m.board = b
+	if kept := m.list.arrange(b, changedAt); kept {
+		return
+	}
+	m.detail.top = 0
+	if m.screen == detailScreen {
+		m.screen = boardScreen
+		m.inform("That session has left the board.")
+	}
+}
+
+// setAlarm starts a timer for the next change in the frame, unless one will ring by then.
+func (m *model) setAlarm() tea.Cmd {
+	next := m.clock.Next
+	if next.IsZero() || !m.wakeAt.IsZero() && !next.Before(m.wakeAt) {
+		return nil
+	}
+	m.wakeAt = next
+	return m.after(next.Sub(m.clock.Now), wakeMsg{next})
+}

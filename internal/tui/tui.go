@@ -1,0 +1,82 @@
+// Package tui is the live board.
+//
+// Boards, keys and clicks change the model; the model lays out a frame of
+// display.Lines; the canvas renders the lines that changed. Nothing runs between
+// events but one timer, set for the next age that will read differently.
+package tui
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	tea "charm.land/bubbletea/v2"
+	"github.com/charmbracelet/colorprofile"
+
+	"github.com/flocktop/flocktop/internal/board"
+	"github.com/flocktop/flocktop/internal/control"
+)
+
+// Backend supplies the boards, and does what the user asks.
+type Backend interface {
+	// Boards delivers the latest board, and is closed when the source stops.
+	Boards() <-chan *board.Board
+	// ShowEnded says whether later boards include the sessions that ended in the last 24 hours.
+	// It must not block.
+	ShowEnded(show bool)
+	// Jump brings a session's terminal to the front. It may block.
+	Jump(ctx context.Context, s board.Session) (control.Arrival, error)
+	// MarkSeen records that the user opened a session's detail. It may block.
+	MarkSeen(s board.Session) error
+}
+
+// Options are the user's settings.
+type Options struct {
+	Sort  string // one of SortKeys; empty for the first
+	Theme string // "auto" (or empty), "light" or "dark"
+	Mouse bool
+	Label string // shown prominently in the header
+}
+
+// ErrStopped means that the backend closed its channel while the board was on screen.
+var ErrStopped = errors.New("the source of the board stopped")
+
+// framesPerSecond bounds how long a change waits behind the one before it. After a pause a change
+// is drawn at once. The renderer ticks for half a second after each frame, so more would cost CPU.
+const framesPerSecond = 20
+
+// Run shows the board until the user quits, a signal arrives or ctx is done, none of
+// which is an error. The terminal is restored in every case.
+func Run(ctx context.Context, backend Backend, o Options) error {
+	// Bubble Tea handles SIGINT and SIGTERM itself.
+	ctx, stop := signal.NotifyContext(ctx, syscall.SIGHUP, syscall.SIGQUIT)
+	defer stop()
+
+	profile := colorProfile(os.Environ(), os.Getenv("NO_COLOR"))
+	m, err := newModel(ctx, backend, o, profile > colorprofile.ASCII)
+	if err != nil {
+		return err
+	}
+	m.guessBackground(os.Getenv("COLORFGBG"))
+
+	_, err = tea.NewProgram(m, tea.WithContext(ctx), tea.WithFPS(framesPerSecond), tea.WithColorProfile(profile)).Run()
+	switch {
+	case ctx.Err() != nil, errors.Is(err, tea.ErrInterrupted):
+		return nil
+	case err != nil:
+		return fmt.Errorf("show the board: %w", err)
+	}
+	return m.failure
+}
+
+// colorProfile stands in for Bubble Tea's own detection, which runs "tmux info"
+// with no time limit, and heeds NO_COLOR only when it reads as a boolean.
+func colorProfile(environ []string, noColor string) colorprofile.Profile {
+	if noColor != "" {
+		return colorprofile.ASCII
+	}
+	return max(colorprofile.Env(environ), colorprofile.ASCII)
+}
