@@ -1,0 +1,96 @@
+//go:build linux
+
+package main
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+)
+
+const usage = `Usage:
+  go run ./bench [flags]                measure flocktop
+  go run ./bench [flags] -- COMMAND...  run a command in the workload instead, with flocktop on its PATH
+
+Flags:
+`
+
+type options struct {
+	measures []measure
+	duration time.Duration
+	trials   int
+	seed     uint64
+	binary   string
+	writing  bool
+	command  []string
+}
+
+func parseOptions(args []string) (options, error) {
+	opts := options{measures: allMeasures()}
+	flags := flag.NewFlagSet("bench", flag.ContinueOnError)
+	flags.Usage = func() {
+		fmt.Fprint(flags.Output(), usage)
+		flags.PrintDefaults()
+	}
+	flags.Func("only", "take only these `measures`, of "+measureNames(), func(list string) (err error) {
+		opts.measures, err = chooseMeasures(list)
+		return err
+	})
+	flags.DurationVar(&opts.duration, "duration", 40*time.Second, "how long the live board runs beside htop")
+	flags.IntVar(&opts.trials, "trials", 21, "how often each of the other measures is repeated")
+	flags.Uint64Var(&opts.seed, "seed", 1, "decides the workload's text, sizes and tokens")
+	flags.StringVar(&opts.binary, "binary", "", "measure this `file` instead of building flocktop")
+	flags.BoolVar(&opts.writing, "writing", false, "keep four agents writing while COMMAND runs")
+	if err := flags.Parse(args); errors.Is(err, flag.ErrHelp) {
+		return opts, err
+	} else if err != nil {
+		return opts, errUsage
+	}
+	if flags.NArg() > 0 {
+		opts.command, opts.measures = flags.Args(), nil
+	}
+	if opts.trials < 1 || opts.duration < shortestDuration {
+		fmt.Fprintf(flags.Output(), "-trials must be at least 1, and -duration at least %v\n", shortestDuration)
+		return opts, errUsage
+	}
+	return opts, nil
+}
+
+func chooseMeasures(list string) ([]measure, error) {
+	all := allMeasures()
+	var chosen []measure
+	names := strings.Split(list, ",")
+	for _, name := range names {
+		if !slices.ContainsFunc(all, func(m measure) bool { return m.name == name }) {
+			return nil, fmt.Errorf("%q is not one of %s", name, measureNames())
+		}
+	}
+	for _, m := range all {
+		if slices.Contains(names, m.name) {
+			chosen = append(chosen, m)
+		}
+	}
+	return chosen, nil
+}
+
+func measureNames() string {
+	var names []string
+	for _, m := range allMeasures() {
+		names = append(names, m.name)
+	}
+	return strings.Join(names, ",")
+}
+
+// programs lists what must be installed.
+func (o options) programs() []string {
+	programs := []string{"tmux", "bash"}
+	for _, m := range o.measures {
+		if m.peer != "" && !slices.Contains(programs, m.peer) {
+			programs = append(programs, m.peer)
+		}
+	}
+	return programs
+}

@@ -1,0 +1,44 @@
+//go:build linux
+
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+)
+
+func findPrograms(names []string) error {
+	var missing []error
+	for _, name := range names {
+		if _, err := exec.LookPath(name); err == nil {
+			continue
+		}
+		pkg := name
+		if name == "ps" {
+			pkg = "procps"
+		}
+		missing = append(missing, fmt.Errorf("%s is not installed; on Debian or Ubuntu: sudo apt install %s", name, pkg))
+	}
+	return errors.Join(missing...)
+}
+
+// provideFlocktop puts the prebuilt binary at path, or else builds one there.
+func provideFlocktop(ctx context.Context, prebuilt, path string) error {
+	if prebuilt != "" {
+		program, err := os.ReadFile(prebuilt)
+		if err != nil {
+			return err
+		}
+		return os.WriteFile(path, program, 0o700)
+	}
+	progress("building flocktop")
+	build := exec.CommandContext(ctx, "go", "build", "-trimpath", "-o", path, "github.com/flocktop/flocktop")
+	build.Env = append(os.Environ(), "CGO_ENABLED=0")
+	if output, err := build.CombinedOutput(); err != nil {
+		return fmt.Errorf("build flocktop: %w\n%s", err, output)
+	}
+	return nil
+}
