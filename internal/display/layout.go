@@ -5,12 +5,14 @@ type Layout struct {
 	widths [columnCount]int
 	gap    int
 	width  int
+	sorted Column
 }
 
 // NewLayout fits rows into width cells. With a width of 0 nothing is dropped or cut.
-func NewLayout(rows []Row, width int) Layout {
+// The column that they are sorted by is never dropped.
+func NewLayout(rows []Row, width int, sorted Column) Layout {
 	const roomy = 116 // from here on, a second space between columns is affordable
-	l := Layout{gap: 2, width: width}
+	l := Layout{gap: 2, width: width, sorted: sorted}
 	wanted := wantedWidths(rows)
 	if width == 0 {
 		l.widths = wanted
@@ -27,7 +29,7 @@ func NewLayout(rows []Row, width int) Layout {
 		l.widths[c] = min(wanted[c], spec.least)
 	}
 	for _, drop := range dropOrder() {
-		if width < drop.under || l.used() > width {
+		if drop.column != sorted && (width < drop.under || l.used() > width) {
 			l.widths[drop.column] = 0
 		}
 	}
@@ -75,11 +77,11 @@ func (l *Layout) grow(wanted *[columnCount]int) {
 }
 
 // Headings is the row of column names. The sorted column, if there is a mark, carries it.
-func (l *Layout) Headings(sorted Column, mark string) Line {
+func (l *Layout) Headings(mark string) Line {
 	var row Row
 	for c, spec := range specs() {
 		row.cells[c] = Text(Faint, spec.heading)
-		if Column(c) == sorted && mark != "" {
+		if Column(c) == l.sorted && mark != "" {
 			row.cells[c] = Text(Accent, spec.heading)
 			if len(spec.heading) < l.widths[c] {
 				row.cells[c] = row.cells[c].Add(Accent, mark)
@@ -102,9 +104,12 @@ func (l *Layout) Line(row *Row) Line {
 		if len(cell) == 0 {
 			cell = Text(Rule, "-")
 		}
-		if Column(c) == ActivityColumn {
+		switch Column(c) {
+		case ActivityColumn:
 			cell = l.withExtras(cell, row.extras)
-		} else {
+		case ProjectColumn:
+			cell = fitProject(cell, width)
+		default:
 			cell = cell.Cut(width)
 		}
 		before, after := 0, width-cell.Width()
@@ -118,6 +123,15 @@ func (l *Layout) Line(row *Row) Line {
 		return line.Cut(l.width)
 	}
 	return line
+}
+
+// fitProject leaves the branch out rather than show a stump of it.
+func fitProject(cell Line, width int) Line {
+	const stump = 7 // the separator, three characters and the ellipsis
+	if cell.Width() > width && width-cell[0].cells < stump {
+		cell = cell[:1]
+	}
+	return cell.Cut(width)
 }
 
 func (l *Layout) withExtras(activity, extras Line) Line {

@@ -148,8 +148,10 @@ func Stack(blocks ...[]Line) []Line {
 // SideBySide sets right beside left, which gets width cells, with a rule between them.
 func SideBySide(left, right []Line, width int) []Line {
 	lines := make([]Line, max(len(left), len(right)))
+	rule := Text(Rule, SideRule)
 	for i := range lines {
-		lines[i] = Line(nil).AddFitted(At(left, i), width).Add(Rule, SideRule).Join(At(right, i))
+		l, r := At(left, i), At(right, i)
+		lines[i] = make(Line, 0, len(l)+len(r)+2).AddFitted(l, width).Join(rule).Join(r)
 	}
 	return lines
 }

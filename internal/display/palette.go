@@ -36,8 +36,8 @@ type Palette struct {
 
 // Dark is the palette for a dark background.
 func Dark() Palette {
-	return Palette{selected: "48;5;237", roles: [roleCount]string{
-		Strong: "1", Muted: "38;5;249", Faint: "38;5;244", Rule: "38;5;240",
+	return Palette{selected: "48;5;236", roles: [roleCount]string{
+		Strong: "1", Muted: "38;5;250", Faint: "38;5;245", Rule: "38;5;240",
 		Accent: "1;38;5;111", Place: "38;5;146", Attention: "1;38;5;215", Caution: "38;5;222",
 		Danger: "38;5;210", Busy: "38;5;114", Fresh: "38;5;81",
 		Alarm: "1;38;5;16;48;5;215", Badge: "1;38;5;16;48;5;147",

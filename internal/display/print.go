@@ -28,8 +28,8 @@ func Table(w io.Writer, b *board.Board, o Options) error {
 		rows[i] = NewRow(&b.Sessions[i], &clock)
 		rows[i].cells[IDColumn] = Text(Faint, shortID(b, &b.Sessions[i]))
 	}
-	layout := NewLayout(rows, o.Width)
-	lines := []Line{layout.Headings(IDColumn, "")}
+	layout := NewLayout(rows, o.Width, StateColumn)
+	lines := []Line{layout.Headings("")}
 	for i := range rows {
 		lines = append(lines, layout.Line(&rows[i]))
 	}

@@ -15,12 +15,12 @@ func (m *model) listPane(p pane) []display.Line {
 	for i, s := range m.list.rows {
 		rows[i] = display.NewRow(s, &m.clock)
 	}
-	layout := display.NewLayout(rows, p.innerWidth())
+	layout := display.NewLayout(rows, p.innerWidth(), m.list.order.key().column)
 
 	area := p.inner()
 	content := make([]display.Line, 0, area.Dy())
 	if area.Dy() > 1 {
-		content = append(content, layout.Headings(m.list.order.key().column, m.list.order.mark()))
+		content = append(content, layout.Headings(m.list.order.mark()))
 		m.targets = append(m.targets, target{
 			area: image.Rect(area.Min.X, area.Min.Y, area.Max.X, area.Min.Y+1),
 			click: func(at image.Point) tea.Cmd {

@@ -27,6 +27,7 @@ const (
 type model struct {
 	ctx      context.Context
 	backend  Backend
+	feed     feed
 	options  Options
 	bindings []binding
 	now      func() time.Time
@@ -54,15 +55,13 @@ type model struct {
 	wakeAt            time.Time // of the earliest timer that is running
 }
 
-type (
-	stoppedMsg struct{}
-	wakeMsg    struct{ at time.Time }
-)
+type wakeMsg struct{ at time.Time }
 
 func newModel(ctx context.Context, backend Backend, o Options, color bool) (*model, error) {
 	m := &model{
 		ctx: ctx, backend: backend, options: o, bindings: bindings(), screen: boardScreen,
-		now: time.Now,
+		feed: feed{ctx: ctx, boards: backend.Boards()},
+		now:  time.Now,
 		after: func(d time.Duration, msg tea.Msg) tea.Cmd {
 			return tea.Tick(d, func(time.Time) tea.Msg { return msg })
 		},
@@ -80,21 +79,9 @@ func newModel(ctx context.Context, backend Backend, o Options, color bool) (*mod
 // Init starts to listen for boards.
 func (m *model) Init() tea.Cmd {
 	if m.followsBackground {
-		return tea.Batch(m.nextBoard, tea.RequestBackgroundColor)
+		return tea.Batch(m.feed.next, tea.RequestBackgroundColor)
 	}
-	return m.nextBoard
-}
-
-func (m *model) nextBoard() tea.Msg {
-	select {
-	case b, open := <-m.backend.Boards():
-		if !open {
-			return stoppedMsg{}
-		}
-		return b
-	case <-m.ctx.Done():
-		return nil
-	}
+	return m.feed.next
 }
 
 // Update handles one event, and draws the frame that follows from it.
@@ -106,7 +93,7 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	switch msg := msg.(type) {
 	case *board.Board:
 		m.receive(msg)
-		shown, cmd = m.list.selected(), m.nextBoard
+		shown, cmd = m.list.selected(), m.feed.next
 	case stoppedMsg:
 		m.failure = ErrStopped
 		return m, tea.Quit

@@ -1,8 +1,8 @@
 // Package tui is the live board.
 //
-// Boards, keys and clicks change the model; the model lays out a frame of
-// display.Lines; the canvas renders the lines that changed. Nothing runs between
-// events but one timer, set for the next age that will read differently.
+// The feed paces the backend's boards; boards, keys and clicks change the model; the
+// model lays out a frame of display.Lines; the canvas renders the lines that changed.
+// Between events only a timer runs, set for the next age that will read differently.
 package tui
 
 import (

@@ -1,0 +1,93 @@
+package tui
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	tea "charm.land/bubbletea/v2"
+
+	"github.com/flocktop/flocktop/internal/board"
+	"github.com/flocktop/flocktop/internal/display"
+)
+
+// calmInterval is the least time between boards that bring no news, only new figures and
+// text. A frame costs about 2 ms, and busy agents change those many times a second.
+const calmInterval = 2 * time.Second
+
+// feed passes boards on to the screen: news at once, and the rest at a calm pace.
+// One call of next runs at a time.
+type feed struct {
+	ctx     context.Context
+	boards  <-chan *board.Board
+	shown   *board.Board
+	shownAt time.Time
+}
+
+type stoppedMsg struct{}
+
+func (f *feed) next() tea.Msg {
+	var (
+		held *board.Board
+		due  <-chan time.Time
+	)
+	for {
+		select {
+		case b, open := <-f.boards:
+			if !open {
+				return stoppedMsg{}
+			}
+			wait := calmInterval - time.Since(f.shownAt)
+			if f.shown == nil || wait <= 0 || isNews(f.shown, b) {
+				return f.show(b)
+			}
+			if held = b; due == nil {
+				due = time.After(wait)
+			}
+		case <-due:
+			return f.show(held)
+		case <-f.ctx.Done():
+			return nil
+		}
+	}
+}
+
+func (f *feed) show(b *board.Board) tea.Msg {
+	f.shown, f.shownAt = b, time.Now()
+	return b
+}
+
+// isNews reports whether a board changes what needs the user, or what a key would act on.
+func isNews(shown, b *board.Board) bool {
+	if len(shown.Sessions) != len(b.Sessions) || !slices.Equal(shown.Problems, b.Problems) {
+		return true
+	}
+	for i := range b.Sessions {
+		if standingOf(&shown.Sessions[i]) != standingOf(&b.Sessions[i]) {
+			return true
+		}
+	}
+	return false
+}
+
+// standing is the part of a session that must never be shown stale.
+type standing struct {
+	id, host             string
+	pid                  int
+	link                 board.Link
+	terminal             board.Terminal
+	state                board.State
+	status               display.Status
+	promptID, promptText string
+}
+
+func standingOf(s *board.Session) standing {
+	st := standing{id: s.ID, host: s.Host, pid: s.PID, link: s.Link, state: s.State, status: display.StatusOf(s)}
+	if s.Terminal != nil {
+		st.terminal = *s.Terminal
+	}
+	if s.Prompt != nil {
+		st.promptID, st.promptText = s.Prompt.ID, s.Prompt.Text
+	}
+	return st
+}

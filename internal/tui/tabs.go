@@ -1,0 +1,82 @@
+package tui
+
+import (
+	"github.com/flocktop/flocktop/internal/board"
+	"github.com/flocktop/flocktop/internal/display"
+)
+
+// tab is one view of the selected session.
+type tab struct {
+	name    string
+	count   func(*board.Session) int // shown beside the name; may be nil
+	content func(*board.Session, room) []display.Line
+}
+
+// room is what a tab is drawn in. It scrolls if it has more lines than height.
+type room struct {
+	width, height int
+	clock         *display.Clock
+}
+
+func tabs() []tab {
+	return []tab{
+		{"Overview", nil, overview},
+		{"Subagents", countSubagents, subagents},
+		{"Processes", func(s *board.Session) int { return len(s.Processes) }, processes},
+		{"Evidence", nil, evidence},
+	}
+}
+
+// overview has the prompt or the conversation, with the facts beside it, or below if the window is narrow.
+func overview(s *board.Session, r room) []display.Line {
+	const twoColumns, narrowestFacts, widestFacts = 100, 42, 60
+	if r.width < twoColumns {
+		return display.Stack(story(s, room{width: r.width}), display.Facts(s, r.clock, r.width))
+	}
+	factsWidth := min(max(r.width*2/5, narrowestFacts), widestFacts)
+	r.width -= factsWidth + display.Width(display.SideRule)
+	left := orElse(story(s, r), "Nothing of this session's conversation is known.", r.width)
+	left = append(left, make([]display.Line, max(r.height-len(left), 0))...) // the rule runs to the bottom
+	return display.SideBySide(left, display.Facts(s, r.clock, factsWidth), r.width)
+}
+
+// story is the prompt, or else the conversation, and then whatever else fits without scrolling.
+func story(s *board.Session, r room) []display.Line {
+	lines := display.Prompt(s, r.width)
+	for _, part := range []func(*board.Session, int) []display.Line{display.Conversation, display.Subagents, display.Processes} {
+		if len(lines) > 0 && len(lines)+2 > r.height {
+			break
+		}
+		if longer := display.Stack(lines, part(s, r.width)); len(lines) == 0 || len(longer) <= r.height {
+			lines = longer
+		}
+	}
+	return lines
+}
+
+func countSubagents(s *board.Session) int {
+	all, _ := display.CountSubagents(s.Subagents)
+	return all
+}
+
+func subagents(s *board.Session, r room) []display.Line {
+	if s.Subagents == nil {
+		return display.Wrap(display.Faint, "This session's subagents are not known.", r.width)
+	}
+	return orElse(display.Subagents(s, r.width), "This session has started no subagents.", r.width)
+}
+
+func processes(s *board.Session, r room) []display.Line {
+	return orElse(display.Processes(s, r.width), "No process that this session started is known to be running.", r.width)
+}
+
+func evidence(s *board.Session, r room) []display.Line {
+	return orElse(display.Evidence(s, r.clock, r.width), "There is no evidence about this session.", r.width)
+}
+
+func orElse(lines []display.Line, remark string, width int) []display.Line {
+	if len(lines) == 0 {
+		return display.Wrap(display.Faint, remark, width)
+	}
+	return lines
+}
