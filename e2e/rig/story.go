@@ -1,0 +1,85 @@
+// Package rig runs a story: a test in which the built flocktop watches real agents, in real tmux, in a sandbox.
+//
+// It knows flocktop only as a user does, by its command line and its output.
+package rig
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/flocktop/flocktop/internal/sandbox"
+)
+
+// storyLimit ends a story that hangs somewhere other than in a wait, each of which has its own deadline.
+const storyLimit = 4 * time.Minute
+
+// Main is the TestMain of a package of stories.
+func Main(m *testing.M) {
+	defer removeBinary()
+	m.Run()
+}
+
+// Story runs the calling test again in a sandbox of its own, and there calls tell.
+// It is the only way to a World, so no test can start flocktop or an agent on the real machine.
+func Story(t *testing.T, tell func(w *World)) {
+	t.Helper()
+	if sandbox.Inside() {
+		tell(newWorld(t))
+		return
+	}
+	if testing.Short() {
+		t.Skip("end-to-end tests are not short")
+	}
+	if err := sandbox.Available(); err != nil {
+		skipUnlessCI(t, err.Error()+"\nSee docs/testing.md.")
+	}
+	binary, err := buildBinary()
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Parallel()
+
+	ctx, cancel := context.WithTimeout(t.Context(), storyLimit+patience)
+	defer cancel()
+	out, err := sandbox.Command(ctx, sandboxOptions(binary),
+		"-test.v", "-test.run="+onlyTest(t.Name()), "-test.timeout="+storyLimit.String()).CombinedOutput()
+	switch report := string(out); {
+	case err == nil && strings.Contains(report, "--- SKIP: "+t.Name()+" "):
+		skipUnlessCI(t, report)
+	case err != nil || !strings.Contains(report, "--- PASS: "+t.Name()+" "):
+		t.Fatalf("in the sandbox: %v\n%s", err, report)
+	}
+}
+
+func sandboxOptions(binary string) sandbox.Options {
+	path := []string{filepath.Dir(binary), os.Getenv("PATH")}
+	opts := sandbox.Options{
+		Share: []string{binary},
+		Env:   []string{binaryVariable + "=" + binary, "GORACE=atexit_sleep_ms=0 log_path=" + raceLog},
+	}
+	if dir, ok := installedAgents(); ok {
+		path = append([]string{agentsBin(dir)}, path...)
+		opts.Share = append(opts.Share, dir)
+		opts.Env = append(opts.Env, agentsVariable+"="+dir)
+	}
+	opts.Env = append(opts.Env, "PATH="+strings.Join(path, string(os.PathListSeparator)))
+	return opts
+}
+
+func onlyTest(name string) string {
+	return "^" + strings.ReplaceAll(regexp.QuoteMeta(name), "/", "$/^") + "$"
+}
+
+// skipUnlessCI fails in CI, where a skipped story would pass unnoticed for ever.
+func skipUnlessCI(t *testing.T, why string) {
+	t.Helper()
+	if os.Getenv("CI") == "true" {
+		t.Fatal(why)
+	}
+	t.Skip(why)
+}
