@@ -18,9 +18,7 @@ func NewLayout(rows []Row, width int, sorted Column) Layout {
 		l.widths = wanted
 		return l
 	}
-	if width < roomy {
-		l.gap = 1
-	}
+	l.gap = 1
 	for c, spec := range specs() {
 		if spec.least == spec.most || Column(c) == ActivityColumn {
 			wanted[c] = spec.most
@@ -32,6 +30,9 @@ func NewLayout(rows []Row, width int, sorted Column) Layout {
 		if drop.column != sorted && (width < drop.under || l.used() > width) {
 			l.widths[drop.column] = 0
 		}
+	}
+	if l.gap = 2; width < roomy || l.used() > width {
+		l.gap = 1
 	}
 	l.grow(&wanted)
 	return l

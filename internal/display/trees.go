@@ -11,6 +11,7 @@ import (
 type treeRow struct {
 	cells  []Line
 	branch string
+	below  string // drawn under the branch, beside wrapped text
 	role   Role
 	text   string
 }
@@ -47,7 +48,12 @@ func treeTable(columns []treeColumn, treeHeading string, rows []treeRow, width i
 				lead = lead.AddFitted(cell, widths[c]+2)
 			}
 		}
-		lines = append(lines, WrapAfter(lead.Add(Rule, row.branch), row.role, row.text, width)...)
+		figures := lead.Width()
+		lead = lead.Add(Rule, row.branch)
+		for _, text := range Wrap(row.role, row.text, narrower(width, lead.Width())) {
+			lines = append(lines, lead.Join(text))
+			lead = Line(nil).Space(figures).Add(Rule, row.below)
+		}
 	}
 	return lines
 }
@@ -77,7 +83,7 @@ func subagentRows(subagents []board.Subagent, trunk string) []treeRow {
 		}
 		rows = append(rows, treeRow{
 			cells:  []Line{subagentStatus(sub).Line(), Text(Muted, totalTokens(sub.Usage)), Text(Muted, Cost(sub.Usage))},
-			branch: branch, role: role, text: dotted(cmp.Or(sub.Name, sub.ID), sub.Task),
+			branch: branch, below: below, role: role, text: dotted(cmp.Or(sub.Name, sub.ID), sub.Task),
 		})
 		rows = append(rows, subagentRows(sub.Subagents, below)...)
 	}
@@ -119,7 +125,7 @@ func processRows(siblings []*board.Process, children map[int][]*board.Process, t
 	var rows []treeRow
 	for i, p := range siblings {
 		branch, below := fork(trunk, i == len(siblings)-1)
-		row := treeRow{branch: branch, text: p.Command, cells: []Line{
+		row := treeRow{branch: branch, below: below, text: p.Command, cells: []Line{
 			Text(Faint, strconv.Itoa(p.PID)), Text(Muted, known(p.CPUPercent, Percent)),
 			Text(Muted, Bytes(p.RSSBytes)), Text(Place, portList(p.Ports)),
 		}}

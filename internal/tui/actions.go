@@ -88,15 +88,11 @@ func (m *model) toggleEnded() tea.Cmd {
 
 // aimedAt returns the session that a key is meant for, if that is certain.
 func (m *model) aimedAt() (board.Session, bool) {
-	s := m.list.selected()
-	if s == nil {
-		return board.Session{}, false
-	}
 	if justNow(m.list.jumpedAt, m.clock.Now) {
 		m.inform("The selection has just changed, so nothing was done.")
 		return board.Session{}, false
 	}
-	return *s, true
+	return *m.list.selected(), true
 }
 
 func (m *model) openDetail() tea.Cmd {

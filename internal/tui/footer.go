@@ -57,7 +57,7 @@ func (m *model) footer(y int) display.Line {
 	width := 0
 	cells := func(b *binding) int { return len(b.keys[0]) + 1 + display.Width(b.hint) + len(hintGap) }
 	for i := range m.bindings {
-		if b := &m.bindings[i]; b.hint != "" && b.screens&m.screen != 0 {
+		if b := &m.bindings[i]; b.hint != "" && m.offers(b) {
 			shown, width = append(shown, b), width+cells(b)
 		}
 	}

@@ -9,12 +9,13 @@ import (
 
 // binding ties keys to an action. The footer, the help and the manual are all made from these.
 type binding struct {
-	keys    []string // as Bubble Tea names them; the first is the one that the footer shows
-	help    string
-	hint    string // its name in the footer; empty to stay out of it
-	urgency int    // a narrow footer drops the hints with the least
-	screens screen
-	run     func(*model) tea.Cmd
+	keys      []string // as Bubble Tea names them; the first is the one that the footer shows
+	help      string
+	hint      string // its name in the footer; empty to stay out of it
+	urgency   int    // a narrow footer drops the hints with the least
+	screens   screen
+	onSession bool // it means nothing without a selected session
+	run       func(*model) tea.Cmd
 }
 
 func bindings() []binding {
@@ -27,9 +28,9 @@ func bindings() []binding {
 		{keys: []string{"home", "g"}, help: "To the top", screens: everyScreen, run: with((*model).move, -far)},
 		{keys: []string{"end", "G"}, help: "To the bottom", screens: everyScreen, run: with((*model).move, far)},
 
-		{keys: []string{"enter"}, help: "Go to the session's terminal", hint: "go there", urgency: 7, screens: sessionScreens, run: (*model).jump},
-		{keys: []string{"space", "o"}, help: "Open the detail at full height, and mark it seen", hint: "open", urgency: 5, screens: boardScreen, run: (*model).openDetail},
-		{keys: []string{"tab", "right", "l", "]"}, help: "Next tab of the detail", hint: "next tab", urgency: 3, screens: sessionScreens, run: with((*model).turnTab, 1)},
+		{keys: []string{"enter"}, help: "Go to the session's terminal", hint: "go there", urgency: 7, screens: sessionScreens, onSession: true, run: (*model).jump},
+		{keys: []string{"space", "o"}, help: "Open the detail at full height, and mark it seen", hint: "open", urgency: 5, screens: boardScreen, onSession: true, run: (*model).openDetail},
+		{keys: []string{"tab", "right", "l", "]"}, help: "Next tab of the detail", hint: "next tab", urgency: 3, screens: sessionScreens, onSession: true, run: with((*model).turnTab, 1)},
 		{keys: []string{"shift+tab", "left", "h", "["}, help: "Previous tab", screens: sessionScreens, run: with((*model).turnTab, -1)},
 		{keys: []string{"J", "ctrl+d"}, help: "Scroll the detail down", screens: sessionScreens, run: with((*model).scrollDetail, 1)},
 		{keys: []string{"K", "ctrl+u"}, help: "Scroll the detail up", screens: sessionScreens, run: with((*model).scrollDetail, -1)},
@@ -70,11 +71,15 @@ func (m *model) press(key tea.KeyPressMsg) tea.Cmd {
 	}
 	name := key.String()
 	for _, b := range m.bindings {
-		if b.screens&m.screen != 0 && slices.Contains(b.keys, name) {
+		if m.offers(&b) && slices.Contains(b.keys, name) {
 			return b.run(m)
 		}
 	}
 	return nil
+}
+
+func (m *model) offers(b *binding) bool {
+	return b.screens&m.screen != 0 && (!b.onSession || m.list.selected() != nil)
 }
 
 // keyLabel is a key's name as people write it.

@@ -31,7 +31,7 @@ type model struct {
 	options  Options
 	bindings []binding
 	now      func() time.Time
-	after    func(time.Duration, tea.Msg) tea.Cmd
+	after    func(time.Duration, wakeMsg) tea.Cmd
 
 	board     *board.Board // nil until the first arrives
 	list      list
@@ -62,7 +62,7 @@ func newModel(ctx context.Context, backend Backend, o Options, color bool) (*mod
 		ctx: ctx, backend: backend, options: o, bindings: bindings(), screen: boardScreen,
 		feed: feed{ctx: ctx, boards: backend.Boards()},
 		now:  time.Now,
-		after: func(d time.Duration, msg tea.Msg) tea.Cmd {
+		after: func(d time.Duration, msg wakeMsg) tea.Cmd {
 			return tea.Tick(d, func(time.Time) tea.Msg { return msg })
 		},
 	}
@@ -142,12 +142,13 @@ func (m *model) receive(b *board.Board) {
 	if m.board == nil {
 		changedAt = time.Time{} // the user cannot have been aiming at anything else
 	}
+	was := m.list.selected()
 	m.board = b
-	if kept := m.list.arrange(b, changedAt); kept {
-		return
+	kept := m.list.arrange(b, changedAt)
+	if !kept || standingOf(was).promptID != standingOf(m.list.selected()).promptID {
+		m.detail.top = 0
 	}
-	m.detail.top = 0
-	if m.screen == detailScreen {
+	if !kept && m.screen == detailScreen {
 		m.screen = boardScreen
 		m.inform("That session has left the board.")
 	}

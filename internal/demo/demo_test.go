@@ -1,0 +1,73 @@
+package demo
+
+import (
+	"context"
+	"slices"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/flocktop/flocktop/internal/board"
+)
+
+func TestTheSampleHasEveryLiveStateInOrder(t *testing.T) {
+	b := Board(time.Now())
+	if got, want := b.Counts(), (board.Counts{Waiting: 2, Working: 4, Idle: 3, Unknown: 1}); got != want {
+		t.Errorf("counts = %+v, want %+v", got, want)
+	}
+	if !slices.IsSortedFunc(b.Sessions, func(x, y board.Session) int { return board.Compare(&x, &y) }) {
+		t.Error("the sessions are out of order")
+	}
+	for _, s := range b.Sessions {
+		if s.Host != "demo" || len(s.Evidence) == 0 || (s.Prompt != nil) != (s.State == board.Waiting) {
+			t.Errorf("%s: host %q, %d pieces of evidence, %s with prompt %v", s.ID, s.Host, len(s.Evidence), s.State, s.Prompt)
+		}
+	}
+}
+
+func find(t *testing.T, b *board.Board, name string) board.Session {
+	t.Helper()
+	s, err := b.Find(name)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return *s
+}
+
+func TestASessionGoesRoundTheStatesAndIsUnseenEachTime(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		backend := New(t.Context())
+		var story []string
+		for len(story) < 10 {
+			s := find(t, <-backend.Boards(), "infra")
+			event := string(s.State)
+			if s.Unseen {
+				event = "unseen"
+				if err := backend.MarkSeen(s); err != nil {
+					t.Fatal(err)
+				}
+			}
+			story = slices.Compact(append(story, event))
+		}
+		round := []string{"working", "waiting", "working", "unseen", "idle"}
+		if !slices.Equal(story, slices.Concat(round, round)) {
+			t.Errorf("story = %v", story)
+		}
+	})
+}
+
+func TestEndedSessionsComeOnRequestAndTheChannelClosesAtTheEnd(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		ctx, stop := context.WithCancel(t.Context())
+		backend, start := New(ctx), time.Now()
+		<-backend.Boards()
+		backend.ShowEnded(true)
+		if ended := (<-backend.Boards()).Counts().Ended; ended != 2 || time.Since(start) > 0 {
+			t.Errorf("%d ended sessions after %v", ended, time.Since(start))
+		}
+		stop()
+		if _, open := <-backend.Boards(); open {
+			t.Error("a board came after the end")
+		}
+	})
+}
