@@ -86,6 +86,14 @@ func (m *model) toggleEnded() tea.Cmd {
 	return nil
 }
 
+func (m *model) suspend() tea.Cmd {
+	if !m.suspendable {
+		m.inform("There is no shell here to suspend to.")
+		return nil
+	}
+	return tea.Suspend
+}
+
 // aimedAt returns the session that a key is meant for, if that is certain.
 func (m *model) aimedAt() (board.Session, bool) {
 	if justNow(m.list.jumpedAt, m.clock.Now) {

@@ -62,6 +62,7 @@ func startWith(t *testing.T, o Options, color bool, b *board.Board) *driver {
 	if d.model, err = newModel(done, d.recorder, o, color); err != nil {
 		t.Fatal(err)
 	}
+	d.model.suspendable = true
 	d.model.now = func() time.Time { return d.now }
 	d.model.after = func(_ time.Duration, msg wakeMsg) tea.Cmd {
 		d.alarms = append(d.alarms, msg)

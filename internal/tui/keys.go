@@ -46,7 +46,7 @@ func bindings() []binding {
 		{keys: []string{"esc", "q", "space", "o"}, help: "Back to the board", hint: "back", urgency: 9, screens: pageScreens, run: with((*model).togglePage, boardScreen)},
 		{keys: []string{"?", "f1"}, help: "Help", hint: "help", urgency: 8, screens: everyScreen, run: with((*model).togglePage, helpScreen)},
 		{keys: []string{"ctrl+l"}, help: "Redraw the screen", screens: everyScreen, run: send(tea.ClearScreen)},
-		{keys: []string{"ctrl+z"}, help: "Suspend", screens: everyScreen, run: send(tea.Suspend)},
+		{keys: []string{"ctrl+z"}, help: "Suspend", screens: everyScreen, run: (*model).suspend},
 		{keys: []string{"q", "f10"}, help: "Quit", hint: "quit", urgency: 9, screens: boardScreen, run: send(tea.Quit)},
 		{keys: []string{"ctrl+c"}, help: "Quit from anywhere", screens: everyScreen, run: send(tea.Quit)},
 	}

@@ -25,13 +25,14 @@ const (
 )
 
 type model struct {
-	ctx      context.Context
-	backend  Backend
-	feed     feed
-	options  Options
-	bindings []binding
-	now      func() time.Time
-	after    func(time.Duration, wakeMsg) tea.Cmd
+	ctx         context.Context
+	backend     Backend
+	feed        feed
+	options     Options
+	bindings    []binding
+	suspendable bool
+	now         func() time.Time
+	after       func(time.Duration, wakeMsg) tea.Cmd
 
 	board     *board.Board // nil until the first arrives
 	list      list
@@ -60,8 +61,9 @@ type wakeMsg struct{ at time.Time }
 func newModel(ctx context.Context, backend Backend, o Options, color bool) (*model, error) {
 	m := &model{
 		ctx: ctx, backend: backend, options: o, bindings: bindings(), screen: boardScreen,
-		feed: feed{ctx: ctx, boards: backend.Boards()},
-		now:  time.Now,
+		feed:        feed{ctx: ctx, boards: backend.Boards()},
+		suspendable: canSuspend(),
+		now:         time.Now,
 		after: func(d time.Duration, msg wakeMsg) tea.Cmd {
 			return tea.Tick(d, func(time.Time) tea.Msg { return msg })
 		},

@@ -125,6 +125,16 @@ func TestQuitAndSuspend(t *testing.T) {
 	}
 }
 
+func TestSuspendIsRefusedWithoutJobControl(t *testing.T) {
+	ui := start(t, three())
+	ui.model.suspendable = false
+	ui.press("ctrl+z")
+	ui.shows("no shell here")
+	if len(ui.requests) > 0 {
+		t.Errorf("requests = %v", ui.requests)
+	}
+}
+
 func TestTheBoardWakesOnlyWhenAnAgeChanges(t *testing.T) {
 	s := session("ant", 1)
 	s.Since = noon().Add(-59*time.Minute - 20*time.Second)
