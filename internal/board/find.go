@@ -55,10 +55,13 @@ func meanings() []func(*Session, string) bool {
 			return s.PID != 0 && (name == strconv.Itoa(s.PID) || name == ProcessID(s.Agent, s.PID))
 		},
 		func(s *Session, name string) bool { return s.Project == name },
-		func(s *Session, name string) bool {
-			return strings.HasPrefix(s.ID, name) || strings.HasPrefix(s.ownID(), name) || strings.HasSuffix(s.ID, name)
-		},
+		(*Session).HasIDPart,
 	}
+}
+
+// HasIDPart reports whether part is the start or the end of the session's id.
+func (s *Session) HasIDPart(part string) bool {
+	return strings.HasPrefix(s.ID, part) || strings.HasPrefix(s.ownID(), part) || strings.HasSuffix(s.ID, part)
 }
 
 // ProcessID is the id of a session that has none of its own yet. It goes on

@@ -4,6 +4,7 @@ import (
 	"strconv"
 
 	"github.com/flocktop/flocktop/internal/board"
+	"github.com/flocktop/flocktop/internal/text"
 )
 
 // Column is one column of the table of sessions.
@@ -134,7 +135,7 @@ func contextCell(c *board.Context, calm Role) Line {
 func extras(s *board.Session) Line {
 	var line Line
 	if _, active := CountSubagents(s.Subagents); active > 0 {
-		line = Text(Busy, Count(active, "subagent", "subagents"))
+		line = Text(Busy, text.Count(active, "subagent"))
 	}
 	if s.Todo != nil && s.Todo.Done < s.Todo.Total {
 		line = line.Then("  ", Text(Faint, strconv.Itoa(s.Todo.Done)+"/"+strconv.Itoa(s.Todo.Total)))

@@ -93,14 +93,6 @@ func Dollars(usd float64) string {
 // Percent is a whole percentage.
 func Percent(p float64) string { return strconv.Itoa(int(p+0.5)) + "%" }
 
-// Count is a number and its noun: "1 subagent", "3 subagents".
-func Count(n int, one, many string) string {
-	if n == 1 {
-		return "1 " + one
-	}
-	return strconv.Itoa(n) + " " + many
-}
-
 // known formats a figure that may be missing.
 func known[T any](value *T, format func(T) string) string {
 	if value == nil {

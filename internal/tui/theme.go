@@ -7,6 +7,9 @@ import (
 	"github.com/flocktop/flocktop/internal/display"
 )
 
+// Themes lists the themes. The first is the default.
+func Themes() []string { return []string{"auto", "light", "dark"} }
+
 // setTheme takes the user's choice. With "auto" the board is dark until the terminal says otherwise.
 func (m *model) setTheme(theme string, color bool) error {
 	palette := display.Dark()

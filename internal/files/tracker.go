@@ -1,0 +1,93 @@
+// Package files tells which of the agents' files have changed, without reading them.
+package files
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+)
+
+// Tracker remembers the stamps and folder listings that were asked for, until
+// an event or a poll says that they may have changed. It belongs to one goroutine.
+type Tracker struct {
+	stamps   map[string]*answer[Stamp]
+	listings map[string]*answer[[]string]
+	resolved map[string]string
+	watches  *watches // nil until Listen
+}
+
+type answer[T any] struct {
+	value T
+	err   error
+}
+
+// NewTracker returns a tracker that knows nothing yet.
+func NewTracker() *Tracker {
+	return &Tracker{stamps: map[string]*answer[Stamp]{}, listings: map[string]*answer[[]string]{}, resolved: map[string]string{}}
+}
+
+// Stat returns a file's stamp.
+func (t *Tracker) Stat(path string) (Stamp, error) {
+	known := t.stamps[path]
+	if known == nil {
+		known = new(answer[Stamp])
+		var info os.FileInfo
+		if info, known.err = os.Stat(path); known.err == nil {
+			known.value = StampOf(info)
+		}
+		t.stamps[path] = known
+	}
+	return known.value, known.err
+}
+
+// Exists reports whether path can be reached.
+func (t *Tracker) Exists(path string) bool {
+	_, err := t.Stat(path)
+	return err == nil
+}
+
+// Resolve returns a folder's path without symbolic links, so that two ways to
+// one folder compare equal.
+func (t *Tracker) Resolve(folder string) string {
+	target, known := t.resolved[folder]
+	if !known {
+		var err error
+		if target, err = filepath.EvalSymlinks(folder); err != nil {
+			target = filepath.Clean(folder)
+		}
+		t.resolved[folder] = target
+	}
+	return target
+}
+
+// List returns the sorted names in a folder. A folder that is not there is
+// empty. The caller must not change the result.
+func (t *Tracker) List(folder string) ([]string, error) {
+	known := t.listings[folder]
+	if known == nil {
+		known = new(answer[[]string])
+		known.value, known.err = list(folder)
+		t.listings[folder] = known
+	}
+	return known.value, known.err
+}
+
+func list(folder string) ([]string, error) {
+	entries, err := os.ReadDir(folder)
+	if Missing(err) {
+		return nil, nil
+	}
+	names := slices.Grow([]string(nil), len(entries))
+	for _, entry := range entries {
+		names = append(names, entry.Name())
+	}
+	return names, err
+}
+
+// Forget makes every later question go to the disk again. It is the safety net
+// for changes that raise no event.
+func (t *Tracker) Forget() {
+	clear(t.stamps)
+	clear(t.listings)
+	clear(t.resolved)
+}

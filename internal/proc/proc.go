@@ -1,0 +1,168 @@
+// Package proc reads the process table, and each process's details only when
+// someone asks. One file for each operating system implements System.
+package proc
+
+import (
+	"bytes"
+	"errors"
+	"path"
+	"strings"
+	"time"
+)
+
+// ErrGone means that the process has exited.
+var ErrGone = errors.New("the process has exited")
+
+// ID names a process for good: a pid alone is used again.
+type ID struct {
+	PID   int
+	Start uint64 // in the system's own unit, which no change of the clock moves
+}
+
+// Stat is what the process table says about a process.
+type Stat struct {
+	ID
+	PPID      int
+	Name      string // may be cut short
+	Stopped   bool
+	Defunct   bool
+	TTY       string
+	StartedAt time.Time
+	CPU       time.Duration // used since its start
+	RSS       int64         // bytes
+}
+
+// System is the operating system's side of a Table.
+type System interface {
+	// PIDs appends every pid to dst.
+	PIDs(dst []int) ([]int, error)
+	// Stat returns ErrGone for a pid that no process has.
+	Stat(pid int) (Stat, error)
+	// Mine reports whether this user owns the process.
+	Mine(pid int) bool
+	Args(pid int) ([]string, error)
+	// Environ returns NAME=value pairs, each ended by a zero byte. They hold
+	// secrets, and are only valid until the next call.
+	Environ(pid int) ([]byte, error)
+	Cwd(pid int) (string, error)
+	Exe(pid int) (string, error)
+	// Files returns the paths of the files that it holds open.
+	Files(pid int) ([]string, error)
+	// Ports returns the TCP ports that each process listens on. A process that
+	// cannot be read is left out.
+	Ports(ids []ID) (map[ID][]int, error)
+	// Domain names the space in which these pids have their meaning.
+	Domain() Domain
+}
+
+// Domain is a space of pids. A part that is not known is empty.
+type Domain struct {
+	Machine   string
+	Namespace string
+}
+
+// Process is one process in a Table.
+type Process struct {
+	Stat
+	table     *Table
+	seenAt    time.Time // when it first appeared in the table
+	scan      int       // the last scan that listed it
+	followed  bool
+	details   details
+	lastFiles []string // outlives details, for when a read fails
+}
+
+// details are read on first use. A failed read is not kept.
+type details struct {
+	args    []string
+	markers map[string]string
+	cwd     string
+	exe     string
+	files   []string
+	mine    *bool
+}
+
+// Follow has the process's figures read again at every scan from now on.
+func (p *Process) Follow() { p.followed = true }
+
+// Mine reports whether this user owns the process.
+func (p *Process) Mine() bool {
+	if p.details.mine == nil {
+		p.details.mine = new(p.table.system.Mine(p.PID))
+	}
+	return *p.details.mine
+}
+
+// Args returns its command line, or nil if that cannot be read.
+func (p *Process) Args() []string {
+	if p.details.args == nil {
+		p.details.args, _ = p.table.system.Args(p.PID)
+	}
+	return p.details.args
+}
+
+// Cwd returns its folder, or "" if that cannot be read.
+func (p *Process) Cwd() string {
+	if p.details.cwd == "" {
+		p.details.cwd, _ = p.table.system.Cwd(p.PID)
+	}
+	return p.details.cwd
+}
+
+// Exe returns the path of its executable, or "" if that cannot be read.
+func (p *Process) Exe() string {
+	if p.details.exe == "" {
+		p.details.exe, _ = p.table.system.Exe(p.PID)
+	}
+	return p.details.exe
+}
+
+// Files returns the paths of the files that it holds open. If they cannot be
+// read now, it returns those that were last known, with the error.
+func (p *Process) Files() ([]string, error) {
+	if p.details.files != nil {
+		return p.details.files, nil
+	}
+	files, err := p.table.system.Files(p.PID)
+	if err == nil {
+		p.details.files = append([]string{}, files...)
+		p.lastFiles = p.details.files
+	}
+	return p.lastFiles, err
+}
+
+// Marker returns one of the variables named in NewTable, or "" if it is not
+// set or cannot be read. No other part of the environment is ever kept.
+func (p *Process) Marker(name string) string {
+	if p.details.markers == nil {
+		environ, err := p.table.system.Environ(p.PID)
+		if err != nil {
+			return ""
+		}
+		p.details.markers = map[string]string{}
+		for pair := range bytes.SplitSeq(environ, []byte{0}) {
+			if key, value, _ := bytes.Cut(pair, []byte("=")); p.table.markers[string(key)] {
+				p.details.markers[string(key)] = string(value)
+			}
+		}
+		clear(environ)
+	}
+	return p.details.markers[name]
+}
+
+// Parent returns its parent, or nil.
+func (p *Process) Parent() *Process {
+	parent := p.table.Get(p.PPID)
+	if parent == nil || parent == p || parent.Start > p.Start { // its pid was used again
+		return nil
+	}
+	return parent
+}
+
+// Children returns its children in the order of their pids.
+func (p *Process) Children() []*Process { return p.table.childrenOf(p.PID) }
+
+// Program returns the lower-case name of a program's file, without ".exe".
+func Program(file string) string {
+	return strings.TrimSuffix(strings.ToLower(path.Base(strings.ReplaceAll(file, `\`, "/"))), ".exe")
+}

@@ -1,0 +1,109 @@
+// Package proctest is a process table in memory, so that tests never read the real one.
+package proctest
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/flocktop/flocktop/internal/proc"
+)
+
+// Process is one made-up or recorded process.
+type Process struct {
+	proc.Stat
+	Args    []string
+	Env     map[string]string
+	Cwd     string
+	Exe     string
+	Files   []string
+	Ports   []int
+	Foreign bool  // another user's
+	Denied  error // what reading anything but its Stat fails with
+}
+
+// System implements proc.System.
+type System struct {
+	Processes map[int]*Process
+	Space     proc.Domain
+	Broken    error // what listing the processes fails with
+}
+
+// Add puts a process in the table, in place of any that has its pid.
+func (s *System) Add(p *Process) *Process {
+	if s.Processes == nil {
+		s.Processes = map[int]*Process{}
+	}
+	s.Processes[p.PID] = p
+	return p
+}
+
+func ask[T any](s *System, pid int, field func(*Process) T) (value T, err error) {
+	switch p := s.Processes[pid]; {
+	case p == nil:
+		return value, proc.ErrGone
+	case p.Denied != nil:
+		return value, p.Denied
+	default:
+		return field(p), nil
+	}
+}
+
+// PIDs implements proc.System.
+func (s *System) PIDs(dst []int) ([]int, error) {
+	return slices.AppendSeq(dst, maps.Keys(s.Processes)), s.Broken
+}
+
+// Stat implements proc.System.
+func (s *System) Stat(pid int) (proc.Stat, error) {
+	if p := s.Processes[pid]; p != nil {
+		return p.Stat, nil
+	}
+	return proc.Stat{}, proc.ErrGone
+}
+
+// Mine implements proc.System.
+func (s *System) Mine(pid int) bool { return s.Processes[pid] != nil && !s.Processes[pid].Foreign }
+
+// Args implements proc.System.
+func (s *System) Args(pid int) ([]string, error) {
+	return ask(s, pid, func(p *Process) []string { return p.Args })
+}
+
+// Environ implements proc.System.
+func (s *System) Environ(pid int) ([]byte, error) {
+	return ask(s, pid, func(p *Process) (environ []byte) {
+		for name, value := range p.Env {
+			environ = append(environ, name+"="+value+"\x00"...)
+		}
+		return environ
+	})
+}
+
+// Cwd implements proc.System.
+func (s *System) Cwd(pid int) (string, error) {
+	return ask(s, pid, func(p *Process) string { return p.Cwd })
+}
+
+// Exe implements proc.System.
+func (s *System) Exe(pid int) (string, error) {
+	return ask(s, pid, func(p *Process) string { return p.Exe })
+}
+
+// Files implements proc.System.
+func (s *System) Files(pid int) ([]string, error) {
+	return ask(s, pid, func(p *Process) []string { return p.Files })
+}
+
+// Ports implements proc.System.
+func (s *System) Ports(ids []proc.ID) (map[proc.ID][]int, error) {
+	ports := map[proc.ID][]int{}
+	for _, id := range ids {
+		if found, err := ask(s, id.PID, func(p *Process) []int { return append([]int{}, p.Ports...) }); err == nil {
+			ports[id] = found
+		}
+	}
+	return ports, nil
+}
+
+// Domain implements proc.System.
+func (s *System) Domain() proc.Domain { return s.Space }

@@ -1,0 +1,166 @@
+package proc
+
+import (
+	"errors"
+	"fmt"
+	"iter"
+	"slices"
+	"time"
+)
+
+// youth is how long a new process is read at every scan: it may still exec, or rename itself.
+const youth = 5 * time.Second
+
+// Table is the process table as of the last Scan. It belongs to one goroutine.
+type Table struct {
+	system   System
+	markers  map[string]bool
+	pids     []int
+	all      []*Process
+	byPID    map[int]*Process
+	children map[int][]*Process // built on first use
+	scans    int
+}
+
+// NewTable returns an empty table. Of each process's environment it keeps only
+// the variables named in markers.
+func NewTable(system System, markers []string) *Table {
+	t := &Table{system: system, markers: map[string]bool{}, byPID: map[int]*Process{}}
+	for _, name := range markers {
+		t.markers[name] = true
+	}
+	return t
+}
+
+// Scan brings the table up to date. Unless it is thorough, it reads only new,
+// young and followed processes. If it fails, the table stays as it was.
+func (t *Table) Scan(now time.Time, thorough bool) error {
+	pids, err := t.system.PIDs(t.pids[:0])
+	if err != nil {
+		return fmt.Errorf("cannot read the process table: %w", err)
+	}
+	slices.Sort(pids)
+	t.pids, t.all = pids, t.all[:0]
+	t.scans++
+	for _, pid := range pids {
+		p := t.byPID[pid]
+		if p == nil || thorough || p.followed || now.Sub(p.seenAt) < youth {
+			p = t.read(pid, now)
+		}
+		if p != nil {
+			p.scan = t.scans
+			t.all = append(t.all, p)
+		}
+	}
+	if len(t.byPID) > len(t.all) {
+		t.dropGone(now)
+	}
+	return nil
+}
+
+// read returns the process that has this pid now, or the one last known if it cannot be read.
+func (t *Table) read(pid int, now time.Time) *Process {
+	p := t.byPID[pid]
+	stat, err := t.system.Stat(pid)
+	switch {
+	case errors.Is(err, ErrGone):
+		return nil
+	case err != nil:
+		return p
+	case p == nil || p.ID != stat.ID:
+		p = &Process{table: t}
+		if t.scans > 1 || now.Sub(stat.StartedAt) < youth {
+			p.seenAt = now
+		}
+		t.byPID[pid], t.children = p, nil
+	case p.Name != stat.Name || now.Sub(p.seenAt) < youth:
+		p.details = details{}
+	default:
+		p.details.cwd, p.details.files = "", nil
+	}
+	if p.PPID != stat.PPID {
+		t.children = nil
+	}
+	p.Stat = stat
+	return p
+}
+
+func (t *Table) dropGone(now time.Time) {
+	gone := map[int]bool{}
+	for pid, p := range t.byPID {
+		if p.scan != t.scans {
+			delete(t.byPID, pid)
+			gone[pid] = true
+		}
+	}
+	for _, p := range t.all {
+		if gone[p.PPID] {
+			t.read(p.PID, now) // it has a new parent
+		}
+	}
+	t.children = nil
+}
+
+// All returns every process, in the order of their pids. It is valid until the next Scan.
+func (t *Table) All() []*Process { return t.all }
+
+// Get returns the process with this pid, or nil.
+func (t *Table) Get(pid int) *Process { return t.byPID[pid] }
+
+// Alive asks the system, not the table, whether a process still runs. One that
+// cannot be read counts as alive.
+func (t *Table) Alive(id ID) bool {
+	stat, err := t.system.Stat(id.PID)
+	if err != nil {
+		return !errors.Is(err, ErrGone)
+	}
+	return stat.ID == id && !stat.Defunct
+}
+
+// CPU asks the system how much CPU time a process has used by now. If it has
+// gone, that is what the table last knew.
+func (t *Table) CPU(p *Process) time.Duration {
+	if stat, err := t.system.Stat(p.PID); err == nil && stat.ID == p.ID {
+		return stat.CPU
+	}
+	return p.CPU
+}
+
+// Domain names the space in which the table's pids have their meaning.
+func (t *Table) Domain() Domain { return t.system.Domain() }
+
+// Ports returns the TCP ports that each of the processes listens on. A process
+// that cannot be read is left out.
+func (t *Table) Ports(processes []*Process) (map[ID][]int, error) {
+	ids := make([]ID, len(processes))
+	for i, p := range processes {
+		ids[i] = p.ID
+	}
+	return t.system.Ports(ids)
+}
+
+func (t *Table) childrenOf(pid int) []*Process {
+	if t.children == nil {
+		t.children = map[int][]*Process{}
+		for _, p := range t.all {
+			if p.Parent() != nil {
+				t.children[p.PPID] = append(t.children[p.PPID], p)
+			}
+		}
+	}
+	return t.children[pid]
+}
+
+// Ancestors yields its parent, that one's parent, and so on.
+func (p *Process) Ancestors() iter.Seq[*Process] {
+	return func(yield func(*Process) bool) {
+		// The table is not read in one instant, so it could hold a loop.
+		above := p.Parent()
+		for range p.table.all {
+			if above == nil || above == p || !yield(above) {
+				return
+			}
+			above = above.Parent()
+		}
+	}
+}
