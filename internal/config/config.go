@@ -1,0 +1,112 @@
+// Package config reads config.toml. Every setting is optional.
+package config
+
+import (
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/flocktop/flocktop/internal/files"
+)
+
+// Config is the user's settings, over the defaults.
+type Config struct {
+	Board  Board            `json:"board"  toml:"board"`
+	Agents map[string]Agent `json:"agents" toml:"agents"`
+}
+
+// Board is the settings of the live board.
+type Board struct {
+	Sort  string `json:"sort"  toml:"sort"`
+	Theme string `json:"theme" toml:"theme"`
+	Mouse bool   `json:"mouse" toml:"mouse"`
+}
+
+// Agent is the settings for one agent.
+type Agent struct {
+	// Homes are folders to look in besides the usual one and those of running sessions.
+	Homes []string `json:"homes" toml:"homes"`
+}
+
+// Choices are the values that other packages allow. The first of a list is its default.
+type Choices struct {
+	Sorts  []string
+	Themes []string
+	Agents []string
+}
+
+// Path returns the settings file of a config folder.
+func Path(folder string) string { return filepath.Join(folder, "config.toml") }
+
+// Defaults returns the settings without a file.
+func Defaults(choices Choices) Config {
+	c := Config{Board: Board{Sort: choices.Sorts[0], Theme: choices.Themes[0], Mouse: true}, Agents: map[string]Agent{}}
+	for _, name := range choices.Agents {
+		c.Agents[name] = Agent{Homes: []string{}}
+	}
+	return c
+}
+
+// Load reads a settings file, which need not exist. A leading ~ in a folder is userHome.
+func Load(path, userHome string, choices Choices) (Config, error) {
+	c := Defaults(choices)
+	data, err := files.Read(path)
+	if files.Missing(err) {
+		return c, nil
+	}
+	if err != nil {
+		return c, err
+	}
+	doc := newDocument(path, data)
+	if err := doc.decode(&c); err != nil {
+		return Defaults(choices), err
+	}
+	if key, err := c.check(userHome, choices); err != nil {
+		return Defaults(choices), doc.mistakeAt(key, err.Error())
+	}
+	return c, nil
+}
+
+// check makes folders absolute, and returns the first key whose value is not allowed.
+func (c *Config) check(userHome string, choices Choices) (key []string, err error) {
+	if err := oneOf(c.Board.Sort, choices.Sorts); err != nil {
+		return []string{"board", "sort"}, err
+	}
+	if err := oneOf(c.Board.Theme, choices.Themes); err != nil {
+		return []string{"board", "theme"}, err
+	}
+	for _, name := range slices.Sorted(maps.Keys(c.Agents)) {
+		if err := oneOf(name, choices.Agents); err != nil {
+			return []string{"agents", name}, err
+		}
+		homes := c.Agents[name].Homes
+		for i, folder := range homes {
+			if rest, ok := strings.CutPrefix(filepath.ToSlash(folder)+"/", "~/"); ok {
+				folder = filepath.Join(userHome, rest)
+			}
+			if !filepath.IsAbs(folder) {
+				return []string{"agents", name, "homes"}, fmt.Errorf("%q must be a full path, or begin with ~/", folder)
+			}
+			homes[i] = filepath.Clean(folder)
+		}
+	}
+	return nil, nil
+}
+
+func oneOf(value string, allowed []string) error {
+	if slices.Contains(allowed, value) {
+		return nil
+	}
+	return fmt.Errorf("%q is not one of: %s", value, strings.Join(allowed, ", "))
+}
+
+// Homes returns the configured home folders, by agent.
+func (c *Config) Homes() map[string][]string {
+	homes := map[string][]string{}
+	for name, agent := range c.Agents {
+		homes[name] = agent.Homes
+	}
+	return homes
+}

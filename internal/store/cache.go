@@ -1,0 +1,83 @@
+package store
+
+import (
+	"bytes"
+	"fmt"
+	"hash/crc32"
+	"os"
+	"path/filepath"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/flocktop/flocktop/internal/files"
+)
+
+// Cache holds values that spare the next run some work. Each file is one line
+// with a checksum and the build that wrote it, then JSON.
+type Cache struct {
+	folder string
+	build  string
+	sums   map[string]string // of what is on disk, to skip needless writes
+}
+
+// NewCache returns the cache in a folder. What another build wrote is ignored,
+// as it may have read or priced the same lines differently.
+func NewCache(folder, build string) *Cache {
+	return &Cache{folder: folder, build: build, sums: map[string]string{}}
+}
+
+// Build names the running executable's exact build.
+func Build() string {
+	path, _ := os.Executable()
+	info, err := os.Stat(path)
+	if err != nil {
+		return "unknown"
+	}
+	return fmt.Sprintf("%x-%x", info.Size(), info.ModTime().UnixNano())
+}
+
+// Load fills the value that into points to, if it was saved. It returns an
+// error only for a file that is unreadable or damaged.
+func (c *Cache) Load(name string, into any) error {
+	path := filepath.Join(c.folder, name)
+	data, err := files.Read(path)
+	if files.Missing(err) {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	header, body, _ := bytes.Cut(data, []byte("\n"))
+	sum, build, _ := bytes.Cut(header, []byte(" "))
+	switch {
+	case string(sum) != checksum(body):
+		return fmt.Errorf("%s was damaged, and is being rebuilt", path)
+	case string(build) != c.build:
+		return nil
+	}
+	if err := json.Unmarshal(body, into); err != nil {
+		return fmt.Errorf("%s: %w", path, err)
+	}
+	c.sums[name] = string(sum)
+	return nil
+}
+
+// Save stores a value, unless the same is stored already.
+func (c *Cache) Save(name string, value any) error {
+	body, err := json.Marshal(value, json.Deterministic(true), json.OmitZeroStructFields(true), jsontext.AllowInvalidUTF8(true))
+	if err != nil {
+		return err
+	}
+	sum := checksum(body)
+	if c.sums[name] == sum {
+		return nil
+	}
+	if err := replace(filepath.Join(c.folder, name), append([]byte(sum+" "+c.build+"\n"), body...), false); err != nil {
+		return err
+	}
+	c.sums[name] = sum
+	return nil
+}
+
+func checksum(data []byte) string { return fmt.Sprintf("%08x", crc32.ChecksumIEEE(data)) }

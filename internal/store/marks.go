@@ -1,0 +1,94 @@
+package store
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/gofrs/flock"
+
+	"github.com/flocktop/flocktop/internal/files"
+)
+
+const (
+	// marksFormat goes up only when older versions could no longer edit the file safely.
+	marksFormat = 1
+	// seenFor is how long a look at a session is remembered.
+	seenFor = 90 * 24 * time.Hour
+	// lockPatience bounds the wait for another flocktop, which may be suspended.
+	lockPatience = time.Second
+)
+
+// Marks is what the user has done to sessions in flocktop.
+type Marks struct {
+	Format int                  `json:"format"`
+	Seen   map[string]time.Time `json:"seen"` // when each session was last looked at
+
+	// Unknown keeps what a later version added.
+	Unknown jsontext.Value `json:",embed"`
+}
+
+// MarksFile is the path of the marks. Many processes may use it at once.
+type MarksFile string
+
+// MarksIn returns the marks file of a state folder.
+func MarksIn(stateDir string) MarksFile { return MarksFile(filepath.Join(stateDir, "marks.json")) }
+
+// Read returns the marks; none if there is no file yet.
+func (f MarksFile) Read() (Marks, error) {
+	marks := Marks{Format: marksFormat, Seen: map[string]time.Time{}}
+	data, err := files.Read(string(f))
+	if files.Missing(err) {
+		return marks, nil
+	}
+	if err != nil {
+		return Marks{}, err
+	}
+	if err := json.Unmarshal(data, &marks); err != nil {
+		return Marks{}, fmt.Errorf("%s is damaged; mend or delete it: %w", f, err)
+	}
+	if marks.Format != marksFormat {
+		return Marks{}, fmt.Errorf("%s has format %d, and this flocktop knows format %d: upgrade it", f, marks.Format, marksFormat)
+	}
+	return marks, nil
+}
+
+// See records that the user looked at a session. A file that cannot be read is left alone.
+func (f MarksFile) See(id string, now time.Time) error {
+	return f.update(func(marks *Marks) {
+		maps.DeleteFunc(marks.Seen, func(_ string, at time.Time) bool { return now.Sub(at) > seenFor })
+		if marks.Seen == nil {
+			marks.Seen = map[string]time.Time{}
+		}
+		marks.Seen[id] = now.UTC()
+	})
+}
+
+func (f MarksFile) update(change func(*Marks)) error {
+	if err := os.MkdirAll(filepath.Dir(string(f)), 0o700); err != nil {
+		return err
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), lockPatience)
+	defer cancel()
+	lock := flock.New(string(f) + ".lock")
+	if _, err := lock.TryLockContext(ctx, 2*time.Millisecond); err != nil {
+		return fmt.Errorf("lock %s: %w", lock.Path(), err)
+	}
+	defer func() { _ = lock.Unlock() }()
+
+	marks, err := f.Read()
+	if err != nil {
+		return err
+	}
+	change(&marks)
+	data, err := json.Marshal(marks, json.Deterministic(true), jsontext.WithIndent("  "))
+	if err != nil {
+		return err
+	}
+	return replace(string(f), append(data, '\n'), true)
+}

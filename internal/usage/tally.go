@@ -1,0 +1,91 @@
+// Package usage counts tokens and prices them.
+package usage
+
+import (
+	"time"
+
+	"github.com/flocktop/flocktop/internal/board"
+)
+
+const picodollars = 1e12 // in a dollar
+
+// Reply is what one model response was billed. The counts do not overlap,
+// except that CacheWrite1h is part of CacheWrite.
+type Reply struct {
+	Model string
+	At    time.Time
+
+	Input, CacheWrite, CacheWrite1h, CacheRead, Output int64
+
+	Fast   bool `json:",omitzero"` // Anthropic's fast mode
+	USOnly bool `json:",omitzero"` // inference kept in the US, which costs a tenth more
+}
+
+// Prompt is the size of the request.
+func (r *Reply) Prompt() int64 { return r.Input + r.CacheWrite + r.CacheRead }
+
+// cost returns picodollars, or false if the price is not known.
+func (r *Reply) cost() (int64, bool) {
+	model := r.Model
+	if r.Fast {
+		model += ":fast"
+	}
+	rows := ratesOf(model)
+	for i := len(rows) - 1; i >= 0; i-- {
+		row := &rows[i]
+		if r.Prompt() <= row.above || !r.At.IsZero() && r.At.Before(row.since) {
+			continue
+		}
+		long := min(r.CacheWrite1h, r.CacheWrite)
+		cost := r.Input*row.input + r.Output*row.output + r.CacheRead*row.read +
+			(r.CacheWrite-long)*row.write5m + long*row.write1h
+		if r.USOnly {
+			cost += cost / 10
+		}
+		return cost, true
+	}
+	return 0, false
+}
+
+// Tally is a sum of replies. Each is priced as it is added, because its tier
+// depends on its own size.
+type Tally struct {
+	Input, CacheWrite, CacheRead, Output int64
+
+	Unpriced    int64 // tokens
+	Picodollars int64
+}
+
+// Add counts one reply.
+func (t *Tally) Add(r *Reply) {
+	one := Tally{Input: r.Input, CacheWrite: r.CacheWrite, CacheRead: r.CacheRead, Output: r.Output}
+	var priced bool
+	if one.Picodollars, priced = r.cost(); !priced {
+		one.Unpriced = one.Total()
+	}
+	t.Merge(one)
+}
+
+// Merge adds another tally.
+func (t *Tally) Merge(other Tally) {
+	t.Input += other.Input
+	t.CacheWrite += other.CacheWrite
+	t.CacheRead += other.CacheRead
+	t.Output += other.Output
+	t.Unpriced += other.Unpriced
+	t.Picodollars += other.Picodollars
+}
+
+// Total is the number of tokens.
+func (t *Tally) Total() int64 { return t.Input + t.CacheWrite + t.CacheRead + t.Output }
+
+// Usage returns the tally as the board shows it.
+func (t *Tally) Usage() *board.Usage {
+	u := &board.Usage{
+		Input: t.Input, CacheWrite: t.CacheWrite, CacheRead: t.CacheRead, Output: t.Output, UnpricedTokens: t.Unpriced,
+	}
+	if t.Total() > t.Unpriced {
+		u.CostUSD = new(float64(t.Picodollars) / picodollars)
+	}
+	return u
+}
