@@ -1,0 +1,98 @@
+package agent
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/hex"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/flocktop/flocktop/internal/board"
+	"github.com/flocktop/flocktop/internal/skim"
+	"github.com/flocktop/flocktop/internal/text"
+)
+
+// Call is one use of a tool.
+type Call struct {
+	ID   string
+	Tool string
+	At   time.Time
+	// Started means that the agent has said that it runs, so it is past any dialog.
+	Started bool
+	Description
+
+	input []byte // until it is described
+}
+
+// Description is a tool call as a person would read it.
+type Description struct {
+	Text    string // "Bash: rm -rf build"
+	Detail  string
+	Options []board.Option // the answers, if it is a question
+	// Asks is why it would wait, if it does: for permission, unless it says otherwise.
+	Asks board.Reason
+	// Escalates means that the call itself asks for more rights.
+	Escalates bool
+	Digest    string // of its whole input
+}
+
+// Settle describes the call, unless that is done.
+func (c *Call) Settle(describe func(tool string, input []byte) Description) {
+	if c.input == nil {
+		return
+	}
+	d := describe(c.Tool, c.input)
+	d.Text, d.Detail, d.Digest = text.Block(d.Text, MaxPrompt), text.Block(d.Detail, MaxPrompt), Digest(c.input)
+	for i, option := range d.Options {
+		d.Options[i].Label = text.Line(option.Label, MaxLine)
+	}
+	c.Description, c.input = d, nil
+}
+
+// Wait makes a signal say that this call waits for the user.
+func (c *Call) Wait(s *Signal) {
+	s.State, s.Reason, s.Since, s.Prompt = board.Waiting, board.Permission, c.At, c.Prompt()
+	if c.Asks != "" {
+		s.Reason = c.Asks
+	}
+}
+
+// Prompt is the call as a dialog would put it.
+func (c *Call) Prompt() *board.Prompt {
+	prompt := &board.Prompt{ID: c.ID + c.Digest, Text: c.Text, Detail: c.Detail, Options: c.Options}
+	if c.Asks != board.Question {
+		prompt.Options = []board.Option{{ID: "allow", Label: "Yes"}, {ID: "deny", Label: "No"}}
+	}
+	return prompt
+}
+
+// Digest is a short fingerprint of some texts.
+func Digest(parts ...[]byte) string {
+	sum := sha256.Sum256(bytes.Join(parts, []byte{0}))
+	return hex.EncodeToString(sum[:6])
+}
+
+// Questions describes the input of a multiple-choice tool. Claude Code and Codex
+// give it the same shape. Options are offered only for a single question.
+func Questions(input *skim.Cursor) Description {
+	var (
+		d                = Description{Asks: board.Question}
+		asked, explained []string
+	)
+	list := input.Find("questions")
+	for range list.Elements() {
+		asked = append(asked, list.Find("question").Text())
+		options := list.Find("options")
+		for i := range options.Elements() {
+			label := options.Find("label").Text()
+			d.Options = append(d.Options, board.Option{ID: strconv.Itoa(i + 1), Label: label})
+			explained = append(explained, strings.TrimSuffix(label+": "+options.Find("description").Text(), ": "))
+		}
+	}
+	if len(asked) > 1 {
+		d.Options = nil
+	}
+	d.Text, d.Detail = strings.Join(asked, "\n"), strings.Join(explained, "\n")
+	return d
+}

@@ -1,0 +1,58 @@
+package claude
+
+import (
+	"strings"
+
+	"github.com/flocktop/flocktop/internal/agent"
+	"github.com/flocktop/flocktop/internal/board"
+	"github.com/flocktop/flocktop/internal/skim"
+)
+
+// describe puts a tool call as "Tool: its subject", with what a dialog would show under it.
+func describe(tool string, input []byte) agent.Description {
+	c := skim.New(input)
+	field := func(name string) string { return c.Find(name).Text() }
+	d := agent.Description{Text: tool}
+	switch tool {
+	case "AskUserQuestion":
+		return agent.Questions(c)
+	case "ExitPlanMode":
+		return agent.Description{Text: strings.TrimSuffix("Plan: "+field("plan"), ": "), Asks: board.Plan}
+	case "Bash", "PowerShell":
+		d.Detail = field("description")
+	case "Edit":
+		d.Detail = marked("- ", field("old_string")) + marked("+ ", field("new_string"))
+	case "Write":
+		d.Detail = marked("+ ", field("content"))
+	case "Agent", "Task":
+		return agent.Description{Text: tool + ": " + field("description"), Detail: field("prompt")}
+	default:
+		if string(input) != "{}" {
+			d.Detail = string(input)
+		}
+	}
+	for _, name := range [...]string{"command", "file_path", "notebook_path", "pattern", "url", "query", "skill", "subject", "path"} {
+		if subject := field(name); subject != "" {
+			d.Text += ": " + subject
+			break
+		}
+	}
+	return d
+}
+
+func marked(mark, lines string) string {
+	var out strings.Builder
+	for line := range strings.Lines(lines) {
+		out.WriteString(mark + strings.TrimSuffix(line, "\n") + "\n")
+	}
+	return out.String()
+}
+
+// rarelyAsks reports whether a tool nearly always runs without a dialog.
+func rarelyAsks(tool string) bool {
+	switch tool {
+	case "Agent", "Task", "Read", "Glob", "Grep", "ToolSearch", "TodoWrite", "TaskOutput", "Workflow":
+		return true
+	}
+	return false
+}

@@ -1,0 +1,331 @@
+package codex
+
+import (
+	"cmp"
+	"errors"
+	"maps"
+	"net/url"
+	"slices"
+	"strconv"
+	"sync"
+	"time"
+
+	"github.com/flocktop/flocktop/internal/agent"
+	"github.com/flocktop/flocktop/internal/later"
+	"github.com/flocktop/flocktop/internal/proc"
+	"github.com/flocktop/flocktop/internal/skim"
+)
+
+// A monitor can do harm on this socket, so these rules hold:
+//
+//   - Connect only to a daemon that holds a thread. Its first client names it,
+//     and that name goes into every later session.
+//   - Subscribe only to a thread that waits, and leave as soon as it does not.
+//     A subscription keeps a thread loaded, and restarts an idle one.
+//   - Ask about one MCP server by name. Without a name it inspects them all.
+//   - Never answer a request.
+
+const (
+	// redialAfter spaces out attempts on a daemon that does not answer.
+	redialAfter = 5 * time.Second
+	// recheckAfter is how long pushed news is relied on before a thread is read again.
+	recheckAfter = 30 * time.Second
+	// requestTime is how long the daemon may take to repeat a request to a new subscriber.
+	requestTime = 250 * time.Millisecond
+)
+
+// reported is what the daemon says of a thread.
+type reported struct {
+	Status         status `json:"status"`
+	ParentThreadID string `json:"parentThreadId"`
+	ThreadSource   string `json:"threadSource"`
+	Cwd            string `json:"cwd"`
+	Model          string `json:"model"`
+
+	port     int       // of the client that it was last given to
+	requests []request // those that wait for the user, oldest first
+	// asking means that it waits, and that we have yet to hear for what.
+	asking bool
+}
+
+type status struct {
+	Type        string   `json:"type"`
+	ActiveFlags []string `json:"activeFlags"`
+}
+
+func (s status) waits() bool {
+	return s.Type == "active" && (s.has("waitingOnApproval") || s.has("waitingOnUserInput"))
+}
+
+func (s status) has(flag string) bool { return slices.Contains(s.ActiveFlags, flag) }
+
+// daemon follows one daemon's threads. The talking is done in the background.
+type daemon struct {
+	socket string
+	wake   func()
+	round  later.Answer[struct{}]
+	// relink means that a thread or a client has no partner, so the ports may have moved.
+	relink bool
+
+	lock    sync.Mutex // guards the rest
+	conn    *connection
+	closed  bool
+	threads map[string]*followed
+}
+
+type followed struct {
+	reported
+	readAt     time.Time
+	pushes     int // of its status, to tell whether one overtook a read
+	subscribed bool
+	heard      chan struct{} // gets a value when a request arrives
+}
+
+// askDaemons gives each thread that a daemon holds that daemon's word on it.
+func (c *Codex) askDaemons(pass *agent.Pass, threads []*thread) {
+	served := map[*daemon][]*thread{}
+	before := c.daemons
+	c.daemons = map[proc.ID]*daemon{}
+	for _, t := range threads {
+		if !t.shared {
+			continue
+		}
+		socket := socketOf(t.owner, t.home)
+		if socket == "" || !pass.Files.Exists(socket) {
+			continue
+		}
+		id := t.owner.ID
+		if c.daemons[id] = cmp.Or(c.daemons[id], before[id]); c.daemons[id] == nil {
+			c.daemons[id] = &daemon{socket: socket, wake: pass.Wake, threads: map[string]*followed{}}
+		}
+		served[c.daemons[id]] = append(served[c.daemons[id]], t)
+	}
+	for id, d := range before {
+		if c.daemons[id] == nil {
+			d.hangUp()
+		}
+	}
+	for d, threads := range served {
+		d.startRound(pass, threads)
+	}
+	for d, threads := range served {
+		d.finishRound(pass, threads)
+	}
+}
+
+// startRound begins to bring our knowledge up to date, if anything is missing.
+func (d *daemon) startRound(pass *agent.Pass, threads []*thread) {
+	if d.round.Err != nil && pass.Now.Sub(d.round.Tried) < redialAfter {
+		return
+	}
+	d.lock.Lock()
+	defer d.lock.Unlock()
+	ids := make([]string, len(threads))
+	due := d.conn == nil || !d.conn.alive() || pass.Polled && d.relink
+	for i, t := range threads {
+		ids[i] = t.id
+		f := d.threads[t.id]
+		due = due || f == nil || f.Status.waits() != f.subscribed || pass.Now.Sub(f.readAt) > recheckAfter
+	}
+	if due {
+		now, relink := pass.Now, d.relink
+		d.round.Ask(now, d.wake, func() (struct{}, error) { return struct{}{}, d.update(now, ids, relink) })
+	}
+}
+
+func (d *daemon) finishRound(pass *agent.Pass, threads []*thread) {
+	if d.round.Wait(); d.round.Err != nil {
+		pass.Problem("the daemon at %s does not answer, so its sessions are read from their files and pane titles: %v", d.socket, d.round.Err)
+	}
+	d.lock.Lock()
+	defer d.lock.Unlock()
+	if d.conn == nil || !d.conn.alive() {
+		return
+	}
+	for _, t := range threads {
+		f := d.threads[t.id]
+		if f == nil || f.readAt.IsZero() {
+			t.pending = d.round.Running()
+			continue
+		}
+		report := f.reported
+		report.requests = slices.Clone(f.requests)
+		report.asking = f.Status.waits() && len(f.requests) == 0 && d.round.Running()
+		if f.Status.Type != "" && f.Status.Type != "notLoaded" {
+			t.report = &report
+		}
+	}
+}
+
+// update runs in the background.
+func (d *daemon) update(now time.Time, ids []string, relink bool) error {
+	conn, err := d.connect()
+	if err != nil {
+		return err
+	}
+	d.lock.Lock()
+	// One that we still subscribe to stays held, and so stays among the ids.
+	maps.DeleteFunc(d.threads, func(id string, _ *followed) bool { return !slices.Contains(ids, id) })
+	d.lock.Unlock()
+	for _, id := range ids {
+		if err := d.updateThread(conn, now, id, relink); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (d *daemon) connect() (*connection, error) {
+	d.lock.Lock()
+	conn := d.conn
+	d.lock.Unlock()
+	if conn != nil && conn.alive() {
+		return conn, nil
+	}
+	conn, err := dial(d.socket, d.hear, d.wake)
+	if err != nil {
+		return nil, err
+	}
+	d.lock.Lock()
+	defer d.lock.Unlock()
+	if d.closed {
+		conn.hangUp()
+	}
+	d.conn = conn
+	clear(d.threads)
+	return conn, nil
+}
+
+func (d *daemon) updateThread(conn *connection, now time.Time, id string, relink bool) error {
+	d.lock.Lock()
+	f := d.threads[id]
+	if f == nil {
+		f = &followed{heard: make(chan struct{}, 1)}
+		d.threads[id] = f
+	}
+	stale, pushes := now.Sub(f.readAt) > recheckAfter, f.pushes
+	d.lock.Unlock()
+
+	var port int
+	if stale || relink {
+		result, err := conn.callThread("mcpServerStatus/list", threadParams{ThreadID: id, ServerName: "codex_tui"})
+		if fatal(err) {
+			return err
+		}
+		port = portIn(result)
+	}
+	var read struct {
+		Thread reported `json:"thread"`
+	}
+	if stale {
+		result, err := conn.callThread("thread/read", threadParams{ThreadID: id})
+		if fatal(err) {
+			return err
+		}
+		_ = skim.Decode(result, &read) // what it will not say, the files must
+	}
+
+	d.lock.Lock()
+	if stale {
+		if read.Thread.requests = f.requests; f.pushes != pushes {
+			read.Thread.Status = f.Status
+		}
+		f.reported, f.readAt = read.Thread, now
+	}
+	if stale || relink {
+		f.port = port
+	}
+	waits, subscribed := f.Status.waits(), f.subscribed
+	f.subscribed = waits
+	d.lock.Unlock()
+
+	switch {
+	case waits && !subscribed:
+		return subscribe(conn, id, f.heard)
+	case subscribed && !waits:
+		if _, err := conn.callThread("thread/unsubscribe", threadParams{ThreadID: id}); fatal(err) {
+			return err
+		}
+	}
+	return nil
+}
+
+// subscribe has the daemon send a thread's pending request again.
+func subscribe(conn *connection, id string, heard <-chan struct{}) error {
+	select {
+	case <-heard: // of an earlier wait
+	default:
+	}
+	if _, err := conn.callThread("thread/resume", threadParams{ThreadID: id, ExcludeTurns: true}); err != nil {
+		if fatal(err) {
+			return err
+		}
+		return nil
+	}
+	select {
+	case <-heard:
+	case <-time.After(requestTime):
+	}
+	return nil
+}
+
+// fatal reports whether an error is the connection's, and not just one call's.
+func fatal(err error) bool {
+	_, refused := errors.AsType[*refusal](err)
+	return err != nil && !refused
+}
+
+func portIn(result []byte) (port int) {
+	servers := skim.New(result).Find("data")
+	for range servers.Elements() {
+		if origin, err := url.Parse(servers.Find("httpOrigin").Text()); err == nil && port == 0 {
+			port, _ = strconv.Atoi(origin.Port())
+		}
+	}
+	return port
+}
+
+// hear takes what the daemon pushes.
+func (d *daemon) hear(m message) {
+	params := skim.New(m.Params)
+	d.lock.Lock()
+	defer d.lock.Unlock()
+	f := d.threads[params.Find("threadId").Text()]
+	switch {
+	case f == nil:
+		return
+	case m.Method == "thread/status/changed":
+		var pushed status
+		if skim.Decode(params.Find("status").Raw(), &pushed) != nil {
+			return
+		}
+		if f.Status, f.pushes = pushed, f.pushes+1; !pushed.waits() {
+			f.requests = nil
+		}
+	case m.Method == "serverRequest/resolved":
+		id := string(params.Find("requestId").Raw())
+		f.requests = slices.DeleteFunc(f.requests, func(r request) bool { return r.id == id })
+	case len(m.ID) > 0:
+		r, forUser := parseRequest(m)
+		if !forUser || slices.ContainsFunc(f.requests, func(known request) bool { return known.id == r.id }) {
+			return
+		}
+		f.requests = append(f.requests, r)
+		select {
+		case f.heard <- struct{}{}:
+		default:
+		}
+	default:
+		return
+	}
+	d.wake()
+}
+
+// hangUp ends the connection, and with it any subscription.
+func (d *daemon) hangUp() {
+	d.lock.Lock()
+	defer d.lock.Unlock()
+	if d.closed = true; d.conn != nil {
+		d.conn.hangUp()
+	}
+}
