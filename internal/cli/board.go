@@ -1,0 +1,98 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/spf13/cobra"
+
+	"github.com/flocktop/flocktop/internal/board"
+	"github.com/flocktop/flocktop/internal/config"
+	"github.com/flocktop/flocktop/internal/control"
+	"github.com/flocktop/flocktop/internal/demo"
+	"github.com/flocktop/flocktop/internal/monitor"
+	"github.com/flocktop/flocktop/internal/tui"
+)
+
+// liveBackend gives the screen this machine's boards, and carries out its keys.
+type liveBackend struct {
+	*control.Local
+	monitor *monitor.Monitor
+	boards  chan *board.Board
+}
+
+func (b *liveBackend) Boards() <-chan *board.Board { return b.boards }
+
+func (b *liveBackend) ShowEnded(show bool) {
+	var query monitor.Query
+	if show {
+		query.Ended = recently
+	}
+	b.monitor.SetQuery(query)
+}
+
+// publish replaces a board that the screen has not taken yet.
+func (b *liveBackend) publish(next *board.Board) {
+	select {
+	case <-b.boards:
+	default:
+	}
+	b.boards <- next
+}
+
+func runBoard(ctx context.Context, env *Env) error {
+	m, s, err := env.open()
+	if err != nil {
+		return err
+	}
+	defer m.Close()
+	settleIn()
+	m.SetQuery(monitor.Query{Hasty: true}) // the rows first; CPU follows with the next poll
+	backend := &liveBackend{
+		Local:   &control.Local{Terminals: m.Terminals, Marks: m.Marks, Now: env.Now},
+		monitor: m, boards: make(chan *board.Board, 1),
+	}
+
+	ctx, stop := context.WithCancel(ctx)
+	watched := make(chan error, 1)
+	go func() {
+		defer close(backend.boards)
+		watched <- m.Watch(ctx, backend.publish)
+	}()
+	err = tui.Run(ctx, backend, screenOptions(s.config.Board))
+	stop()
+	return cmp.Or(<-watched, err)
+}
+
+func screenOptions(settings config.Board) tui.Options {
+	return tui.Options{Sort: settings.Sort, Theme: settings.Theme, Mouse: settings.Mouse}
+}
+
+const demoLabel = "demo: sample data"
+
+func demoCommand(env *Env) *cobra.Command {
+	var asJSON bool
+	command := &cobra.Command{
+		Use:   "demo",
+		Short: "Show the board with sample sessions",
+		Args:  cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error {
+			s, err := env.setup()
+			if err != nil {
+				return err
+			}
+			if asJSON || !env.Interactive {
+				env.remark(demoLabel)
+				format, _ := (&listOptions{json: asJSON}).chooseFormat()
+				return env.printBoard(demo.Board(env.Now()), format, false)
+			}
+			ctx, stop := context.WithCancel(command.Context())
+			defer stop()
+			options := screenOptions(s.config.Board)
+			options.Label = demoLabel
+			return tui.Run(ctx, demo.New(ctx), options)
+		},
+	}
+	command.Flags().BoolVar(&asJSON, "json", false, "print the sample board once, as JSON")
+	return command
+}

@@ -1,0 +1,132 @@
+// Package cli is the command line. It wires the other packages together, and holds no rules.
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"runtime/debug"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/flocktop/flocktop/internal/board"
+	"github.com/flocktop/flocktop/internal/text"
+)
+
+// The exit codes are a contract.
+const (
+	exitDone   = 0
+	exitFailed = 1 // or not found
+	exitUsage  = 2 // or ambiguous
+)
+
+// usageError is a mistake on the command line.
+type usageError struct{ error }
+
+func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
+
+// errReported fails a command that has already said why.
+var errReported = errors.New("failed")
+
+// Run runs a command line, and returns its exit code.
+func Run(env *Env, args []string) int {
+	cobra.MousetrapHelpText = "" // or each run on Windows lists every process
+	root := rootCommand(env)
+	root.SetArgs(append([]string{}, args...)) // nil would mean os.Args
+	root.SetOut(env.Stdout)
+	root.SetErr(env.Stderr)
+
+	// Whatever fails before a command begins is a mistake in how it was called.
+	began := false
+	root.PersistentPreRun = func(*cobra.Command, []string) { began = true }
+	command, err := root.ExecuteContextC(env.Context)
+	if err == nil {
+		return exitDone
+	}
+	if !errors.Is(err, errReported) {
+		env.remark("%v", err)
+	}
+	if _, misused := errors.AsType[usageError](err); misused || !began {
+		fmt.Fprintf(env.Stderr, "See '%s --help'.\n", command.CommandPath())
+		return exitUsage
+	}
+	if _, ambiguous := errors.AsType[*board.AmbiguousError](err); ambiguous {
+		return exitUsage
+	}
+	return exitFailed
+}
+
+// remark writes to stderr, where it cannot spoil a result.
+func (env *Env) remark(format string, args ...any) {
+	fmt.Fprintln(env.Stderr, "flocktop:", text.Visible(strings.TrimSpace(fmt.Sprintf(format, args...))))
+}
+
+func rootCommand(env *Env) *cobra.Command {
+	var list listOptions
+	root := &cobra.Command{
+		Use:   "flocktop",
+		Short: "top and an inbox for AI coding agents",
+		Long: `flocktop shows every Claude Code and Codex session on this machine, and which
+of them need you. There is nothing to set up.
+
+With no command it opens the live board, or prints the list if its output is
+not a terminal.`,
+		Version:       version(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+		RunE: func(command *cobra.Command, _ []string) error {
+			if list.json || !env.Interactive {
+				return list.run(command.Context(), env)
+			}
+			return runBoard(command.Context(), env)
+		},
+	}
+	root.SetVersionTemplate("flocktop {{.Version}}\n")
+	root.Flags().BoolVar(&list.json, "json", false, "print the board once, as JSON")
+	root.AddCommand(
+		listCommand(env), watchCommand(env), showCommand(env), doctorCommand(env), configCommand(env),
+		demoCommand(env), completionCommand(env),
+	)
+	return root
+}
+
+// version is the module's version, or that of the commit that it was built from.
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" && info.Main.Version != "(devel)" {
+		return info.Main.Version
+	}
+	return "v0.0.0-devel"
+}
+
+func completionCommand(env *Env) *cobra.Command {
+	return &cobra.Command{
+		Use:   "completion bash|zsh|fish|powershell",
+		Short: "Print a shell completion script",
+		Example: `  source <(flocktop completion bash)      # in ~/.bashrc
+  source <(flocktop completion zsh)       # in ~/.zshrc, after compinit
+  flocktop completion fish | source       # in ~/.config/fish/config.fish`,
+		ValidArgs: []string{"bash", "zsh", "fish", "powershell"},
+		Args:      cobra.MatchAll(oneArgument("a shell: bash, zsh, fish or powershell"), cobra.OnlyValidArgs),
+		RunE: func(command *cobra.Command, args []string) error {
+			switch root := command.Root(); args[0] {
+			case "bash":
+				return root.GenBashCompletionV2(env.Stdout, true)
+			case "zsh":
+				return root.GenZshCompletion(env.Stdout)
+			case "fish":
+				return root.GenFishCompletion(env.Stdout, true)
+			default:
+				return root.GenPowerShellCompletionWithDesc(env.Stdout)
+			}
+		},
+	}
+}
+
+func oneArgument(what string) cobra.PositionalArgs {
+	return func(command *cobra.Command, args []string) error {
+		if len(args) != 1 {
+			return usagef("%s takes one argument, %s", command.Name(), what)
+		}
+		return nil
+	}
+}

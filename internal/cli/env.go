@@ -1,0 +1,103 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"time"
+
+	"golang.org/x/term"
+
+	"github.com/flocktop/flocktop/internal/agent/all"
+	"github.com/flocktop/flocktop/internal/config"
+	"github.com/flocktop/flocktop/internal/display"
+	"github.com/flocktop/flocktop/internal/monitor"
+	"github.com/flocktop/flocktop/internal/proc"
+	"github.com/flocktop/flocktop/internal/store"
+	"github.com/flocktop/flocktop/internal/terminal"
+	"github.com/flocktop/flocktop/internal/text"
+	"github.com/flocktop/flocktop/internal/tui"
+)
+
+// Env is everything outside the program. Tests supply their own, and so never
+// meet the user's sessions.
+type Env struct {
+	Context        context.Context //nolint:containedctx // it spans the program's life
+	Stdout, Stderr io.Writer
+	// Interactive means that stdout is a terminal, which is Width cells wide.
+	Interactive bool
+	Width       int
+
+	Getenv    func(string) string
+	Now       func() time.Time
+	UserHome  func() (string, error)
+	Hostname  func() (string, error)
+	System    func() (proc.System, error)
+	Terminals []terminal.Host
+}
+
+// Native returns this process's real surroundings.
+func Native() *Env {
+	env := &Env{
+		Context: context.Background(), Stdout: os.Stdout, Stderr: os.Stderr,
+		Getenv: os.Getenv, Now: time.Now, UserHome: os.UserHomeDir, Hostname: os.Hostname,
+		System: proc.Native, Terminals: terminal.All(os.Getenv),
+	}
+	if stdout := int(os.Stdout.Fd()); term.IsTerminal(stdout) {
+		env.Interactive = true
+		env.Width, _, _ = term.GetSize(stdout)
+	}
+	return env
+}
+
+func (env *Env) display() display.Options {
+	colored := env.Interactive && env.Getenv("NO_COLOR") == "" && env.Getenv("TERM") != "dumb"
+	return display.Options{Width: env.Width, Color: colored, Now: env.Now()}
+}
+
+// setup is the user's folders and settings.
+type setup struct {
+	home   string
+	dirs   store.Dirs
+	config config.Config
+}
+
+func choices() config.Choices {
+	return config.Choices{Sorts: tui.SortKeys(), Themes: tui.Themes(), Agents: all.Names()}
+}
+
+// setup returns the default settings along with any mistake in the user's.
+func (env *Env) setup() (setup, error) {
+	home, err := env.UserHome()
+	if err != nil {
+		return setup{config: config.Defaults(choices())}, fmt.Errorf("cannot find your home folder: %w", err)
+	}
+	s := setup{home: home, dirs: store.Locate(home, env.Getenv)}
+	s.config, err = config.Load(config.Path(s.dirs.Config), home, choices())
+	return s, err
+}
+
+func (env *Env) monitor(s setup) (*monitor.Monitor, error) {
+	system, err := env.System()
+	if err != nil {
+		return nil, err
+	}
+	host, _ := env.Hostname()
+	return monitor.New(monitor.Options{
+		System: system, Agents: all.Agents(), Terminals: env.Terminals,
+		Cache: store.NewCache(s.dirs.Cache, store.Build()), Marks: store.MarksIn(s.dirs.State),
+		Host: text.Name(cmp.Or(host, "localhost")), UserHome: s.home, Getenv: env.Getenv, Homes: s.config.Homes(), Now: env.Now,
+	}), nil
+}
+
+// open returns a monitor with the user's settings. The caller closes it.
+func (env *Env) open() (*monitor.Monitor, setup, error) {
+	s, err := env.setup()
+	if err != nil {
+		return nil, s, err
+	}
+	m, err := env.monitor(s)
+	return m, s, err
+}

@@ -1,0 +1,97 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/flocktop/flocktop/internal/board"
+	"github.com/flocktop/flocktop/internal/display"
+	"github.com/flocktop/flocktop/internal/wire"
+)
+
+func formats() []string { return []string{"table", "json", "oneline"} }
+
+type listOptions struct {
+	selection
+	format string
+	json   bool
+}
+
+func listCommand(env *Env) *cobra.Command {
+	var o listOptions
+	command := &cobra.Command{
+		Use:     "list",
+		Aliases: []string{"ls"},
+		Short:   "Print the board once",
+		Example: `  flocktop list --state waiting
+  flocktop list --all --agent codex --json
+  flocktop list --format oneline          # for a status bar`,
+		Args: cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error { return o.run(command.Context(), env) },
+	}
+	o.addFlags(command)
+	command.Flags().StringVar(&o.format, "format", "", "print it in this `FORMAT`: "+strings.Join(formats(), ", "))
+	command.Flags().BoolVar(&o.json, "json", false, "the same as --format json")
+	completeFlag(command, "format", formats())
+	return command
+}
+
+func (o *listOptions) chooseFormat() (string, error) {
+	format := []string{cmp.Or(o.format, "table")}
+	if err := checkValues("format", format, formats()); err != nil || !o.json {
+		return format[0], err
+	}
+	if o.format != "" && format[0] != "json" {
+		return "", usagef("--json and --format %s ask for different things", format[0])
+	}
+	return "json", nil
+}
+
+func (o *listOptions) run(ctx context.Context, env *Env) error {
+	format, err := o.chooseFormat()
+	if err != nil {
+		return err
+	}
+	query, err := o.query(env.Now())
+	if err != nil {
+		return err
+	}
+	m, _, err := env.open()
+	if err != nil {
+		return err
+	}
+	defer m.Close()
+	query.Hasty = format == "oneline"
+	b, err := m.Snapshot(ctx, query)
+	if err != nil {
+		return err
+	}
+	return env.printBoard(o.filter(b), format, o.narrowed())
+}
+
+func (env *Env) printBoard(b *board.Board, format string, narrowed bool) (err error) {
+	switch {
+	case format == "json":
+		return wire.Write(env.Stdout, wire.FromBoard(b), env.Interactive)
+	case format == "oneline":
+		_, err = fmt.Fprintln(env.Stdout, display.Oneline(b.Counts()))
+	case len(b.Sessions) > 0:
+		err = display.Table(env.Stdout, b, env.display())
+	case narrowed:
+		env.remark("no session matches")
+	default:
+		env.remark("no agent sessions; `flocktop doctor` says where it looked, and `flocktop demo` shows sample ones")
+	}
+	env.remarkProblems(b)
+	return err
+}
+
+func (env *Env) remarkProblems(b *board.Board) {
+	for _, problem := range b.Problems {
+		env.remark("%s: %s", problem.Source, problem.Message)
+	}
+}

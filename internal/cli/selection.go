@@ -1,0 +1,107 @@
+package cli
+
+import (
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/flocktop/flocktop/internal/agent/all"
+	"github.com/flocktop/flocktop/internal/board"
+	"github.com/flocktop/flocktop/internal/monitor"
+)
+
+// recently is how far back --all and the board's ended sessions go.
+const recently = 24 * time.Hour
+
+// selection is the flags that choose sessions.
+type selection struct {
+	all            bool
+	since          string
+	states, agents []string
+}
+
+func stateNames() []string {
+	var names []string
+	for _, state := range board.States() {
+		names = append(names, string(state))
+	}
+	return names
+}
+
+func (s *selection) addFlags(command *cobra.Command) {
+	flags := command.Flags()
+	flags.BoolVarP(&s.all, "all", "a", false, "add the sessions that ended in the last 24 hours")
+	flags.StringVar(&s.since, "since", "", "add those that ended since `WHEN` instead: 90m, 36h, 7d, 2w or 2026-12-01")
+	flags.StringSliceVar(&s.states, "state", nil, "only sessions in this `STATE`: "+strings.Join(stateNames(), ", "))
+	flags.StringSliceVar(&s.agents, "agent", nil, "only sessions of this `AGENT`: "+strings.Join(all.Names(), ", "))
+	completeFlag(command, "state", stateNames())
+	completeFlag(command, "agent", all.Names())
+}
+
+func completeFlag(command *cobra.Command, flag string, values []string) {
+	// This fails only for a flag that does not exist, which a test would show.
+	_ = command.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp))
+}
+
+// query checks the flags, and returns what to ask the monitor for.
+func (s *selection) query(now time.Time) (query monitor.Query, err error) {
+	if err := checkValues("state", s.states, stateNames()); err != nil {
+		return query, err
+	}
+	if err := checkValues("agent", s.agents, all.Names()); err != nil {
+		return query, err
+	}
+	if s.all || slices.Contains(s.states, string(board.Ended)) {
+		query.Ended = recently
+	}
+	if s.since != "" {
+		query.Ended, err = parseSince(s.since, now)
+	}
+	return query, err
+}
+
+func checkValues(flag string, values, allowed []string) error {
+	for i, value := range values {
+		if values[i] = strings.ToLower(strings.TrimSpace(value)); !slices.Contains(allowed, values[i]) {
+			return usagef("--%s %q is not one of: %s", flag, value, strings.Join(allowed, ", "))
+		}
+	}
+	return nil
+}
+
+func (s *selection) filter(b *board.Board) *board.Board {
+	among := func(values []string, value string) bool { return len(values) == 0 || slices.Contains(values, value) }
+	return b.Filter(func(session *board.Session) bool {
+		return among(s.states, string(session.State)) && among(s.agents, session.Agent)
+	})
+}
+
+func (s *selection) narrowed() bool { return len(s.states)+len(s.agents) > 0 }
+
+// parseSince returns how long ago a duration or a local date was.
+func parseSince(when string, now time.Time) (time.Duration, error) {
+	ago, err := time.ParseDuration(when)
+	for unit, length := range map[string]time.Duration{"d": 24 * time.Hour, "w": 7 * 24 * time.Hour} {
+		if digits, ok := strings.CutSuffix(when, unit); ok {
+			var count float64
+			count, err = strconv.ParseFloat(digits, 64)
+			ago = time.Duration(min(count*float64(length), math.MaxInt64/2))
+		}
+	}
+	for _, layout := range []string{time.DateOnly, time.RFC3339} {
+		if day, dateErr := time.ParseInLocation(layout, when, now.Location()); dateErr == nil {
+			ago, err = now.Sub(day), nil
+		}
+	}
+	switch {
+	case err != nil:
+		return 0, usagef("--since %q is neither a duration (90m, 36h, 7d, 2w) nor a date (2026-12-01)", when)
+	case ago <= 0:
+		return 0, usagef("--since %q is not in the past", when)
+	}
+	return ago, nil
+}

@@ -1,0 +1,40 @@
+package monitor
+
+import (
+	"slices"
+
+	"github.com/flocktop/flocktop/internal/agent"
+	"github.com/flocktop/flocktop/internal/board"
+	"github.com/flocktop/flocktop/internal/text"
+)
+
+// clean makes all of a session's text safe to print, whichever reader it came
+// from. What a reader may still hold is copied first.
+func clean(s *board.Session) {
+	for _, name := range []*string{&s.ID, &s.Parent, &s.Cwd, &s.Project, &s.Branch, &s.Model, &s.Version, &s.Transcript} {
+		*name = text.Name(*name)
+	}
+	s.Title, s.LastAction = text.Line(s.Title, agent.MaxLine), text.Line(s.LastAction, agent.MaxLine)
+	s.LastPrompt, s.LastReply = text.Block(s.LastPrompt, agent.MaxMessage), text.Block(s.LastReply, agent.MaxMessage)
+	if p := s.Prompt; p != nil {
+		p.Text, p.Detail, p.Options = text.Block(p.Text, agent.MaxPrompt), text.Block(p.Detail, agent.MaxPrompt), slices.Clone(p.Options)
+		for i := range p.Options {
+			p.Options[i].Label = text.Line(p.Options[i].Label, agent.MaxLine)
+		}
+	}
+	if t := s.Terminal; t != nil {
+		t.Server, t.Location = text.Name(t.Server), text.Name(t.Location)
+	}
+	for i := range s.Evidence {
+		s.Evidence[i].Saw = text.Line(s.Evidence[i].Saw, agent.MaxMessage)
+	}
+	cleanSubagents(s.Subagents)
+}
+
+func cleanSubagents(subagents []board.Subagent) {
+	for i := range subagents {
+		sub := &subagents[i]
+		sub.ID, sub.Name, sub.Task = text.Name(sub.ID), text.Line(sub.Name, agent.MaxLine), text.Line(sub.Task, agent.MaxLine)
+		cleanSubagents(sub.Subagents)
+	}
+}

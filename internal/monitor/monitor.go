@@ -1,0 +1,143 @@
+// Package monitor joins processes, agents' records and terminals into a Board,
+// once or on every change.
+//
+//	processes ─┐
+//	files ─────┼─► each agent's Observations ─► decide ─► Board
+//	terminals ─┘
+//
+// One goroutine owns a Monitor. The Boards that it hands out never change.
+package monitor
+
+import (
+	"context"
+	"io"
+	"sync/atomic"
+	"time"
+
+	"github.com/flocktop/flocktop/internal/agent"
+	"github.com/flocktop/flocktop/internal/board"
+	"github.com/flocktop/flocktop/internal/files"
+	"github.com/flocktop/flocktop/internal/proc"
+	"github.com/flocktop/flocktop/internal/store"
+	"github.com/flocktop/flocktop/internal/terminal"
+)
+
+// Options is everything that a Monitor knows of the machine.
+type Options struct {
+	System    proc.System
+	Agents    []agent.Agent
+	Terminals []terminal.Host
+	Cache     *store.Cache
+	Marks     store.MarksFile
+
+	Host     string
+	UserHome string
+	Getenv   func(string) string
+	Homes    map[string][]string // further home folders, by agent
+	Now      func() time.Time
+}
+
+// Query says what a board should hold besides the live sessions.
+type Query struct {
+	// Ended adds the sessions that ended within this long.
+	Ended time.Duration
+	// Match limits those, given an agent's name and its own id for one.
+	Match func(agent, id string) bool
+	// Hasty leaves CPU use unknown, rather than wait to measure it.
+	Hasty bool
+}
+
+// Monitor makes Boards.
+type Monitor struct {
+	Options
+	procs     *proc.Table
+	files     *files.Tracker
+	terminals *terminal.Directory
+	members   [][]agent.Member // by agent
+	roles     map[*proc.Process]agent.Role
+	branches  map[string]string // by folder, until the next poll
+	ports     map[proc.ID][]int // as of the last poll
+	meter     meter
+	marks     marks
+	history   history
+	trouble   map[string]string // lasting problems, by source
+
+	query atomic.Pointer[Query]
+	woken chan struct{}
+}
+
+// New returns a Monitor that has loaded its cache, and has not yet looked at the machine.
+func New(options Options) *Monitor {
+	m := &Monitor{Options: options, files: files.NewTracker(), woken: make(chan struct{}, 1), trouble: map[string]string{}}
+	var markers []string
+	for _, a := range m.Agents {
+		markers = append(markers, a.Markers()...)
+	}
+	for _, host := range m.Terminals {
+		markers = append(markers, host.Markers()...)
+	}
+	m.procs = proc.NewTable(m.System, markers)
+	m.terminals = terminal.NewDirectory(m.Terminals, m.wake)
+	m.query.Store(new(Query))
+	for name, into := range m.cached() {
+		if err := m.Cache.Load(name, into); err != nil {
+			m.trouble["cache"] = err.Error()
+		}
+	}
+	return m
+}
+
+// cached returns what is kept from one run to the next, by file name.
+func (m *Monitor) cached() map[string]any {
+	kept := map[string]any{"cpu": &m.meter}
+	for _, a := range m.Agents {
+		if rememberer, ok := a.(agent.Rememberer); ok {
+			kept[a.Name()] = rememberer.Memory()
+		}
+	}
+	return kept
+}
+
+// save keeps the cache. A failure costs only speed, and doctor reports it.
+func (m *Monitor) save() {
+	for name, value := range m.cached() {
+		_ = m.Cache.Save(name, value)
+	}
+}
+
+// Close saves the cache, and lets go of all that the monitor holds open.
+func (m *Monitor) Close() {
+	if m.members != nil {
+		m.save()
+	}
+	m.files.Close()
+	for _, a := range m.Agents {
+		if closer, ok := a.(io.Closer); ok {
+			_ = closer.Close() // nothing is written through these
+		}
+	}
+}
+
+// SetQuery changes what the following boards hold. Any goroutine may call it.
+func (m *Monitor) SetQuery(query Query) {
+	m.query.Store(&query)
+	m.wake()
+}
+
+// wake asks for another pass. Wishes merge, and never queue.
+func (m *Monitor) wake() {
+	select {
+	case m.woken <- struct{}{}:
+	default:
+	}
+}
+
+// Snapshot looks at the machine once. It fails only if the process table cannot be read.
+func (m *Monitor) Snapshot(ctx context.Context, query Query) (*board.Board, error) {
+	m.query.Store(&query)
+	p := &pass{Monitor: m, ctx: ctx, now: m.Now(), depth: thorough, patient: !query.Hasty}
+	if err := p.scan(); err != nil {
+		return nil, err
+	}
+	return p.board(), nil
+}

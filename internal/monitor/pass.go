@@ -1,0 +1,164 @@
+package monitor
+
+import (
+	"context"
+	"maps"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/flocktop/flocktop/internal/agent"
+	"github.com/flocktop/flocktop/internal/board"
+	"github.com/flocktop/flocktop/internal/proc"
+	"github.com/flocktop/flocktop/internal/terminal"
+	"github.com/flocktop/flocktop/internal/text"
+)
+
+// depth is how much of the machine a pass reads again.
+type depth int
+
+const (
+	glance   depth = iota // only the files that raised an event
+	poll                  // every file, and the processes that are new or a session's
+	thorough              // every process and terminal too
+)
+
+// paneAge is how old a listing of panes may be when no reader needs better.
+const paneAge = 10 * time.Second
+
+// pass is one look at the machine.
+type pass struct {
+	*Monitor
+	ctx     context.Context //nolint:containedctx // a pass lasts for one call
+	now     time.Time
+	depth   depth
+	patient bool // it may wait to measure CPU use
+	agent.Report
+}
+
+// scan reads the processes, and starts to ask their terminals.
+func (p *pass) scan() error {
+	p.files.Forget()
+	p.branches = map[string]string{}
+	if err := p.procs.Scan(p.now, p.depth == thorough); err != nil {
+		return err
+	}
+	p.members, p.roles = make([][]agent.Member, len(p.Agents)), map[*proc.Process]agent.Role{}
+	var sessions []*proc.Process
+	for _, process := range p.procs.All() {
+		for i, a := range p.Agents {
+			role := a.Role(process)
+			if role == agent.Stranger || process.Defunct || !process.Mine() {
+				continue
+			}
+			process.Follow()
+			p.members[i], p.roles[process] = append(p.members[i], agent.Member{Process: process, Role: role}), role
+			if role == agent.Session {
+				sessions = append(sessions, process)
+			}
+			break
+		}
+	}
+	maxAge := paneAge
+	if p.depth == thorough {
+		maxAge = 0
+	}
+	p.terminals.Track(p.ctx, p.now, sessions, maxAge)
+	return nil
+}
+
+// board asks every agent, and joins what they saw.
+func (p *pass) board() *board.Board {
+	p.Places = []board.Place{{Source: "processes", Found: true, Detail: text.Count(len(p.procs.All()), "process")}}
+	var rows []*row
+	for i, a := range p.Agents {
+		view := p.viewFor(i)
+		for _, o := range a.Observe(view) {
+			rows = append(rows, &row{Observation: o, agent: a})
+		}
+		p.absorb(view.Report)
+	}
+	p.name(rows)
+	p.measure(rows)
+	sessions := make([]board.Session, len(rows))
+	for i, r := range rows {
+		sessions[i] = p.session(r)
+	}
+	sessions = append(sessions, p.ended(sessions)...)
+	slices.SortFunc(sessions, func(a, b board.Session) int { return board.Compare(&a, &b) })
+
+	places, problems := p.terminals.Report()
+	p.absorb(agent.Report{Places: places, Problems: problems})
+	for _, source := range slices.Sorted(maps.Keys(p.trouble)) {
+		p.problem(source, p.trouble[source])
+	}
+	for i := range p.Places {
+		p.Places[i].Path = text.Name(p.Places[i].Path)
+	}
+	return &board.Board{At: p.now, Sessions: sessions, Problems: p.tidy(p.Problems), Notes: p.tidy(p.Notes), Places: p.Places}
+}
+
+func (p *pass) viewFor(i int) *agent.Pass {
+	name := p.Agents[i].Name()
+	return &agent.Pass{
+		Terminals: p, Agent: name, Now: p.now, Members: p.members[i], Procs: p.procs, Files: p.files,
+		Polled: p.depth > glance, Wake: p.wake, UserHome: p.UserHome, Getenv: p.Getenv, Configured: p.Homes[name],
+	}
+}
+
+func (p *pass) absorb(report agent.Report) {
+	p.Problems = append(p.Problems, report.Problems...)
+	p.Notes = append(p.Notes, report.Notes...)
+	p.Places = append(p.Places, report.Places...)
+	p.AgainAt(report.Again)
+}
+
+func (p *pass) problem(source, message string) {
+	p.Problems = append(p.Problems, board.Problem{Source: source, Message: message})
+}
+
+// tidy makes problems safe to print, and drops repeats.
+func (p *pass) tidy(problems []board.Problem) []board.Problem {
+	var tidied []board.Problem
+	seen := map[board.Problem]bool{}
+	for _, problem := range problems {
+		if !seen[problem] {
+			seen[problem] = true
+			tidied = append(tidied, board.Problem{Host: p.Host, Source: problem.Source, Message: text.Line(problem.Message, agent.MaxMessage)})
+		}
+	}
+	return tidied
+}
+
+// Pane implements agent.Terminals.
+func (p *pass) Pane(process *proc.Process) (terminal.Pane, bool) {
+	return p.terminals.Pane(p.ctx, p.now, process, math.MaxInt64)
+}
+
+// FreshPane implements agent.Terminals.
+func (p *pass) FreshPane(process *proc.Process, maxAge time.Duration) (terminal.Pane, bool) {
+	pane, ok := p.terminals.Pane(p.ctx, p.now, process, maxAge)
+	if ok {
+		p.lookAgain(pane.At, maxAge)
+	}
+	return pane, ok
+}
+
+// Screen implements agent.Terminals.
+func (p *pass) Screen(process *proc.Process, maxAge time.Duration) (string, bool) {
+	pane, ok := p.Pane(process)
+	if !ok {
+		return "", false
+	}
+	screen, at := p.terminals.Screen(p.ctx, p.now, pane.Terminal, maxAge)
+	p.lookAgain(at, maxAge)
+	return screen, !at.IsZero()
+}
+
+// lookAgain books the next look at a terminal. One that is overdue is under
+// way or has failed, and the answer or the next poll will wake us.
+func (p *pass) lookAgain(last time.Time, maxAge time.Duration) {
+	if due := last.Add(maxAge); due.After(p.now) {
+		p.AgainAt(due)
+	}
+}

@@ -1,0 +1,96 @@
+package monitor
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strconv"
+
+	"github.com/flocktop/flocktop/internal/agent"
+	"github.com/flocktop/flocktop/internal/board"
+	"github.com/flocktop/flocktop/internal/proc"
+)
+
+// row is an observation on its way to becoming a session.
+type row struct {
+	agent.Observation
+	agent agent.Agent
+}
+
+// leader is the process that stands for the row, or nil.
+func (r *row) leader() *proc.Process {
+	if r.Process == nil && len(r.Roots) > 0 {
+		return r.Roots[0]
+	}
+	return r.Process
+}
+
+// name gives each row its id. When two processes hold one session, the later has its pid added.
+func (p *pass) name(rows []*row) {
+	start := func(r *row) (id proc.ID) {
+		if leader := r.leader(); leader != nil {
+			id = leader.ID
+		}
+		return id
+	}
+	slices.SortStableFunc(rows, func(a, b *row) int {
+		return cmp.Or(cmp.Compare(start(a).Start, start(b).Start), cmp.Compare(start(a).PID, start(b).PID))
+	})
+	taken := map[string]bool{}
+	for _, r := range rows {
+		r.Agent = r.agent.Name()
+		switch id := r.Agent + ":" + r.ID; {
+		case r.ID == "":
+			r.ID = board.ProcessID(r.Agent, start(r).PID)
+		case taken[id]:
+			r.ID = id + "@" + strconv.Itoa(start(r).PID)
+		default:
+			r.ID, taken[id] = id, true
+		}
+	}
+}
+
+// session completes a row.
+func (p *pass) session(r *row) board.Session {
+	s := r.Session
+	verdict, evidence := decide(&r.Observation)
+	s.Host, s.Evidence = p.Host, append(evidence, s.Evidence...)
+	s.State, s.Reason, s.Since = verdict.State, verdict.Reason, verdict.Since
+	if verdict.State == board.Waiting && verdict.Prompt != nil {
+		s.Prompt = new(*verdict.Prompt)
+		occasion := cmp.Or(s.Prompt.ID, strconv.FormatInt(s.Since.Unix(), 10))
+		s.Prompt.ID = agent.Digest([]byte(s.ID), []byte(occasion), []byte(s.Prompt.Text))
+		s.LastAction = s.Prompt.Text
+	}
+	if s.Cwd != "" {
+		s.Project = filepath.Base(s.Cwd)
+	}
+	if s.State != board.Ended {
+		s.Branch = cmp.Or(p.branchOf(s.Cwd), s.Branch)
+		visible := p.locate(r.Process, &s)
+		s.Unseen = p.unseen(&s, r.Finished, visible)
+	}
+	clean(&s)
+	return s
+}
+
+// locate finds a session's terminal, and reports whether the user has it on show.
+func (p *pass) locate(process *proc.Process, s *board.Session) (visible bool) {
+	evidence := board.Evidence{Topic: board.AboutTerminal, Source: "process", Saw: "it has no terminal"}
+	if process != nil {
+		s.PID = process.PID
+	}
+	if process != nil && process.TTY != "" {
+		s.Terminal = &board.Terminal{TTY: process.TTY}
+		evidence.Saw = "it runs on " + process.TTY + ", which is no known terminal's pane"
+		if pane, ok := p.Pane(process); ok {
+			s.Terminal, visible = &pane.Terminal, pane.Visible
+			evidence.Source, evidence.Saw = pane.Kind, fmt.Sprintf("pane %s of %s has the process's tty, %s", pane.Pane, pane.Address, pane.TTY)
+			// An old listing cannot say what the user sees now.
+			visible = visible && !pane.At.Before(s.Since)
+		}
+	}
+	s.Evidence = append(s.Evidence, evidence)
+	return visible
+}

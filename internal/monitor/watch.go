@@ -1,0 +1,157 @@
+package monitor
+
+import (
+	"context"
+	"path/filepath"
+	"reflect"
+	"time"
+
+	"github.com/flocktop/flocktop/internal/board"
+	"github.com/flocktop/flocktop/internal/files"
+)
+
+const (
+	// pollEvery is the safety net, and the pace of CPU and memory figures.
+	pollEvery = 2 * time.Second
+	// thoroughEvery catches an old process that became an agent without touching a watched folder.
+	thoroughEvery = 30 * time.Second
+	// restBetween merges a burst of events into one pass, well inside the 100 ms that a wait may take to show.
+	restBetween = 25 * time.Millisecond
+	// settleTime is how long after a file came or went its process and its pane
+	// may still follow; meanwhile they are polled every settlePoll.
+	settleTime = time.Second
+	settlePoll = 300 * time.Millisecond
+	saveEvery  = 5 * time.Minute
+)
+
+// schedule decides when the next pass is due, and how deep it must go.
+type schedule struct {
+	last, polled, swept time.Time // the last pass of each depth or more
+	wanted              bool
+	moved               bool      // a file came or went since the last pass
+	movedAt             time.Time // and when that last happened
+	again               time.Time // when a reader wants another look
+}
+
+func (s *schedule) nextPoll() time.Time {
+	if s.polled.Sub(s.movedAt) < settleTime {
+		return s.polled.Add(settlePoll)
+	}
+	return s.polled.Add(pollEvery)
+}
+
+func (s *schedule) due() time.Time {
+	due := s.nextPoll()
+	if s.wanted || s.moved {
+		due = s.last
+	} else if !s.again.IsZero() && s.again.Before(due) {
+		due = s.again
+	}
+	if rested := s.last.Add(restBetween); due.Before(rested) {
+		return rested
+	}
+	return due
+}
+
+// begin books a pass, and returns its depth.
+func (s *schedule) begin(now time.Time) depth {
+	d := glance
+	if s.moved {
+		s.movedAt = now
+	}
+	if s.moved || !now.Before(s.nextPoll()) {
+		d, s.polled = poll, now
+	}
+	if d == poll && now.Sub(s.swept) >= thoroughEvery {
+		d, s.swept = thorough, now
+	}
+	s.last, s.wanted, s.moved = now, false, false
+	return d
+}
+
+// Watch publishes a board at once, and then whenever it changes, until the
+// context ends. It fails only if the process table cannot be read at the start;
+// later, the last board stands and names the problem.
+func (m *Monitor) Watch(ctx context.Context, publish func(*board.Board)) error {
+	events, lost, err := m.files.Listen()
+	if err != nil {
+		m.trouble["files"] = err.Error()
+	}
+	var (
+		plan    schedule
+		latest  *board.Board
+		savedAt time.Time
+		timer   = time.NewTimer(0)
+	)
+	defer timer.Stop()
+	for {
+		// The schedule runs on the real, monotonic clock.
+		if now := time.Now(); !now.Before(plan.due()) {
+			next, err := m.step(ctx, &plan, now)
+			if err != nil {
+				return err
+			}
+			if ctx.Err() == nil && (latest == nil || differs(latest, next)) {
+				latest = next
+				publish(next)
+			}
+			if now.Sub(savedAt) > saveEvery {
+				m.save()
+				savedAt = now
+			}
+		}
+		timer.Reset(time.Until(plan.due()))
+		select {
+		case <-ctx.Done():
+			return nil
+		case <-timer.C:
+		case <-m.woken:
+			plan.wanted = true
+		case <-lost:
+			plan.moved = true
+		case event := <-events:
+			change := m.files.Apply(event)
+			for len(events) > 0 {
+				change = max(change, m.files.Apply(<-events))
+			}
+			plan.wanted, plan.moved = plan.wanted || change == files.Content, plan.moved || change == files.Layout
+		}
+	}
+}
+
+func (m *Monitor) step(ctx context.Context, plan *schedule, now time.Time) (*board.Board, error) {
+	first := m.members == nil
+	p := &pass{Monitor: m, ctx: ctx, now: m.Now(), depth: plan.begin(now), patient: first && !m.query.Load().Hasty}
+	if p.depth == thorough && !first {
+		delete(m.trouble, "cache") // it has been rebuilt by now
+	}
+	if p.depth > glance {
+		err := p.scan()
+		if err != nil && first {
+			return nil, err
+		}
+		m.setTrouble("processes", err)
+	}
+	if m.files.Exists(filepath.Dir(string(m.Marks))) { // else we would watch the whole home for it
+		m.files.Watch(filepath.Dir(string(m.Marks)))
+	}
+	next := p.board()
+	if p.depth > glance {
+		m.setTrouble("watching", m.files.Sweep())
+	}
+	if plan.again = (time.Time{}); !p.Again.IsZero() {
+		plan.again = now.Add(p.Again.Sub(p.now))
+	}
+	return next, nil
+}
+
+func (m *Monitor) setTrouble(source string, err error) {
+	if delete(m.trouble, source); err != nil {
+		m.trouble[source] = err.Error()
+	}
+}
+
+// differs ignores the time and the count of processes, which change without being news.
+func differs(a, b *board.Board) bool {
+	return !reflect.DeepEqual(a.Sessions, b.Sessions) || !reflect.DeepEqual(a.Problems, b.Problems)
+}
