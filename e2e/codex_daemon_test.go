@@ -51,11 +51,11 @@ func TestCodexCountsTokensThroughAFork(t *testing.T) {
 	rig.Story(t, func(w *rig.World) {
 		sol := rig.Price{Input: 2, CacheWrite: 2.5, CacheRead: 0.1, Output: 10}
 		original := w.StartCodex(rig.Launch{})
-		original.Prompt("Read everything", model.Shell("echo all of it"), model.Say("It was long.").WithPromptOf(130_000))
+		original.Prompt("Read everything", model.Shell("echo all of it"), model.Say("It was long.").WithPromptOf(150_000))
 		original.UntilShows("It was long.")
 		original.Expect(rig.Is("idle/done"))
-		// Codex leaves the first 12,000 tokens out of its percentage, and says here that 52% is left.
-		context := rig.Context{Used: w.Model.LastReply(original.SessionID).Total(), Window: 258_400, Percent: 48}
+		// Codex leaves the first 12,000 tokens out of its percentage.
+		context := rig.Context{Used: w.Model.LastReply(original.SessionID).Total(), Window: 475_000, Percent: 30}
 		original.Expect(rig.UsesModel("gpt-6.2-sol"), original.UsageAsBilled(), rig.Costs(sol), rig.HasContext(context))
 
 		fork := w.StartCodex(rig.Launch{Args: []string{"fork", original.SessionID}})

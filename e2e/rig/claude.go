@@ -36,7 +36,7 @@ func (w *World) StartClaude(l Launch) *Claude {
 func (w *World) LaunchClaude(l Launch) *Claude {
 	w.Helper()
 	c := w.typeClaude(l)
-	c.PID = c.untilRunning("claude")
+	c.PID = c.untilRunning("claude.exe")
 	return c
 }
 

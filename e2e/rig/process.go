@@ -1,8 +1,10 @@
 package rig
 
 import (
+	"bytes"
 	"fmt"
 	"os"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -11,7 +13,8 @@ import (
 // process is a row of the sandbox's process table, read without any of flocktop's code.
 type process struct {
 	pid, parent int
-	name, state string
+	state       string
+	program     string // the executable's file name. The process's own name is for a moment that of its launcher script.
 	command     string
 }
 
@@ -34,26 +37,26 @@ func readProcess(pid int) (p process, alive bool) {
 	if err != nil {
 		return p, false
 	}
-	line := string(stat)
-	nameStart, nameEnd := strings.IndexByte(line, '(')+1, strings.LastIndexByte(line, ')')
-	p.pid, p.name = pid, line[nameStart:nameEnd]
-	if _, err := fmt.Sscan(line[nameEnd+1:], &p.state, &p.parent); err != nil {
+	afterName := stat[bytes.LastIndexByte(stat, ')')+1:]
+	if _, err := fmt.Sscan(string(afterName), &p.state, &p.parent); err != nil {
 		return p, false
 	}
+	executable, _ := os.Readlink(fmt.Sprintf("/proc/%d/exe", pid))
+	p.pid, p.program = pid, path.Base(executable)
 	argv, _ := os.ReadFile(fmt.Sprintf("/proc/%d/cmdline", pid))
 	p.command = strings.TrimSpace(strings.ReplaceAll(string(argv), "\x00", " "))
 	return p, p.state != "Z"
 }
 
-// nearestDescendant finds the process of that name that is fewest generations below root.
-func nearestDescendant(root int, name string) (pid int, found bool) {
+// nearestDescendant finds the process of that program that is fewest generations below root.
+func nearestDescendant(root int, program string) (pid int, found bool) {
 	all := processes()
 	for queue := []int{root}; len(queue) > 0; queue = queue[1:] {
 		for _, p := range all {
 			if p.parent != queue[0] {
 				continue
 			}
-			if p.name == name {
+			if p.program == program {
 				return p.pid, true
 			}
 			queue = append(queue, p.pid)
@@ -65,7 +68,7 @@ func nearestDescendant(root int, name string) (pid int, found bool) {
 func describeProcesses() string {
 	var table strings.Builder
 	for _, p := range processes() {
-		fmt.Fprintf(&table, "%5d %5d %s %-15s %.150s\n", p.pid, p.parent, p.state, p.name, p.command)
+		fmt.Fprintf(&table, "%5d %5d %s %.200s\n", p.pid, p.parent, p.state, p.command)
 	}
 	return table.String()
 }

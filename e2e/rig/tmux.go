@@ -143,13 +143,13 @@ func (p *Pane) UntilTitled(text string) {
 	})
 }
 
-// untilRunning waits for the shell to have started a process of that name, through a launcher or not.
-func (p *Pane) untilRunning(name string) (pid int) {
+// untilRunning waits for the shell to have started a program, through a launcher or not.
+func (p *Pane) untilRunning(program string) (pid int) {
 	p.w.Helper()
 	p.w.Until(func() error {
 		var found bool
-		if pid, found = nearestDescendant(p.shell, name); !found {
-			return fmt.Errorf("pane %s does not run %s", p.ID, name)
+		if pid, found = nearestDescendant(p.shell, program); !found {
+			return fmt.Errorf("pane %s does not run %s", p.ID, program)
 		}
 		return nil
 	})
