@@ -25,6 +25,7 @@ func TestTheBoardShowsAWaitAndEnterGoesThere(t *testing.T) {
 		claude.Prompt("Make the file", model.Bash("touch x"))
 		terminal.UntilMatches(`permission.*claude +api.*Bash: touch x`)
 
+		terminal.Read()
 		terminal.Press("Enter")
 		w.Until(func() error {
 			if viewed := tmux.Run("list-clients", "-F", "#{pane_id}"); viewed != claude.Pane.ID {

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
-	"time"
 
 	"github.com/flocktop/flocktop/e2e/model"
 )
@@ -75,15 +74,11 @@ func (a *Agent) Submit(text string) {
 	a.Press("Enter")
 }
 
-// dialogGuard outlasts the half second for which a new dialog ignores an answer, lest it was typed by accident.
-// Nothing shows when that is over, and an answer is not safe to repeat, so this is the stories' one fixed delay.
-const dialogGuard = time.Second
-
 // Choose moves down the open dialog to the option whose label starts so, and takes it.
 func (a *Agent) Choose(label string) {
 	a.w.Helper()
 	a.UntilShows(label)
-	time.Sleep(dialogGuard)
+	a.Read()
 	const mostOptions = 9
 	for range mostOptions {
 		selected := a.selectedOption()
@@ -105,7 +100,7 @@ func (a *Agent) Choose(label string) {
 // Dismiss presses Escape at the open dialog.
 func (a *Agent) Dismiss() {
 	a.w.Helper()
-	time.Sleep(dialogGuard)
+	a.Read()
 	a.Press("Escape")
 }
 

@@ -4,19 +4,26 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 )
 
-// ExpectBoard waits until both ways of reading the board agree with a condition: the watch that has followed the
-// whole story change by change, and a list that starts from what is there now. It returns the list.
+// watchLag is how far watch may be behind list. It is short so that a slow, full rescan cannot hide a missed event.
+const watchLag = 12 * time.Second
+
+// ExpectBoard waits until both ways of reading the board agree with a condition: a list that starts from what is
+// there now, and the watch that has followed the whole story change by change. It returns the list.
 func (w *World) ExpectBoard(condition func(Board) error) (listed Board) {
 	w.Helper()
 	w.Until(func() error {
+		listed = w.List()
+		return from("list", condition(listed))
+	})
+	w.within(watchLag, func() error {
 		watched, err := w.watcher.board()
 		if err == nil {
 			err = condition(watched)
 		}
-		listed = w.List()
-		return errors.Join(from("watch", err), from("list", condition(listed)))
+		return from("list agrees, but watch", err)
 	})
 	return listed
 }

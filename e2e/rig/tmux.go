@@ -97,6 +97,11 @@ func (p *Pane) Press(keys ...string) {
 	p.Server.Run(append([]string{"send-keys", "-t", p.ID}, keys...)...)
 }
 
+// Read takes the moment that a person needs to read the screen. The agents and flocktop ignore an answer that
+// comes sooner, lest it was meant for what was there before. Nothing shows when they are ready, and an answer is
+// not safe to repeat, so this is the stories' one fixed delay.
+func (p *Pane) Read() { time.Sleep(time.Second) }
+
 // Paste puts text in as one bracketed paste.
 func (p *Pane) Paste(text string) {
 	p.w.Helper()

@@ -57,10 +57,15 @@ func newWorld(t *testing.T) *World {
 // Until waits for a condition, which says what is wrong for as long as it does not hold.
 func (w *World) Until(condition func() error) {
 	w.Helper()
-	deadline := time.Now().Add(patience)
+	w.within(patience, condition)
+}
+
+func (w *World) within(limit time.Duration, condition func() error) {
+	w.Helper()
+	deadline := time.Now().Add(limit)
 	for err := condition(); err != nil; err = condition() {
 		if time.Now().After(deadline) {
-			w.Fatalf("after %v: %v", patience, err)
+			w.Fatalf("after %v: %v", limit, err)
 		}
 		time.Sleep(pollInterval)
 	}
