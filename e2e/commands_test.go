@@ -80,6 +80,14 @@ func TestSessionsAreListedFilteredAndShown(t *testing.T) {
 			}
 		}
 
+		for _, id := range []string{claude.ID(), codex.ID()} {
+			evidence := w.Show(id).Evidence
+			for _, want := range []rig.Evidence{{Topic: "state", Decided: true}, {Topic: "process"}, {Topic: "terminal"}} {
+				if !slices.Contains(evidence, want) {
+					w.Errorf("show %s has the evidence %+v, want %+v in it", id, evidence, want)
+				}
+			}
+		}
 		for _, name := range []string{codex.ID(), strconv.Itoa(codex.PID), codex.SessionID[24:]} {
 			if got := w.Show(name).ID; got != codex.ID() {
 				w.Errorf("show %s is about %s, want %s", name, got, codex.ID())

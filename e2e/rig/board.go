@@ -46,6 +46,13 @@ type Session struct {
 	Ports      []int      `json:"ports"`
 	Processes  []Process  `json:"processes"`
 	Subagents  []Subagent `json:"subagents"`
+	Evidence   []Evidence `json:"evidence"` // only from show
+}
+
+// Evidence is one thing that flocktop saw.
+type Evidence struct {
+	Topic   string `json:"topic"`
+	Decided bool   `json:"decided"`
 }
 
 // Prompt is what a waiting session asks.

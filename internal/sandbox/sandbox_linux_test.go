@@ -106,7 +106,7 @@ func TestOrphansAreReaped(t *testing.T) {
 		passInside(t, sandbox.Options{})
 		return
 	}
-	pid, err := sandbox.Exec(t.Context(), "sh", "-c", "sleep 0.1 & printf $!").Output()
+	pid, err := sandbox.Exec(t.Context(), "/bin/sh", "-c", "sleep 0.1 & printf $!").Output()
 	if err != nil {
 		t.Fatal(err)
 	}
