@@ -8,6 +8,7 @@ import (
 
 	"github.com/flocktop/flocktop/internal/files"
 	"github.com/flocktop/flocktop/internal/skim"
+	"github.com/flocktop/flocktop/internal/text"
 )
 
 const (
@@ -25,6 +26,16 @@ type Document[T any] struct {
 	Damage string // what is wrong with the file now
 
 	used bool
+}
+
+// Line is a Document's field that holds someone's words. It is made safe as it
+// is read, so that no secret reaches the cache.
+type Line string
+
+// UnmarshalText implements encoding.TextUnmarshaler.
+func (l *Line) UnmarshalText(words []byte) error {
+	*l = Line(text.Line(string(words), MaxLine))
+	return nil
 }
 
 // Documents holds the files that a reader follows, by path.

@@ -18,8 +18,12 @@ func Prompt(s *board.Session, width int) []Line {
 		role = Danger
 	}
 	var options []Line
-	for i, option := range p.Options {
-		options = append(options, WrapAfter(Text(Faint, strconv.Itoa(i+1)+". "), Plain, option.Label, width)...)
+	// A question's options are numbered as in the agent. "2. No" under a permission would
+	// not be: there, 2 allows it for good.
+	if s.Reason == board.Question {
+		for i, option := range p.Options {
+			options = append(options, WrapAfter(Text(Faint, strconv.Itoa(i+1)+". "), Plain, option.Label, width)...)
+		}
 	}
 	return Stack(append(wrapKnown(role, p.Text, width), promptDetail(s, width)...), options)
 }

@@ -10,7 +10,7 @@ func PlaceList(places []board.Place, width int) []Line {
 	}
 	var lines []Line
 	for _, place := range places {
-		lead, role := Text(Faint, "✗ "), Muted
+		lead, role := Text(Faint, "· "), Muted
 		if place.Found {
 			lead, role = Text(Busy, "✓ "), Plain
 		}

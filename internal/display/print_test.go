@@ -154,8 +154,8 @@ func TestPlaces(t *testing.T) {
 		{Source: "codex", Path: "/home/user/.codex", Detail: "no such folder"},
 	}}
 	for width, want := range map[int]string{
-		0:  "✓ processes  412 processes\n✗ codex      /home/user/.codex  no such folder\n",
-		32: "✓ processes  412 processes\n✗ codex      /home/user/.codex\n             no such folder\n",
+		0:  "✓ processes  412 processes\n· codex      /home/user/.codex  no such folder\n",
+		32: "✓ processes  412 processes\n· codex      /home/user/.codex\n             no such folder\n",
 	} {
 		if diff := cmp.Diff(want, printed(t, Places, b, Options{Width: width})); diff != "" {
 			t.Error(diff)

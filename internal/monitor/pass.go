@@ -80,9 +80,9 @@ func (p *pass) board() *board.Board {
 	}
 	p.name(rows)
 	p.measure(rows)
-	sessions := make([]board.Session, len(rows))
-	for i, r := range rows {
-		sessions[i] = p.session(r)
+	sessions := make([]board.Session, 0, len(rows))
+	for _, r := range rows {
+		sessions = append(sessions, p.session(r))
 	}
 	sessions = append(sessions, p.ended(sessions)...)
 	slices.SortFunc(sessions, func(a, b board.Session) int { return board.Compare(&a, &b) })

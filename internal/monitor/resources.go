@@ -90,7 +90,7 @@ func (p *pass) total(r *row, tree []*proc.Process) {
 	)
 	for _, process := range tree {
 		ports, percent := p.ports[process.ID], p.meter.percentOf(process.ID)
-		if rss += process.RSS; percent != nil {
+		if rss += process.Resident(); percent != nil {
 			cpu = new(*percent + valueOf(cpu))
 		}
 		if process != r.Process || !r.PrivatePorts {
@@ -99,7 +99,7 @@ func (p *pass) total(r *row, tree []*proc.Process) {
 		if process != r.Process {
 			r.Processes = append(r.Processes, board.Process{
 				PID: process.PID, PPID: process.PPID, Command: commandOf(r.agent, process),
-				CPUPercent: percent, RSSBytes: process.RSS, Ports: ports, Defunct: process.Defunct,
+				CPUPercent: percent, RSSBytes: process.Resident(), Ports: ports, Defunct: process.Defunct,
 			})
 		}
 	}

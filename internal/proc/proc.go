@@ -29,7 +29,7 @@ type Stat struct {
 	TTY       string
 	StartedAt time.Time
 	CPU       time.Duration // used since its start
-	RSS       int64         // bytes
+	RSS       int64         // bytes, roughly
 }
 
 // System is the operating system's side of a Table.
@@ -38,6 +38,8 @@ type System interface {
 	PIDs(dst []int) ([]int, error)
 	// Stat returns ErrGone for a pid that no process has.
 	Stat(pid int) (Stat, error)
+	// Resident returns the RSS of a process, more exactly than its Stat may.
+	Resident(stat Stat) int64
 	// Mine reports whether this user owns the process.
 	Mine(pid int) bool
 	Args(pid int) ([]string, error)
@@ -74,12 +76,13 @@ type Process struct {
 
 // details are read on first use. A failed read is not kept.
 type details struct {
-	args    []string
-	markers map[string]string
-	cwd     string
-	exe     string
-	files   []string
-	mine    *bool
+	args     []string
+	markers  map[string]string
+	cwd      string
+	exe      string
+	files    []string
+	mine     *bool
+	resident *int64
 }
 
 // Follow has the process's figures read again at every scan from now on.
@@ -91,6 +94,14 @@ func (p *Process) Mine() bool {
 		p.details.mine = new(p.table.system.Mine(p.PID))
 	}
 	return *p.details.mine
+}
+
+// Resident returns how many bytes of memory it holds.
+func (p *Process) Resident() int64 {
+	if p.details.resident == nil {
+		p.details.resident = new(p.table.system.Resident(p.Stat))
+	}
+	return *p.details.resident
 }
 
 // Args returns its command line, or nil if that cannot be read.

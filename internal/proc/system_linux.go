@@ -61,6 +61,20 @@ func (l *linux) Stat(pid int) (Stat, error) {
 	return parseStat(line, l.boot, int64(os.Getpagesize()))
 }
 
+// Resident reads statm for a small process. The kernel counts pages for each
+// processor, and stat leaves out those that have not been added up yet.
+func (l *linux) Resident(stat Stat) int64 {
+	const small = 32 << 20
+	if stat.RSS < small {
+		statm, _ := l.read(entry(stat.PID, "statm"))
+		if fields := bytes.Fields(statm); len(fields) > 1 {
+			pages, _ := strconv.ParseInt(string(fields[1]), 10, 64)
+			return pages * int64(os.Getpagesize())
+		}
+	}
+	return stat.RSS
+}
+
 // Mine looks at the folder's owner, which stays the user's even when the
 // process has made itself undumpable.
 func (l *linux) Mine(pid int) bool {

@@ -78,6 +78,9 @@ func (t *Table) read(pid int, now time.Time) *Process {
 	default:
 		p.details.cwd, p.details.files = "", nil
 	}
+	if p.RSS != stat.RSS || p.CPU != stat.CPU {
+		p.details.resident = nil
+	}
 	if p.PPID != stat.PPID {
 		t.children = nil
 	}

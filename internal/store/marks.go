@@ -30,7 +30,7 @@ type Marks struct {
 	Seen   map[string]time.Time `json:"seen"` // when each session was last looked at
 
 	// Unknown keeps what a later version added.
-	Unknown jsontext.Value `json:",embed"`
+	Unknown jsontext.Value `json:",embed"` //nolint:staticcheck // it does not know this option of JSON v2
 }
 
 // MarksFile is the path of the marks. Many processes may use it at once.

@@ -71,12 +71,13 @@ func markAt(file *os.File, offset int64) (uint32, error) {
 	return crc32.ChecksumIEEE(mark), err
 }
 
-var buffers = sync.Pool{New: func() any { return new([2 * chunk]byte) }}
+// buffers are touched only as far as the longest line reaches, so most of one is never in memory.
+var buffers = sync.Pool{New: func() any { return new([MaxLine + chunk]byte) }}
 
 // Lines passes each whole line of r that is not blank to add, and returns how
 // many bytes those lines took.
 func Lines(r io.Reader, add func(line []byte)) (int64, error) {
-	pooled, _ := buffers.Get().(*[2 * chunk]byte)
+	pooled, _ := buffers.Get().(*[MaxLine + chunk]byte)
 	defer buffers.Put(pooled)
 
 	var (
@@ -86,9 +87,6 @@ func Lines(r io.Reader, add func(line []byte)) (int64, error) {
 	)
 	for {
 		known := len(buffer) // these hold no newline
-		if cap(buffer)-known < chunk {
-			buffer = append(make([]byte, 0, MaxLine+chunk), buffer...)
-		}
 		n, err := r.Read(buffer[known : known+chunk])
 		rest := buffer[:known+n]
 		for {

@@ -76,7 +76,7 @@ func idInArgs(args []string) string {
 func attachedTo(pass *agent.Pass, file *sessionFile) *proc.Process {
 	for _, member := range slices.Backward(pass.Members) {
 		words := agent.Words(argsOf(member.Process))
-		if len(words) > 1 && words[0] == "attach" && slices.Contains([]string{file.JobID, file.SessionID, file.Name}, words[1]) {
+		if len(words) > 1 && words[0] == "attach" && slices.Contains([]string{file.JobID, file.SessionID, string(file.Name)}, words[1]) {
 			return member.Process
 		}
 	}

@@ -17,15 +17,15 @@ type sessionFile struct {
 	ProcStart string `json:"procStart"`
 	PIDDomain string `json:"pidDomain"`
 
-	SessionID    string `json:"sessionId"`
-	SessionSince int64  `json:"sessionSince"`
-	StartedAt    int64  `json:"startedAt"`
-	Cwd          string `json:"cwd"`
-	Version      string `json:"version"`
-	Kind         string `json:"kind"`
-	JobID        string `json:"jobId"`
-	Name         string `json:"name"`
-	NameSource   string `json:"nameSource"`
+	SessionID    string     `json:"sessionId"`
+	SessionSince int64      `json:"sessionSince"`
+	StartedAt    int64      `json:"startedAt"`
+	Cwd          string     `json:"cwd"`
+	Version      string     `json:"version"`
+	Kind         string     `json:"kind"`
+	JobID        string     `json:"jobId"`
+	Name         agent.Line `json:"name"`
+	NameSource   string     `json:"nameSource"`
 
 	Status          string `json:"status"`
 	WaitingFor      string `json:"waitingFor"`
@@ -40,7 +40,7 @@ func (f *sessionFile) atRest() bool { return f.Status == "idle" || f.Status == "
 // title returns a name that the user gave. The others are in the transcript, or made up from the folder.
 func (f *sessionFile) title() string {
 	if f.NameSource == "user" || f.NameSource == "peer" {
-		return f.Name
+		return string(f.Name)
 	}
 	return ""
 }

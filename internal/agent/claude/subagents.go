@@ -14,11 +14,11 @@ import (
 
 // subagentMeta is agent-<id>.meta.json.
 type subagentMeta struct {
-	AgentType     string `json:"agentType"`
-	Description   string `json:"description"`
-	ToolUseID     string `json:"toolUseId"`
-	Finished      bool   `json:"finished"`
-	StoppedByUser bool   `json:"stoppedByUser"`
+	AgentType     string     `json:"agentType"`
+	Description   agent.Line `json:"description"`
+	ToolUseID     string     `json:"toolUseId"`
+	Finished      bool       `json:"finished"`
+	StoppedByUser bool       `json:"stoppedByUser"`
 }
 
 type subagent struct {
@@ -112,7 +112,7 @@ func (s *session) tree(parent *subagent) ([]board.Subagent, usage.Tally) {
 		all.Merge(spent)
 		state, outcome := sub.state()
 		list = append(list, board.Subagent{
-			ID: sub.id, Name: sub.meta.AgentType, Task: cmp.Or(sub.meta.Description, sub.FirstPrompt),
+			ID: sub.id, Name: sub.meta.AgentType, Task: cmp.Or(string(sub.meta.Description), sub.FirstPrompt),
 			State: state, Outcome: outcome, Usage: spent.Usage(), Subagents: children,
 		})
 	}

@@ -53,6 +53,9 @@ type status struct {
 	ActiveFlags []string `json:"activeFlags"`
 }
 
+// loaded is false while a thread that already has its lock is still being set up.
+func (s status) loaded() bool { return s.Type != "" && s.Type != "notLoaded" }
+
 func (s status) waits() bool {
 	return s.Type == "active" && (s.has("waitingOnApproval") || s.has("waitingOnUserInput"))
 }
@@ -76,9 +79,14 @@ type daemon struct {
 type followed struct {
 	reported
 	readAt     time.Time
-	pushes     int // of its status, to tell whether one overtook a read
+	described  bool // the last read found it loaded
+	pushes     int  // of its status, to tell whether one overtook a read
 	subscribed bool
 	heard      chan struct{} // gets a value when a request arrives
+}
+
+func (f *followed) stale(now time.Time) bool {
+	return !f.described || now.Sub(f.readAt) > recheckAfter
 }
 
 // askDaemons gives each thread that a daemon holds that daemon's word on it.
@@ -125,7 +133,7 @@ func (d *daemon) startRound(pass *agent.Pass, threads []*thread) {
 	for i, t := range threads {
 		ids[i] = t.id
 		f := d.threads[t.id]
-		due = due || f == nil || f.Status.waits() != f.subscribed || pass.Now.Sub(f.readAt) > recheckAfter
+		due = due || f == nil || f.Status.waits() != f.subscribed || pass.Polled && f.stale(pass.Now)
 	}
 	if due {
 		now, relink := pass.Now, d.relink
@@ -151,7 +159,7 @@ func (d *daemon) finishRound(pass *agent.Pass, threads []*thread) {
 		report := f.reported
 		report.requests = slices.Clone(f.requests)
 		report.asking = f.Status.waits() && len(f.requests) == 0 && d.round.Running()
-		if f.Status.Type != "" && f.Status.Type != "notLoaded" {
+		if f.Status.loaded() {
 			t.report = &report
 		}
 	}
@@ -203,7 +211,7 @@ func (d *daemon) updateThread(conn *connection, now time.Time, id string, relink
 		f = &followed{heard: make(chan struct{}, 1)}
 		d.threads[id] = f
 	}
-	stale, pushes := now.Sub(f.readAt) > recheckAfter, f.pushes
+	stale, pushes := f.stale(now), f.pushes
 	d.lock.Unlock()
 
 	var port int
@@ -227,6 +235,7 @@ func (d *daemon) updateThread(conn *connection, now time.Time, id string, relink
 
 	d.lock.Lock()
 	if stale {
+		f.described = read.Thread.Status.loaded()
 		if read.Thread.requests = f.requests; f.pushes != pushes {
 			read.Thread.Status = f.Status
 		}

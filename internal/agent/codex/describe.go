@@ -147,7 +147,7 @@ func property(code, name string) string {
 // begins with anything that has to be computed.
 func literal(code string) string {
 	code = strings.TrimSpace(code)
-	if code == "" || !strings.Contains("\"'`", code[:1]) {
+	if code == "" || code[0] != '"' && code[0] != '\'' && code[0] != '`' {
 		return ""
 	}
 	var value strings.Builder

@@ -181,7 +181,7 @@ func (l *linker) candidates(client *proc.Process) (threads []*thread, by, why st
 	heading := parseTitle(pane.Title)
 
 	// A second client can join a thread that is in use. Its arguments go stale at /new.
-	resumed := filter(served, func(t *thread) bool { return t.id == resumedID(client) })
+	resumed := filter(served, func(t *thread) bool { return t.id == idAfter("resume", client) })
 	if len(resumed) == 1 && (!hasPane || heading.names(resumed[0])) {
 		return resumed, "arguments", "it was started with this thread's id"
 	}
@@ -191,6 +191,9 @@ func (l *linker) candidates(client *proc.Process) (threads []*thread, by, why st
 	})
 	named = narrow(named, func(t *thread) bool { return t.cwd() == folder })
 	named = narrow(named, func(t *thread) bool { return t.fits(heading.state) })
+	if origin := idAfter("fork", client); origin != "" { // a fork takes its origin's name
+		named = narrow(named, func(t *thread) bool { return t.rollout != nil && t.rollout.Origin == origin })
+	}
 	before := func(t *thread) bool { return slices.Contains(l.memory.Shown, shown{Client: client.ID, Thread: t.id}) }
 	if named = narrow(named, before); len(named) > 0 {
 		return named, "pane title", fmt.Sprintf("its pane is titled %q, which fits this thread alone", heading.label())

@@ -1,6 +1,7 @@
 package codex
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -16,7 +17,8 @@ func (*Codex) Role(p *proc.Process) agent.Role {
 		return agent.Stranger
 	}
 	entry, args := agent.Entry(p.Args())
-	if !isCodex(proc.Program(entry)) || agent.IsDesktopShell(entry, args) {
+	// If its arguments cannot be read, its name must do.
+	if !isCodex(proc.Program(cmp.Or(entry, p.Name))) || agent.IsDesktopShell(entry, args) {
 		return agent.Stranger
 	}
 	if agent.AsksForHelp(args) || launcher && slices.ContainsFunc(p.Children(), isNative) {
@@ -65,9 +67,9 @@ func isBatch(p *proc.Process) bool {
 	return command == "exec" || command == "e" || command == "review"
 }
 
-// resumedID returns the thread that a client was started to resume, or "".
-func resumedID(p *proc.Process) string {
-	if found := words(argsOf(p)); len(found) > 1 && found[0] == "resume" && agent.LooksLikeID(found[1]) {
+// idAfter returns the thread that a client was started to "resume" or "fork", or "".
+func idAfter(command string, p *proc.Process) string {
+	if found := words(argsOf(p)); len(found) > 1 && found[0] == command && agent.LooksLikeID(found[1]) {
 		return found[1]
 	}
 	return ""

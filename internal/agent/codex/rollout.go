@@ -17,7 +17,7 @@ type rollout struct {
 	agent.Conversation
 	bill
 
-	ID, Parent           string
+	ID, Parent, Origin   string
 	Cwd, Branch, Version string
 	Model, Name          string
 	Nickname, AgentPath  string
@@ -39,6 +39,8 @@ type rollout struct {
 	Copying bool
 	// Bounded and Attributed mean that this version marks turns, and says who began them.
 	Bounded, Attributed bool
+	// Bare means that it is in a format that has no token counts.
+	Bare bool
 	// Command is the last call that started something; others only wait for it.
 	Command agent.Call
 }
@@ -140,6 +142,8 @@ func (ro *rollout) addMeta(meta *skim.Cursor) {
 			ro.Branch = meta.Find("branch").Text()
 		case "parent_thread_id":
 			ro.Parent = cmp.Or(meta.Text(), ro.Parent)
+		case "forked_from_id":
+			ro.Origin = meta.Text()
 		case "source":
 			subagent := meta.Find("subagent")
 			ro.Parent = cmp.Or(ro.Parent, subagent.Find("thread_spawn", "parent_thread_id").Text())
@@ -230,6 +234,7 @@ func (ro *rollout) addBare(kind []byte, item *skim.Cursor) error {
 			ro.addMeta(item)
 		}
 	case "message":
+		ro.Bare = true
 		said := firstText(item.Find("content"))
 		if string(item.Find("role").Word()) == "assistant" {
 			ro.Replied(said)

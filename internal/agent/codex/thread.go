@@ -233,7 +233,7 @@ func (t *thread) fill(s *board.Session) {
 		s.StartedAt = created
 	}
 	var spent usage.Tally
-	if s.Subagents, spent = t.tree(); t.rollout != nil {
+	if s.Subagents, spent = t.tree(); t.rollout != nil && !t.rollout.Bare {
 		s.Usage = spent.Usage()
 	}
 }

@@ -61,6 +61,9 @@ func (s *System) Stat(pid int) (proc.Stat, error) {
 	return proc.Stat{}, proc.ErrGone
 }
 
+// Resident implements proc.System.
+func (*System) Resident(stat proc.Stat) int64 { return stat.RSS }
+
 // Mine implements proc.System.
 func (s *System) Mine(pid int) bool { return s.Processes[pid] != nil && !s.Processes[pid].Foreign }
 
