@@ -17,8 +17,9 @@ type Tracker struct {
 }
 
 type answer[T any] struct {
-	value T
-	err   error
+	value   T
+	err     error
+	canWait bool
 }
 
 // NewTracker returns a tracker that knows nothing yet.
@@ -37,7 +38,16 @@ func (t *Tracker) Stat(path string) (Stamp, error) {
 		}
 		t.stamps[path] = known
 	}
+	known.canWait = false
 	return known.value, known.err
+}
+
+// CanWait says that the next write to a file is no news, as another source will
+// tell of any change of state first. It holds until the next Stat of that file.
+func (t *Tracker) CanWait(path string) {
+	if known := t.stamps[path]; known != nil {
+		known.canWait = true
+	}
 }
 
 // Exists reports whether path can be reached.

@@ -15,9 +15,10 @@ type Change int
 
 // The kinds of change, weakest first.
 const (
-	Nothing Change = iota
-	Content        // a file was written
-	Layout         // a file or folder came or went
+	Nothing  Change = iota
+	Progress        // a file was written that can wait
+	Content         // a file was written
+	Layout          // a file or folder came or went
 )
 
 // maxClimb is how far above a missing folder we watch for it to appear. Codex
@@ -118,13 +119,15 @@ func (t *Tracker) Sweep() error {
 
 // Apply forgets what an event makes doubtful, and says what kind of change it was.
 func (t *Tracker) Apply(event fsnotify.Event) Change {
-	_, asked := t.stamps[event.Name]
+	written := Nothing
+	if known := t.stamps[event.Name]; known != nil && known.canWait {
+		written = Progress
+	} else if known != nil {
+		written = Content
+	}
 	delete(t.stamps, event.Name)
 	if !event.Has(fsnotify.Create | fsnotify.Remove | fsnotify.Rename) {
-		if asked {
-			return Content
-		}
-		return Nothing
+		return written
 	}
 
 	parent := filepath.Dir(event.Name)
@@ -137,13 +140,10 @@ func (t *Tracker) Apply(event fsnotify.Event) Change {
 			moved = true
 		}
 	}
-	switch {
-	case moved, listed:
+	if moved || listed {
 		return Layout
-	case asked:
-		return Content
 	}
-	return Nothing
+	return written
 }
 
 func (t *Tracker) forgetUnder(folder string) {

@@ -17,6 +17,8 @@ const (
 	thoroughEvery = 30 * time.Second
 	// restBetween merges a burst of events into one pass, well inside the 100 ms that a wait may take to show.
 	restBetween = 25 * time.Millisecond
+	// progressEvery is the pace at which a busy agent's new tokens and actions are read.
+	progressEvery = time.Second
 	// settleTime is how long after a file came or went its process and its pane
 	// may still follow; meanwhile they are polled every settlePoll.
 	settleTime = time.Second
@@ -26,11 +28,10 @@ const (
 
 // schedule decides when the next pass is due, and how deep it must go.
 type schedule struct {
-	last, polled, swept time.Time // the last pass of each depth or more
-	wanted              bool
-	moved               bool      // a file came or went since the last pass
-	movedAt             time.Time // and when that last happened
-	again               time.Time // when a reader wants another look
+	last, polled, swept time.Time    // the last pass of each depth or more
+	change              files.Change // the greatest since the last pass
+	movedAt             time.Time    // when a file last came or went
+	again               time.Time    // when a reader wants another look
 }
 
 func (s *schedule) nextPoll() time.Time {
@@ -42,10 +43,16 @@ func (s *schedule) nextPoll() time.Time {
 
 func (s *schedule) due() time.Time {
 	due := s.nextPoll()
-	if s.wanted || s.moved {
-		due = s.last
-	} else if !s.again.IsZero() && s.again.Before(due) {
-		due = s.again
+	sooner := func(at time.Time) {
+		if !at.IsZero() && at.Before(due) {
+			due = at
+		}
+	}
+	sooner(s.again)
+	if s.change == files.Progress {
+		sooner(s.last.Add(progressEvery))
+	} else if s.change > files.Progress {
+		sooner(s.last)
 	}
 	if rested := s.last.Add(restBetween); due.Before(rested) {
 		return rested
@@ -56,16 +63,16 @@ func (s *schedule) due() time.Time {
 // begin books a pass, and returns its depth.
 func (s *schedule) begin(now time.Time) depth {
 	d := glance
-	if s.moved {
+	if s.change == files.Layout {
 		s.movedAt = now
 	}
-	if s.moved || !now.Before(s.nextPoll()) {
+	if s.change == files.Layout || !now.Before(s.nextPoll()) {
 		d, s.polled = poll, now
 	}
 	if d == poll && now.Sub(s.swept) >= thoroughEvery {
 		d, s.swept = thorough, now
 	}
-	s.last, s.wanted, s.moved = now, false, false
+	s.last, s.change = now, files.Nothing
 	return d
 }
 
@@ -106,15 +113,14 @@ func (m *Monitor) Watch(ctx context.Context, publish func(*board.Board)) error {
 			return nil
 		case <-timer.C:
 		case <-m.woken:
-			plan.wanted = true
+			plan.change = max(plan.change, files.Content)
 		case <-lost:
-			plan.moved = true
+			plan.change = files.Layout
 		case event := <-events:
-			change := m.files.Apply(event)
-			for len(events) > 0 {
-				change = max(change, m.files.Apply(<-events))
-			}
-			plan.wanted, plan.moved = plan.wanted || change == files.Content, plan.moved || change == files.Layout
+			plan.change = max(plan.change, m.files.Apply(event))
+		}
+		for len(events) > 0 {
+			plan.change = max(plan.change, m.files.Apply(<-events))
 		}
 	}
 }

@@ -9,7 +9,10 @@ import (
 
 // Line returns s as one safe line of at most limit bytes, plus a mark if it was cut.
 func Line(s string, limit int) string {
-	return Cut(strings.Join(strings.Fields(Block(s, limit+lookahead)), " "), limit)
+	if s = Block(s, limit+lookahead); strings.ContainsAny(s, "\n\t") || strings.Contains(s, "  ") {
+		s = strings.Join(strings.Fields(s), " ")
+	}
+	return Cut(s, limit)
 }
 
 // Block returns s as safe lines of at most limit bytes in all, plus a mark if it was cut.
@@ -41,7 +44,12 @@ func Name(s string) string {
 // and tab. Nothing is dropped: a command that hides its tail in an escape
 // sequence must be seen whole by the person who approves it.
 func Visible(s string) string {
-	return strings.Map(visible, strings.ReplaceAll(s, "\r\n", "\n"))
+	for i := range len(s) {
+		if s[i] < ' ' || s[i] > '~' {
+			return strings.Map(visible, strings.ReplaceAll(s, "\r\n", "\n"))
+		}
+	}
+	return s
 }
 
 func visible(r rune) rune {

@@ -42,7 +42,7 @@ func Mask(s string) string {
 func secretIn(s string, start, end int, previous, gap string) (from, to int) {
 	word := s[start:end]
 	switch {
-	case isAuthScheme(word):
+	case gap == " " && len(word) < 8 && !strings.HasPrefix(previous, "-"), isAuthScheme(word): // most words
 		return 0, 0
 	case isKnownKey(word):
 		return start, end
@@ -91,7 +91,7 @@ func namesSecret(name string) bool {
 }
 
 func isAuthScheme(word string) bool {
-	return strings.EqualFold(word, "bearer") || strings.EqualFold(word, "basic")
+	return len(word) == 6 && strings.EqualFold(word, "bearer") || len(word) == 5 && strings.EqualFold(word, "basic")
 }
 
 func isKnownKey(word string) bool {

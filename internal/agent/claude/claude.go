@@ -134,6 +134,9 @@ func (c *Claude) observe(pass *agent.Pass, r *run) agent.Observation {
 	}
 	o.Signals = signals(pass, r, s)
 	if s != nil {
+		if r.file != nil && r.file.Status == "busy" && r.doubt == "" {
+			s.canWait(pass)
+		}
 		s.fill(&o.Session)
 		o.Context = contextOf(s.main, c.compactWindow(pass, r, s.main.Model))
 		o.Todo = cmp.Or(c.memory.Live.tasks(pass, r.home, cmp.Or(r.process.Marker(taskListVariable), r.id)), o.Todo)

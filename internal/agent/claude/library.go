@@ -109,6 +109,14 @@ func (l *library) read(pass *agent.Pass, path string) *session {
 	return s
 }
 
+// canWait says that writes to the session's transcripts need no haste.
+func (s *session) canWait(pass *agent.Pass) {
+	pass.Files.CanWait(s.path)
+	for _, sub := range s.subagents {
+		pass.Files.CanWait(sub.path)
+	}
+}
+
 // fill copies what the session's files know.
 func (s *session) fill(to *board.Session) {
 	started := to.StartedAt

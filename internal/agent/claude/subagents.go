@@ -23,11 +23,11 @@ type subagentMeta struct {
 
 type subagent struct {
 	*transcript
-	id      string
-	meta    subagentMeta
-	parent  *subagent // nil if the session started it
-	running bool
-	waiting bool
+	id, path string
+	meta     subagentMeta
+	parent   *subagent // nil if the session started it
+	running  bool
+	waiting  bool
 }
 
 // maxNesting bounds the folders below subagents/, where workflows keep theirs.
@@ -44,7 +44,7 @@ func (l *library) readSubagents(pass *agent.Pass, s *session, folder string, dep
 			s.side, _ = l.SideCalls.Read(pass, path, func() *sideCalls { return new(sideCalls) }, nil)
 		case isTranscript && isAgent:
 			if t := l.transcript(pass, path, s.main); t != nil {
-				s.subagents = append(s.subagents, l.subagent(pass, id, t, filepath.Join(folder, stem+".meta.json")))
+				s.subagents = append(s.subagents, l.subagent(pass, id, path, t))
 			}
 		case filepath.Ext(name) == "" && depth < maxNesting:
 			l.readSubagents(pass, s, path, depth+1)
@@ -55,9 +55,9 @@ func (l *library) readSubagents(pass *agent.Pass, s *session, folder string, dep
 	}
 }
 
-func (l *library) subagent(pass *agent.Pass, id string, t *transcript, metaPath string) *subagent {
-	sub := &subagent{transcript: t, id: id, running: t.Active() || t.Phase == agent.Unstarted}
-	doc := l.Metas.Read(pass, metaPath)
+func (l *library) subagent(pass *agent.Pass, id, path string, t *transcript) *subagent {
+	sub := &subagent{transcript: t, id: id, path: path, running: t.Active() || t.Phase == agent.Unstarted}
+	doc := l.Metas.Read(pass, strings.TrimSuffix(path, ".jsonl")+".meta.json")
 	if doc.Damage != "" {
 		pass.Note("%s", doc.Damage)
 	}

@@ -124,6 +124,11 @@ func (r row) observe(pass *agent.Pass) agent.Observation {
 	}
 	t.dormant = r.dormant(pass)
 	o.Signals = threadSignals(pass, r)
+	for _, member := range t.family() {
+		if member.report != nil && member.report.Status.Type == "active" && !member.report.Status.waits() {
+			pass.Files.CanWait(member.path)
+		}
+	}
 	t.fill(&o.Session)
 	if ro := t.rollout; ro != nil && ro.Phase == agent.Done && t.current() && !t.dormant {
 		o.Finished = ro.PhaseAt
