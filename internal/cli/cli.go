@@ -86,6 +86,7 @@ not a terminal.`,
 	root.AddCommand(
 		listCommand(env), watchCommand(env), showCommand(env), doctorCommand(env), configCommand(env),
 		demoCommand(env), completionCommand(env),
+		gcCommand(env),
 	)
 	return root
 }

@@ -140,15 +140,30 @@ func (m *model) arrive(msg arrivedMsg) tea.Cmd {
 		return nil
 	}
 	m.inform(msg.arrival.Message)
-	if msg.arrival.Attach == nil {
-		return nil
+	switch {
+	case msg.arrival.Attach != nil:
+		return tea.ExecProcess(msg.arrival.Attach, m.attachEnded)
+	case m.options.Popup:
+		return tea.Quit
 	}
-	return tea.ExecProcess(msg.arrival.Attach, attachEnded)
+	return nil
 }
 
-func attachEnded(err error) tea.Msg {
-	if err != nil {
+func (m *model) attachEnded(err error) tea.Msg {
+	switch {
+	case err != nil:
 		return failedMsg{fmt.Errorf("attach: %w", err)}
+	case m.options.Popup:
+		return tea.Quit()
 	}
+	return nil
+}
+
+// escape clears the filter, or else closes a popup.
+func (m *model) escape() tea.Cmd {
+	if m.list.filter == "" && m.options.Popup {
+		return tea.Quit
+	}
+	m.setFilter("")
 	return nil
 }

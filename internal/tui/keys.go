@@ -42,7 +42,7 @@ func bindings() []binding {
 		{keys: []string{"e"}, help: "Show or hide sessions ended in the last 24 hours", hint: "ended", urgency: 2, screens: boardScreen, run: (*model).toggleEnded},
 		{keys: []string{problemsKey}, help: "Read the problems, and where flocktop looked", screens: everyScreen, run: with((*model).togglePage, problemsScreen)},
 
-		{keys: []string{"esc"}, help: "Clear the filter", screens: boardScreen, run: with((*model).setFilter, "")},
+		{keys: []string{"esc"}, help: "Clear the filter", screens: boardScreen, run: (*model).escape},
 		{keys: []string{"esc", "q", "space", "o"}, help: "Back to the board", hint: "back", urgency: 9, screens: pageScreens, run: with((*model).togglePage, boardScreen)},
 		{keys: []string{"?", "f1"}, help: "Help", hint: "help", urgency: 8, screens: everyScreen, run: with((*model).togglePage, helpScreen)},
 		{keys: []string{"ctrl+l"}, help: "Redraw the screen", screens: everyScreen, run: send(tea.ClearScreen)},

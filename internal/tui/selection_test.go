@@ -155,7 +155,7 @@ func TestAnAttachIsHandedTheTerminal(t *testing.T) {
 	if len(ui.requests) != 1 || fmt.Sprintf("%T", ui.requests[0]) != want {
 		t.Errorf("requests = %#v, want one %s", ui.requests, want)
 	}
-	ui.send(attachEnded(errors.New("exit status 1")))
+	ui.send(new(model).attachEnded(errors.New("exit status 1")))
 	ui.shows("attach: exit status 1")
 }
 

@@ -12,6 +12,7 @@ import (
 	"os"
 	"os/signal"
 	"syscall"
+	"time"
 
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/colorprofile"
@@ -39,6 +40,10 @@ type Options struct {
 	Theme string // "auto" (or empty), "light" or "dark"
 	Mouse bool
 	Label string // shown prominently in the header
+	Popup bool   // quit after a jump, and on Esc
+	// Quiet says whether alerts are held, and until when: zero for no end. It may be nil.
+	// It is asked about once a second while frames are drawn, so it should be cheap.
+	Quiet func() (until time.Time, on bool)
 }
 
 // ErrStopped means that the backend closed its channel while the board was on screen.
