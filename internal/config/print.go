@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
+	"unicode"
 )
 
 // TOML returns the settings as a file that can be saved and edited.
@@ -16,10 +16,26 @@ func (c *Config) TOML(choices Choices) string {
 	for _, name := range slices.Sorted(maps.Keys(c.Agents)) {
 		var homes []string
 		for _, folder := range c.Agents[name].Homes {
-			homes = append(homes, strconv.Quote(folder))
+			homes = append(homes, quote(folder))
 		}
 		fmt.Fprintf(&out, "\n[agents.%s]\n# more home folders; those of running sessions are found by themselves\nhomes = [%s]\n",
 			name, strings.Join(homes, ", "))
 	}
 	return out.String()
+}
+
+// quote writes a TOML string. Go's own quoting has escapes, such as \a, that TOML lacks.
+func quote(s string) string {
+	var out strings.Builder
+	for _, r := range s {
+		switch {
+		case r == '"', r == '\\':
+			out.WriteString(`\` + string(r))
+		case unicode.IsPrint(r):
+			out.WriteRune(r)
+		default:
+			fmt.Fprintf(&out, `\U%08X`, r)
+		}
+	}
+	return `"` + out.String() + `"`
 }
