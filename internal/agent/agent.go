@@ -87,6 +87,7 @@ type Observation struct {
 	// Finished is when its last turn ended, if that was in this run.
 	Finished time.Time
 	Signals  []Signal
+	Handle   Handle
 }
 
 // Linked records how the session was tied to its process.

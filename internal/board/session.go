@@ -13,6 +13,7 @@ type Session struct {
 	Since  time.Time // when it entered this state
 	Prompt *Prompt   // what it waits for
 	Unseen bool      // it has finished since the user last looked at it
+	Hidden bool      // the user has hidden it, and it has done nothing since
 
 	StartedAt time.Time
 	Parent    string // the session that started this one
@@ -66,6 +67,7 @@ type Terminal struct {
 	Pane     string // "%3"
 	Location string // the place as the user knows it: "work:2.0"
 	TTY      string
+	Typable  bool // it is certain to be this pane, which can be read and typed into
 }
 
 // Prompt is what a waiting session asks.

@@ -48,10 +48,7 @@ func runBoard(ctx context.Context, env *Env) error {
 	defer m.Close()
 	settleIn()
 	m.SetQuery(monitor.Query{Hasty: true}) // the rows first; CPU follows with the next poll
-	backend := &liveBackend{
-		Local:   &control.Local{Terminals: m.Terminals, Marks: m.Marks, Now: env.Now},
-		monitor: m, boards: make(chan *board.Board, 1),
-	}
+	backend := &liveBackend{Local: env.control(s), monitor: m, boards: make(chan *board.Board, 1)}
 
 	ctx, stop := context.WithCancel(ctx)
 	watched := make(chan error, 1)

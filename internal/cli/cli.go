@@ -5,19 +5,23 @@ import (
 	"errors"
 	"fmt"
 	"runtime/debug"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/flocktop/flocktop/internal/board"
+	"github.com/flocktop/flocktop/internal/control"
 	"github.com/flocktop/flocktop/internal/text"
 )
 
 // The exit codes are a contract.
 const (
-	exitDone   = 0
-	exitFailed = 1 // or not found
-	exitUsage  = 2 // or ambiguous
+	exitDone     = 0
+	exitFailed   = 1 // or not found
+	exitUsage    = 2 // or ambiguous
+	exitRefused  = 3 // as unsafe
+	exitTimedOut = 4
 )
 
 // usageError is a mistake on the command line.
@@ -53,6 +57,12 @@ func Run(env *Env, args []string) int {
 	if _, ambiguous := errors.AsType[*board.AmbiguousError](err); ambiguous {
 		return exitUsage
 	}
+	if _, refused := errors.AsType[*control.RefusedError](err); refused {
+		return exitRefused
+	}
+	if errors.Is(err, control.ErrTimedOut) {
+		return exitTimedOut
+	}
 	return exitFailed
 }
 
@@ -83,11 +93,22 @@ not a terminal.`,
 	}
 	root.SetVersionTemplate("flocktop {{.Version}}\n")
 	root.Flags().BoolVar(&list.json, "json", false, "print the board once, as JSON")
-	root.AddCommand(
-		listCommand(env), watchCommand(env), showCommand(env), doctorCommand(env), configCommand(env),
-		demoCommand(env), completionCommand(env),
-		gcCommand(env),
-	)
+	for _, group := range []struct {
+		title    string
+		commands []*cobra.Command
+	}{
+		{"Look", []*cobra.Command{listCommand(env), showCommand(env), demoCommand(env)}},
+		{"Act", slices.Concat(jumpCommands(env), answerCommands(env), markCommands(env))},
+		{"Be told", slices.Concat(alertCommands(env), hookCommands(env))},
+		{"Look after flocktop", []*cobra.Command{doctorCommand(env), configCommand(env), gcCommand(env), completionCommand(env)}},
+	} {
+		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title + ":"})
+		for _, command := range group.commands {
+			command.GroupID = group.title
+			root.AddCommand(command)
+		}
+		root.SetHelpCommandGroupID(group.title)
+	}
 	return root
 }
 

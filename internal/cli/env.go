@@ -12,6 +12,7 @@ import (
 
 	"github.com/flocktop/flocktop/internal/agent/all"
 	"github.com/flocktop/flocktop/internal/config"
+	"github.com/flocktop/flocktop/internal/control"
 	"github.com/flocktop/flocktop/internal/display"
 	"github.com/flocktop/flocktop/internal/monitor"
 	"github.com/flocktop/flocktop/internal/proc"
@@ -25,7 +26,10 @@ import (
 // meet the user's sessions.
 type Env struct {
 	Context        context.Context //nolint:containedctx // it spans the program's life
+	Stdin          io.Reader
 	Stdout, Stderr io.Writer
+	// Attended means that stdin is a terminal, so that a question can be asked.
+	Attended bool
 	// Interactive means that stdout is a terminal, which is Width cells wide.
 	Interactive bool
 	Width       int
@@ -41,10 +45,11 @@ type Env struct {
 // Native returns this process's real surroundings.
 func Native() *Env {
 	env := &Env{
-		Context: context.Background(), Stdout: os.Stdout, Stderr: os.Stderr,
+		Context: context.Background(), Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr,
 		Getenv: os.Getenv, Now: time.Now, UserHome: os.UserHomeDir, Hostname: os.Hostname,
 		System: proc.Native, Terminals: terminal.All(os.Getenv),
 	}
+	env.Attended = term.IsTerminal(int(os.Stdin.Fd()))
 	if stdout := int(os.Stdout.Fd()); term.IsTerminal(stdout) {
 		env.Interactive = true
 		env.Width, _, _ = term.GetSize(stdout)
@@ -87,8 +92,9 @@ func (env *Env) monitor(s setup) (*monitor.Monitor, error) {
 	host, _ := env.Hostname()
 	return monitor.New(monitor.Options{
 		System: system, Agents: all.Agents(), Terminals: env.Terminals,
-		Cache: store.NewCache(s.dirs.Cache, store.Build()), Marks: store.MarksIn(s.dirs.State),
+		Cache: store.NewCache(s.dirs.Cache, store.Build()), Marks: store.MarksIn(s.dirs.State), StateDir: s.dirs.State,
 		Host: text.Name(cmp.Or(host, "localhost")), UserHome: s.home, Getenv: env.Getenv, Homes: s.config.Homes(), Now: env.Now,
+		QuestionsWait: s.config.Notify.QuestionsWait,
 	}), nil
 }
 
@@ -100,4 +106,13 @@ func (env *Env) open() (*monitor.Monitor, setup, error) {
 	}
 	m, err := env.monitor(s)
 	return m, s, err
+}
+
+// control returns what acts on this machine's sessions.
+func (env *Env) control(s setup) *control.Local {
+	return &control.Local{
+		Open:      func() (*monitor.Monitor, error) { return env.monitor(s) },
+		Terminals: env.Terminals, Marks: store.MarksIn(s.dirs.State), StateDir: s.dirs.State,
+		Settings: s.config, Getenv: env.Getenv, Now: env.Now,
+	}
 }

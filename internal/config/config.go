@@ -14,6 +14,9 @@ import (
 // Config is the user's settings, over the defaults.
 type Config struct {
 	Board  Board            `json:"board"  toml:"board"`
+	Jump   Jump             `json:"jump" toml:"jump"`
+	Notify Notify           `json:"notify" toml:"notify"`
+	Hooks  Hooks            `json:"hooks" toml:"hooks"`
 	Agents map[string]Agent `json:"agents" toml:"agents"`
 }
 
@@ -37,12 +40,31 @@ type Choices struct {
 	Agents []string
 }
 
+// section is a table of settings that has a file of its own. Its fields' comment tags explain them to the user.
+type section interface {
+	setDefaults()
+	// check returns the first key within it whose value is not allowed.
+	check() (key []string, err error)
+}
+
+type namedSection struct {
+	name string
+	section
+}
+
+func (c *Config) sections() []namedSection {
+	return []namedSection{{"jump", &c.Jump}, {"notify", &c.Notify}, {"hooks", &c.Hooks}}
+}
+
 // Path returns the settings file of a config folder.
 func Path(folder string) string { return filepath.Join(folder, "config.toml") }
 
 // Defaults returns the settings without a file.
 func Defaults(choices Choices) Config {
 	c := Config{Board: Board{Sort: choices.Sorts[0], Theme: choices.Themes[0], Mouse: true}, Agents: map[string]Agent{}}
+	for _, s := range c.sections() {
+		s.setDefaults()
+	}
 	for _, name := range choices.Agents {
 		c.Agents[name] = Agent{Homes: []string{}}
 	}
@@ -76,6 +98,11 @@ func (c *Config) check(userHome string, choices Choices) (key []string, err erro
 	}
 	if err := oneOf(c.Board.Theme, choices.Themes); err != nil {
 		return []string{"board", "theme"}, err
+	}
+	for _, s := range c.sections() {
+		if key, err := s.check(); err != nil {
+			return append([]string{s.name}, key...), err
+		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(c.Agents)) {
 		if err := oneOf(name, choices.Agents); err != nil {

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/pelletier/go-toml/v2"
 )
 
 // TOML returns the settings as a file that can be saved and edited.
@@ -13,6 +15,10 @@ func (c *Config) TOML(choices Choices) string {
 	var out strings.Builder
 	fmt.Fprintf(&out, "[board]\n# %s\nsort = %q\n# %s\ntheme = %q\n# false leaves the mouse to the terminal, for selecting text\nmouse = %t\n",
 		strings.Join(choices.Sorts, ", "), c.Board.Sort, strings.Join(choices.Themes, ", "), c.Board.Theme, c.Board.Mouse)
+	for _, s := range c.sections() {
+		table, _ := toml.Marshal(map[string]section{s.name: s.section}) // plain values, which a test prints
+		fmt.Fprintf(&out, "\n%s", table)
+	}
 	for _, name := range slices.Sorted(maps.Keys(c.Agents)) {
 		var homes []string
 		for _, folder := range c.Agents[name].Homes {

@@ -1,65 +1,52 @@
 // Package control is the only part of flocktop that acts on a session.
+//
+// A board is a moment old, so each action begins with a look of its own, and
+// ends with another.
 package control
 
 import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"time"
 
 	"github.com/flocktop/flocktop/internal/board"
+	"github.com/flocktop/flocktop/internal/config"
+	"github.com/flocktop/flocktop/internal/monitor"
 	"github.com/flocktop/flocktop/internal/store"
 	"github.com/flocktop/flocktop/internal/terminal"
 )
 
 // Local acts on this machine's sessions. Any goroutine may use it.
 type Local struct {
+	// Open returns a monitor for the length of one action.
+	Open      func() (*monitor.Monitor, error)
 	Terminals []terminal.Host
 	Marks     store.MarksFile
+	StateDir  string
+	Settings  config.Config
+	Getenv    func(string) string
 	Now       func() time.Time
 }
 
-// Jump brings a session's pane to the front. If it cannot, the error says where the session is.
-func (l *Local) Jump(ctx context.Context, s board.Session) (Arrival, error) {
-	switch {
-	case s.State == board.Ended:
-		return Arrival{}, errors.New("this session has ended")
-	case s.Terminal == nil:
-		return Arrival{}, errors.New("this session is detached: no terminal shows it")
-	}
-	at := slices.IndexFunc(l.Terminals, func(host terminal.Host) bool { return host.Kind() == s.Terminal.Kind })
-	if at < 0 {
-		return Arrival{}, fmt.Errorf("this session is on %s, in a terminal that flocktop cannot focus", s.Terminal.TTY)
-	}
-	host := l.Terminals[at]
+// RefusedError means that an action was not certain to be safe, so nothing was sent.
+type RefusedError struct{ Reason string }
 
-	// A server that was started anew gives the same pane ids to other programs.
-	panes, err := host.Panes(ctx, s.Terminal.Address)
-	if err != nil {
-		return Arrival{}, err
-	}
-	at = slices.IndexFunc(panes, func(p terminal.Pane) bool { return p.Pane == s.Terminal.Pane && p.TTY == s.Terminal.TTY })
-	if at < 0 {
-		return Arrival{}, fmt.Errorf("%s pane %s is gone", host.Kind(), s.Terminal.Location)
-	}
-	focused, err := host.Focus(ctx, panes[at].Terminal)
-	if err != nil {
-		return Arrival{}, err
-	}
-	_ = l.MarkSeen(s) // a mark that cannot be kept must not spoil the jump
+func (e *RefusedError) Error() string { return "nothing was sent: " + e.Reason }
 
-	arrival := Arrival{Message: "went to " + panes[at].Location, Attach: focused.Attach}
-	if focused.Elsewhere != "" {
-		arrival.Message += " in the terminal on " + focused.Elsewhere
-	}
-	return arrival, nil
-}
+// ErrTimedOut means that what was waited for did not happen in time.
+var ErrTimedOut = errors.New("timed out")
 
-// MarkSeen records that the user has looked at a session.
-func (l *Local) MarkSeen(s board.Session) error {
-	if !s.Unseen {
-		return nil
-	}
-	return l.Marks.See(s.ID, l.Now())
-}
+func refuse(format string, args ...any) error { return &RefusedError{fmt.Sprintf(format, args...)} }
+
+// Answer gives one of its options to the prompt that s has, if that is still the open one.
+func (l *Local) Answer(context.Context, board.Session, string) error { return refuse("not built") }
+
+// Send gives a session a new prompt.
+func (l *Local) Send(context.Context, board.Session, string) error { return refuse("not built") }
+
+// Interrupt ends a session's turn.
+func (l *Local) Interrupt(context.Context, board.Session) error { return refuse("not built") }
+
+// Stop ends a session. The caller has had the user confirm it.
+func (l *Local) Stop(context.Context, board.Session) error { return refuse("not built") }

@@ -29,12 +29,16 @@ type Options struct {
 	Terminals []terminal.Host
 	Cache     *store.Cache
 	Marks     store.MarksFile
+	StateDir  string
 
 	Host     string
 	UserHome string
 	Getenv   func(string) string
 	Homes    map[string][]string // further home folders, by agent
 	Now      func() time.Time
+
+	// QuestionsWait makes a turn that ends with a question a wait.
+	QuestionsWait bool
 }
 
 // Query says what a board should hold besides the live sessions.
@@ -134,10 +138,15 @@ func (m *Monitor) wake() {
 
 // Snapshot looks at the machine once. It fails only if the process table cannot be read.
 func (m *Monitor) Snapshot(ctx context.Context, query Query) (*board.Board, error) {
-	m.query.Store(&query)
-	p := &pass{Monitor: m, ctx: ctx, now: m.Now(), depth: thorough, patient: !query.Hasty}
-	if err := p.scan(); err != nil {
+	p, err := m.begin(ctx, query)
+	if err != nil {
 		return nil, err
 	}
 	return p.board(), nil
+}
+
+func (m *Monitor) begin(ctx context.Context, query Query) (*pass, error) {
+	m.query.Store(&query)
+	p := &pass{Monitor: m, ctx: ctx, now: m.Now(), depth: thorough, patient: !query.Hasty}
+	return p, p.scan()
 }

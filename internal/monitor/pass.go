@@ -32,7 +32,8 @@ type pass struct {
 	ctx     context.Context //nolint:containedctx // a pass lasts for one call
 	now     time.Time
 	depth   depth
-	patient bool // it may wait to measure CPU use
+	patient bool   // it may wait to measure CPU use
+	rows    []*row // the live sessions, once the board is made
 	agent.Report
 }
 
@@ -84,6 +85,7 @@ func (p *pass) board() *board.Board {
 	for _, r := range rows {
 		sessions = append(sessions, p.session(r))
 	}
+	p.rows = rows
 	sessions = append(sessions, p.ended(sessions)...)
 	slices.SortFunc(sessions, func(a, b board.Session) int { return board.Compare(&a, &b) })
 

@@ -110,6 +110,7 @@ func parsePanes(socket, listing string) ([]Pane, error) {
 		panes = append(panes, Pane{
 			Terminal: board.Terminal{
 				Kind: "tmux", Server: serverName(socket), Address: socket, Pane: fields[0], TTY: fields[1], Location: fields[4],
+				Typable: true,
 			},
 			Visible: fields[3] == "1",
 			Title:   fields[5],
