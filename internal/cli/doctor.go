@@ -61,50 +61,90 @@ oddity that flocktop read past.`,
 	return command
 }
 
+// checks lists what doctor looks at besides the board, in the order that it prints them.
+func checks() []func(*examination) {
+	return []func(*examination){
+		checkWatching,
+		checkConfig,
+		checkFolders,
+	}
+}
+
+// examination is what a check is given, and adds its findings to.
+type examination struct {
+	setup
+	env   *Env
+	board *board.Board
+}
+
+// place adds a line to the table.
+func (e *examination) place(p board.Place) { e.board.Places = append(e.board.Places, p) }
+
+// problem makes doctor fail, unless err is nil.
+func (e *examination) problem(source string, err error) {
+	if err != nil {
+		e.board.Problems = append(e.board.Problems, e.finding(source, err.Error()))
+	}
+}
+
+// note tells of an oddity that does not make doctor fail.
+func (e *examination) note(source, message string) {
+	e.board.Notes = append(e.board.Notes, e.finding(source, message))
+}
+
+func (e *examination) finding(source, message string) board.Problem {
+	host, _ := e.env.Hostname()
+	return board.Problem{Host: host, Source: source, Message: text.Line(message, 2000)}
+}
+
 // examine goes on past each failure, so that one run names them all.
 func (env *Env) examine(ctx context.Context) *board.Board {
-	b := new(board.Board)
-	host, _ := env.Hostname()
-	check := func(source string, err error) {
-		if err != nil {
-			b.Problems = append(b.Problems, board.Problem{Host: host, Source: source, Message: text.Line(err.Error(), 2000)})
-		}
-	}
 	s, configErr := env.setup()
+	e := &examination{setup: s, env: env, board: new(board.Board)}
 	if s.home == "" {
-		check("config", configErr)
-		return b
+		e.problem("config", configErr)
+		return e.board
 	}
 	m, err := env.monitor(s)
 	if err == nil {
 		defer m.Close()
 		var seen *board.Board
 		if seen, err = m.Snapshot(ctx, monitor.Query{Hasty: true}); err == nil {
-			b = seen
+			e.board = seen
 		}
 	}
-	check("processes", err)
-	check("config", configErr)
-	check("watching", files.CanWatch())
+	e.problem("processes", err)
+	e.problem("config", configErr)
+	for _, check := range checks() {
+		check(e)
+	}
+	return e.board
+}
 
-	settings := board.Place{Source: "config", Path: text.Name(config.Path(s.dirs.Config)), Detail: "no such file, so the defaults apply"}
-	if files.NewTracker().Exists(config.Path(s.dirs.Config)) {
+func checkWatching(e *examination) { e.problem("watching", files.CanWatch()) }
+
+func checkConfig(e *examination) {
+	path := config.Path(e.dirs.Config)
+	settings := board.Place{Source: "config", Path: text.Name(path), Detail: "no such file, so the defaults apply"}
+	if files.NewTracker().Exists(path) {
 		settings.Found, settings.Detail = true, "settings"
 	}
-	b.Places = append(b.Places, settings)
-	for _, kept := range []struct{ source, folder string }{{"cache", s.dirs.Cache}, {"state", s.dirs.State}} {
+	e.place(settings)
+}
+
+func checkFolders(e *examination) {
+	for _, kept := range []struct{ source, folder string }{{"cache", e.dirs.Cache}, {"state", e.dirs.State}} {
 		place := board.Place{Source: kept.source, Path: text.Name(kept.folder), Found: true, Detail: "writable"}
 		if err := store.Writable(kept.folder); err != nil {
 			place.Found, place.Detail = false, "not writable"
-			check(kept.source, fmt.Errorf("cannot write, which costs speed and history but not the board: %w", err))
+			e.problem(kept.source, fmt.Errorf("cannot write, which costs speed and history but not the board: %w", err))
 		}
-		b.Places = append(b.Places, place)
+		e.place(place)
 	}
-	if !slices.ContainsFunc(b.Problems, func(p board.Problem) bool { return p.Source == "state" }) {
-		_, err = store.MarksIn(s.dirs.State).Read()
-		check("state", err)
+	if !slices.ContainsFunc(e.board.Problems, func(p board.Problem) bool { return p.Source == "state" }) {
+		_, err := store.MarksIn(e.dirs.State).Read()
+		e.problem("state", err)
 	}
-	return b
 }
 
 func (env *Env) printExamination(b *board.Board, system string) error {

@@ -1,0 +1,130 @@
+package notify
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"github.com/flocktop/flocktop/internal/store"
+)
+
+// lockPatience bounds the wait for what others hold only for an instant.
+const lockPatience = 250 * time.Millisecond
+
+// Holder is the process that sends the alerts.
+type Holder struct {
+	PID       int       `json:"pid"`
+	Command   string    `json:"command"` // "board" or "watch"
+	Since     time.Time `json:"since"`
+	Suspended bool      `json:"-"`
+}
+
+// folder is apart from the rest of the state, whose every change wakes each monitor.
+type folder string
+
+func folderIn(stateDir string) folder { return folder(filepath.Join(stateDir, "alerts")) }
+
+func (f folder) path(name string) string { return filepath.Join(string(f), name) }
+
+func (f folder) lockPath() string { return f.path("lock") }
+
+func (f folder) holder() store.Record[Holder] { return store.Record[Holder](f.path("holder.json")) }
+
+// Running reports whether a board or watcher is sending alerts. One that is suspended is not.
+func Running(stateDir string) bool {
+	holder, held := WhoHolds(stateDir)
+	return held && !holder.Suspended
+}
+
+// WhoHolds returns the holder of the lock, if there is one. It creates nothing.
+func WhoHolds(stateDir string) (Holder, bool) { return folderIn(stateDir).whoHolds() }
+
+func (f folder) whoHolds() (Holder, bool) {
+	probe := flock.New(f.lockPath(), flock.SetFlag(os.O_RDONLY))
+	if free, err := probe.TryRLock(); free || err != nil {
+		_ = probe.Unlock()
+		return Holder{}, false
+	}
+	holder, _ := f.holder().Read() // a holder without a name still holds
+	holder.Suspended = holder.PID > 0 && suspended(holder.PID)
+	return holder, true
+}
+
+// lock makes one process of many the sender. The system frees it when its
+// holder dies. A suspended holder cannot let go, so its file is replaced.
+type lock struct {
+	folder folder
+	file   *flock.Flock
+	inode  os.FileInfo
+}
+
+// held reports whether the lock is ours, and has not been replaced while we slept.
+func (l *lock) held() bool {
+	if l.file == nil {
+		return false
+	}
+	if now, err := os.Stat(l.folder.lockPath()); err == nil && os.SameFile(now, l.inode) {
+		return true
+	}
+	l.release()
+	return false
+}
+
+// take gets the lock unless a running process has it.
+func (l *lock) take(as Holder) (bool, error) {
+	if holder, held := l.folder.whoHolds(); held && !holder.Suspended {
+		return false, nil
+	}
+	if err := os.MkdirAll(string(l.folder), 0o700); err != nil {
+		return false, err
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), lockPatience)
+	defer cancel()
+	// One claimant at a time, or the second would replace the file of the first.
+	// If the first was itself suspended just here, go on without it.
+	turn := flock.New(l.folder.path("claim"))
+	if _, err := turn.TryLockContext(ctx, time.Millisecond); err != nil && ctx.Err() == nil {
+		return false, err
+	}
+	defer func() { _ = turn.Unlock() }()
+	return l.claim(as)
+}
+
+func (l *lock) claim(as Holder) (bool, error) {
+	if holder, held := l.folder.whoHolds(); held && !holder.Suspended {
+		return false, nil
+	} else if held {
+		if err := os.Remove(l.folder.lockPath()); err != nil {
+			return false, err
+		}
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), lockPatience)
+	defer cancel()
+	file := flock.New(l.folder.lockPath())
+	if _, err := file.TryLockContext(ctx, time.Millisecond); err != nil { // whoHolds shares it for an instant
+		if ctx.Err() != nil {
+			return false, nil
+		}
+		return false, err
+	}
+	inode, err := file.Stat()
+	if err != nil {
+		_ = file.Unlock()
+		return false, err
+	}
+	l.file, l.inode = file, inode
+	if l.folder.holder().Write(as) != nil {
+		_ = os.Remove(string(l.folder.holder())) // no name is better than the last holder's
+	}
+	return true, nil
+}
+
+func (l *lock) release() {
+	if l.file != nil {
+		_ = l.file.Unlock()
+		l.file = nil
+	}
+}

@@ -1,0 +1,10 @@
+package notify
+
+import "golang.org/x/sys/unix"
+
+// suspended reports whether a process is stopped, as by Ctrl-Z.
+func suspended(pid int) bool {
+	const stopped = 4 // SSTOP in sys/proc.h
+	info, err := unix.SysctlKinfoProc("kern.proc.pid", pid)
+	return err == nil && info.Proc.P_stat == stopped
+}
