@@ -37,7 +37,7 @@ func Cut(s string, limit int) string {
 
 // Name returns a path or an id with nothing changed but its control characters.
 func Name(s string) string {
-	return strings.ReplaceAll(strings.ReplaceAll(Visible(s), "\n", "␊"), "\t", "␉")
+	return Visible(strings.ReplaceAll(strings.ReplaceAll(s, "\n", "␊"), "\t", "␉"))
 }
 
 // Visible replaces every character that a terminal would obey, except newline
@@ -61,6 +61,7 @@ func visible(r rune) rune {
 	case r == 0x7f:
 		return '␡'
 	case r >= 0x80 && r <= 0x9f, // C1 controls
+		r == 0x061c, r == 0x200e, r == 0x200f, // direction marks
 		r >= 0x2028 && r <= 0x202e, // line separators, direction overrides
 		r >= 0x2066 && r <= 0x2069: // direction isolates
 		return utf8.RuneError

@@ -1,8 +1,15 @@
 package text
 
-import "strings"
+import (
+	"strings"
+	"unicode/utf8"
+)
 
-const masked = "***"
+const (
+	masked = "***"
+	// shortestSecret is the least length of a value that prose could also have put there.
+	shortestSecret = 8
+)
 
 // Mask hides the secrets in a command line or a message: values of flags,
 // variables and headers that are named like one, passwords in URLs, and keys in
@@ -42,18 +49,35 @@ func Mask(s string) string {
 func secretIn(s string, start, end int, previous, gap string) (from, to int) {
 	word := s[start:end]
 	switch {
-	case gap == " " && len(word) < 8 && !strings.HasPrefix(previous, "-"), isAuthScheme(word): // most words
+	case gap == " " && len(word) < shortestSecret && !strings.HasPrefix(previous, "-") && !isAuthScheme(previous), // most words
+		isAuthScheme(word) && strings.HasPrefix(s[end:], " "):
 		return 0, 0
+	case isKnownKey(word) && strings.HasPrefix(word, "eyJ"): // a JSON Web Token has parts between dots
+		for end < len(s) && (inWord(s[end]) || s[end] == '.' && end+1 < len(s) && inWord(s[end+1])) {
+			end++
+		}
+		return start, end
 	case isKnownKey(word):
 		return start, end
-	case gap == "://":
-		return urlPassword(s, start)
-	case gap == " " && isAuthScheme(previous) && len(word) >= 8 && !isLetters(word),
-		introducesValue(previous, gap, word) && namesSecret(previous):
-		return start, valueEnd(s, start, gap)
-	case gap == " " && (previous == "-u" || previous == "--user") && strings.HasPrefix(s[end:], ":"):
-		if to := valueEnd(s, end+1, ""); !isDigits(s[end+1 : to]) { // not uid:gid
-			return end + 1, to
+	case strings.HasPrefix(gap, "://"):
+		return urlPassword(s, start-len(gap)+len("://"))
+	}
+
+	// A value may begin with a sign, though not with one that begins a path or a variable.
+	signs := len(gap)
+	for signs > 0 && (gap[signs-1] >= utf8.RuneSelf || strings.IndexByte("!#*+?@^", gap[signs-1]) >= 0) {
+		signs--
+	}
+	start, gap = start-len(gap)+signs, gap[:signs]
+	before := s[:start-len(gap)-len(previous)]
+	switch {
+	case gap == " " && isAuthScheme(previous) && isCredential(before, previous, valueAt(s, start, gap)),
+		introducesValue(previous, gap, s, start):
+		return start, start + len(valueAt(s, start, gap))
+	case (previous == "-u" || previous == "--user") && (joint(gap) == " " || joint(gap) == "="):
+		user, password, _ := strings.Cut(valueAt(s, start, gap), ":")
+		if !isDigits(password) && !strings.HasPrefix(password, "//") { // not uid:gid or a URL
+			return start + len(user) + 1, start + len(user) + 1 + len(password)
 		}
 	}
 	return 0, 0
@@ -63,16 +87,32 @@ func inWord(c byte) bool {
 	return c >= 'a' && c <= 'z' || c >= 'A' && c <= 'Z' || c >= '0' && c <= '9' || c == '_' || c == '-'
 }
 
-// introducesValue tells NAME=value, --flag value, "name": "value" and
-// Header-Name: value from prose such as "the token: it expired".
-func introducesValue(name, gap, value string) bool {
-	switch strings.Trim(gap, `"'\`) {
+// joint returns a gap without its quotes, and as one space if the shell reads it as one.
+func joint(gap string) string {
+	blank := strings.Trim(strings.ReplaceAll(gap, "\\\n", " "), `"'\`)
+	if blank != "" && strings.Trim(blank, " \t") == "" {
+		return " "
+	}
+	return blank
+}
+
+// introducesValue reports whether a secret begins at s[start:]. It tells NAME=value,
+// --flag value, "name": "value" and Header-Name: value from prose such as "the token: it expired".
+func introducesValue(name, gap, s string, start int) bool {
+	if gap == " " && !strings.HasPrefix(name, "-") {
+		return false
+	}
+	switch joint(gap) {
 	case "=":
-		return true
+		return namesSecret(name)
 	case " ":
-		return strings.HasPrefix(name, "-") && !strings.HasPrefix(name, "--no-") && value[0] != '-'
+		return strings.HasPrefix(name, "-") && !strings.HasPrefix(name, "--no-") && s[start] != '-' && namesSecret(name)
 	case ":", ": ", " = ":
-		return strings.ContainsAny(gap, `"'`) || !isLetters(value) && len(value) >= 8
+		if !namesSecret(name) {
+			return false
+		}
+		value := valueAt(s, start, gap)
+		return strings.ContainsAny(gap, `"'`) || !isLetters(value) && len(value) >= shortestSecret
 	}
 	return false
 }
@@ -91,7 +131,16 @@ func namesSecret(name string) bool {
 }
 
 func isAuthScheme(word string) bool {
-	return len(word) == 6 && strings.EqualFold(word, "bearer") || len(word) == 5 && strings.EqualFold(word, "basic")
+	return len(word) == 6 && strings.EqualFold(word, "bearer") ||
+		len(word) == 5 && (strings.EqualFold(word, "basic") || strings.EqualFold(word, "token"))
+}
+
+// isCredential tells the value after a scheme from prose such as "a basic end-to-end test".
+func isCredential(before, scheme, value string) bool {
+	const header = "authorization"
+	before = strings.TrimRight(before, ` :="'\`)
+	return len(value) >= shortestSecret && (strings.EqualFold(before[max(0, len(before)-len(header)):], header) ||
+		strings.EqualFold(scheme, "bearer") && strings.ContainsAny(value, "0123456789"))
 }
 
 func isKnownKey(word string) bool {
@@ -110,22 +159,23 @@ func isKnownKey(word string) bool {
 	return false
 }
 
-// valueEnd finds the end of a value: its closing quote, or else the first
-// character that the shell would act on.
-func valueEnd(s string, start int, gap string) int {
+// valueAt returns the value at s[start:], up to the first character that the
+// shell could act on. Even in quotes a space ends it: the quote may be a closing
+// one, or the text go to eval, and what follows would then be a command.
+func valueAt(s string, start int, gap string) string {
 	stops := " \t\n\r\"'\\`$;&|<>(),"
 	if strings.HasSuffix(gap, `"`) || strings.HasSuffix(gap, `'`) {
-		stops = "\n\r\"'\\`$;&|<>"
+		stops = strings.TrimSuffix(stops, "(),")
 	}
 	if n := strings.IndexAny(s[start:], stops); n >= 0 {
-		return start + n
+		return s[start : start+n]
 	}
-	return len(s)
+	return s[start:]
 }
 
 // urlPassword finds the password in the "user:password@host" at s[start:].
 func urlPassword(s string, start int) (from, to int) {
-	authority, _, _ := strings.Cut(s[start:valueEnd(s, start, "")], "/")
+	authority, _, _ := strings.Cut(valueAt(s, start, ""), "/")
 	colon, at := strings.IndexByte(authority, ':'), strings.LastIndexByte(authority, '@')
 	if colon < 0 || at < colon {
 		return 0, 0
