@@ -40,6 +40,7 @@ func Build() string {
 // Load fills the value that into points to, if it was saved. It returns an
 // error only for a file that is unreadable or damaged.
 func (c *Cache) Load(name string, into any) error {
+	delete(c.sums, name) // unless the file proves sound, the next Save must write
 	path := filepath.Join(c.folder, name)
 	data, err := files.Read(path)
 	if files.Missing(err) {

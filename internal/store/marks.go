@@ -49,11 +49,18 @@ func (f MarksFile) Read() (Marks, error) {
 	if err != nil {
 		return Marks{}, err
 	}
-	if err := json.Unmarshal(data, &marks); err != nil {
-		return Marks{}, fmt.Errorf("%s is damaged; mend or delete it: %w", f, err)
+	// The format is read first, as a later one may give the other keys another shape.
+	var head struct {
+		Format int `json:"format"`
 	}
-	if marks.Format != marksFormat {
-		return Marks{}, fmt.Errorf("%s has format %d, and this flocktop knows format %d: upgrade it", f, marks.Format, marksFormat)
+	if json.Unmarshal(data, &head) == nil && head.Format > marksFormat {
+		return Marks{}, fmt.Errorf("%s has format %d, and this flocktop knows format %d: upgrade it", f, head.Format, marksFormat)
+	}
+	if err = json.Unmarshal(data, &marks); err == nil && marks.Format != marksFormat {
+		err = fmt.Errorf("there is no format %d", marks.Format)
+	}
+	if err != nil {
+		return Marks{}, fmt.Errorf("%s is damaged; mend or delete it: %w", f, err)
 	}
 	return marks, nil
 }
