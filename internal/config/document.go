@@ -65,8 +65,9 @@ func (d document) decode(c *Config) error {
 	}
 	line, _ := decodeErr.Position()
 	mistake := &MistakeError{Path: d.path, Line: line, Key: strings.Join(decodeErr.Key(), ".")}
-	if mistake.Key == "" {
-		mistake.Key = d.keyOn(line)
+	// The library gives no key for bad syntax, and no table for a repeated key.
+	if key := d.keyOn(line); mistake.Key == "" || strings.HasSuffix(key, "."+mistake.Key) {
+		mistake.Key = key
 	}
 	mistake.Message = explain(strings.TrimPrefix(decodeErr.Error(), "toml: "))
 	if _, unknown := errors.AsType[*toml.StrictMissingError](err); unknown {
