@@ -119,14 +119,15 @@ func (t *Tracker) Sweep() error {
 
 // Apply forgets what an event makes doubtful, and says what kind of change it was.
 func (t *Tracker) Apply(event fsnotify.Event) Change {
+	cameOrWent := event.Has(fsnotify.Create | fsnotify.Remove | fsnotify.Rename)
 	written := Nothing
-	if known := t.stamps[event.Name]; known != nil && known.canWait {
+	if known := t.stamps[event.Name]; known != nil && known.canWait && !cameOrWent {
 		written = Progress
 	} else if known != nil {
 		written = Content
 	}
 	delete(t.stamps, event.Name)
-	if !event.Has(fsnotify.Create | fsnotify.Remove | fsnotify.Rename) {
+	if !cameOrWent {
 		return written
 	}
 
