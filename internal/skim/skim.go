@@ -145,7 +145,7 @@ func (c *Cursor) Bool() bool { return string(c.Raw()) == "true" }
 func (c *Cursor) Count() int64 {
 	var n int64
 	for _, digit := range c.Raw() {
-		if digit < '0' || digit > '9' || n > math.MaxInt64/10-1 {
+		if digit < '0' || digit > '9' || n > (math.MaxInt64-int64(digit-'0'))/10 {
 			return 0
 		}
 		n = n*10 + int64(digit-'0')
