@@ -134,12 +134,19 @@ func (t *tmux) Read(ctx context.Context, pane board.Terminal) (string, error) {
 
 // run gives a command to one server. -u keeps tabs and non-ASCII text when we
 // have no UTF-8 locale.
-func (*tmux) run(ctx context.Context, socket string, args ...string) (string, error) {
+func (t *tmux) run(ctx context.Context, socket string, args ...string) (string, error) {
+	return t.feed(ctx, socket, "", args...)
+}
+
+func (*tmux) feed(ctx context.Context, socket, stdin string, args ...string) (string, error) {
 	ctx, cancel := context.WithTimeout(ctx, tmuxTimeout)
 	defer cancel()
 	var stdout, stderr bytes.Buffer
 	command := exec.CommandContext(ctx, "tmux", append([]string{"-u", "-S", socket}, args...)...)
 	command.Stdout, command.Stderr = &stdout, &stderr
+	if stdin != "" {
+		command.Stdin = strings.NewReader(stdin)
+	}
 	// The client hands its pipes to the server, so a hung server keeps them open.
 	command.WaitDelay = 100 * time.Millisecond
 	err := command.Run()
