@@ -68,4 +68,7 @@ func (s *Session) HasIDPart(part string) bool {
 // naming that process's session afterwards.
 func ProcessID(agent string, pid int) string { return agent + ":pid-" + strconv.Itoa(pid) }
 
+// HasOwnID is false while the session is known only by its process.
+func (s *Session) HasOwnID() bool { return !strings.HasPrefix(s.ownID(), "pid-") }
+
 func (s *Session) ownID() string { return strings.TrimPrefix(s.ID, s.Agent+":") }

@@ -18,6 +18,7 @@ import (
 type sweep struct {
 	dirs   store.Dirs
 	live   *board.Board // the sessions that are alive
+	recent *board.Board // those, and the ones that ended after before
 	now    time.Time
 	before time.Time // what was last used before this is old
 }
@@ -28,7 +29,18 @@ type collector func(sweep) ([]store.Garbage, error)
 func collectors() []collector {
 	return []collector{
 		// One line for each part that keeps files.
+		oldMarks,
+		func(s sweep) ([]store.Garbage, error) { return s.dirs.Unfinished(s.now) },
 	}
+}
+
+func oldMarks(s sweep) ([]store.Garbage, error) {
+	found, err := store.MarksIn(s.dirs.State).Garbage(s.before, s.recent.Sessions)
+	if len(found) > 0 && len(s.recent.Problems) > 0 { // a session that could not be read may well be alive
+		problem := s.recent.Problems[0]
+		return nil, fmt.Errorf("names and marks were kept, as the board is not complete: %s: %s", problem.Source, problem.Message)
+	}
+	return found, err
 }
 
 type gcOptions struct {
@@ -77,16 +89,17 @@ func (o *gcOptions) run(env *Env) error {
 	if err != nil {
 		return err
 	}
-	live, err := m.Snapshot(env.Context, monitor.Query{Hasty: true})
+	recent, err := m.Snapshot(env.Context, monitor.Query{Hasty: true, Ended: age})
 	m.Close() // it may write the cache, which must not happen after the sweep
 	if err != nil {
 		return err
 	}
 
+	live := recent.Filter(func(s *board.Session) bool { return s.State != board.Ended })
 	report := gcReport{Schema: wire.Schema, DryRun: o.dryRun, Items: []gcItem{}}
 	var failures []error
 	for _, collect := range collectors() {
-		found, err := collect(sweep{dirs: s.dirs, live: live, now: now, before: now.Add(-age)})
+		found, err := collect(sweep{dirs: s.dirs, live: live, recent: recent, now: now, before: now.Add(-age)})
 		failures = append(failures, err)
 		for _, garbage := range found {
 			item, err := o.discard(garbage)

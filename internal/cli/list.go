@@ -13,7 +13,7 @@ import (
 	"github.com/flocktop/flocktop/internal/wire"
 )
 
-func formats() []string { return []string{"table", "json", "oneline"} }
+func formats() []string { return []string{"table", "json", "oneline", "ring"} }
 
 type listOptions struct {
 	selection
@@ -65,18 +65,27 @@ func (o *listOptions) run(ctx context.Context, env *Env) error {
 		return err
 	}
 	defer m.Close()
-	query.Hasty = format == "oneline"
+	query.Hasty = format == "oneline" || format == "ring" // neither has a figure for CPU
 	b, err := m.Snapshot(ctx, query)
 	if err != nil {
 		return err
 	}
-	return env.printBoard(o.filter(b), format, o.narrowed())
+	listed := o.filter(b)
+	if format == "table" && len(listed.Sessions) == 0 && len(b.Sessions) > 0 && !o.narrowed() {
+		env.remark("every session is hidden; `flocktop list --all` shows them")
+		env.remarkProblems(b)
+		return nil
+	}
+	return env.printBoard(listed, format, o.narrowed())
 }
 
 func (env *Env) printBoard(b *board.Board, format string, narrowed bool) (err error) {
 	switch {
 	case format == "json":
 		return wire.Write(env.Stdout, wire.FromBoard(b), env.Interactive)
+	case format == "ring":
+		home, _ := env.UserHome()
+		err = wire.Write(env.Stdout, wire.ToRing(b, home), true)
 	case format == "oneline":
 		_, err = fmt.Fprintln(env.Stdout, display.Oneline(b.Counts()))
 	case len(b.Sessions) > 0:

@@ -34,7 +34,7 @@ func stateNames() []string {
 
 func (s *selection) addFlags(command *cobra.Command) {
 	flags := command.Flags()
-	flags.BoolVarP(&s.all, "all", "a", false, "add the sessions that ended in the last 24 hours")
+	flags.BoolVarP(&s.all, "all", "a", false, "add the hidden sessions, and those that ended in the last 24 hours")
 	flags.StringVar(&s.since, "since", "", "add those that ended since `WHEN` instead: 90m, 36h, 7d, 2w or 2026-12-01")
 	flags.StringSliceVar(&s.states, "state", nil, "only sessions in this `STATE`: "+strings.Join(stateNames(), ", "))
 	flags.StringSliceVar(&s.agents, "agent", nil, "only sessions of this `AGENT`: "+strings.Join(all.Names(), ", "))
@@ -76,7 +76,7 @@ func checkValues(flag string, values, allowed []string) error {
 func (s *selection) filter(b *board.Board) *board.Board {
 	among := func(values []string, value string) bool { return len(values) == 0 || slices.Contains(values, value) }
 	return b.Filter(func(session *board.Session) bool {
-		return among(s.states, string(session.State)) && among(s.agents, session.Agent)
+		return (s.all || !session.Hidden) && among(s.states, string(session.State)) && among(s.agents, session.Agent)
 	})
 }
 

@@ -21,9 +21,9 @@ func showCommand(env *Env) *cobra.Command {
 		Short: "Print everything about one session, with the evidence for its state",
 		Long: `Print everything about one session, with the evidence for its state and links.
 
-SESSION is an id, a pid, a project, or the start or end of an id. Live sessions
+SESSION is an id, a name, a pid, a project, or the start or end of an id. Live sessions
 come first.`,
-		Args:              oneArgument("a session's id, pid or project"),
+		Args:              oneArgument("a session's id, name, pid or project"),
 		ValidArgsFunction: env.completeSession,
 		RunE: func(command *cobra.Command, args []string) error {
 			s, err := env.find(command.Context(), args[0])
@@ -79,6 +79,9 @@ func (env *Env) completeSession(command *cobra.Command, args []string, _ string)
 		for i := range b.Sessions {
 			s := &b.Sessions[i]
 			names = append(names, fmt.Sprintf("%s\t%s, %s: %s", s.ID, s.State, s.Project, s.Title))
+			if s.Name != "" {
+				names = append(names, fmt.Sprintf("%s\t%s, %s", s.Name, s.State, s.Project))
+			}
 		}
 	}
 	return names, cobra.ShellCompDirectiveNoFileComp

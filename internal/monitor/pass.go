@@ -87,6 +87,8 @@ func (p *pass) board() *board.Board {
 	}
 	p.rows = rows
 	sessions = append(sessions, p.ended(sessions)...)
+	p.giveNames(rows, sessions)
+	p.markHidden(sessions)
 	slices.SortFunc(sessions, func(a, b board.Session) int { return board.Compare(&a, &b) })
 
 	places, problems := p.terminals.Report()

@@ -27,7 +27,9 @@ const (
 // Marks is what the user has done to sessions in flocktop.
 type Marks struct {
 	Format int                  `json:"format"`
-	Seen   map[string]time.Time `json:"seen"` // when each session was last looked at
+	Seen   map[string]time.Time `json:"seen"`             // when each session was last looked at
+	Hidden map[string]time.Time `json:"hidden,omitempty"` // when each session was hidden
+	Names  []Name               `json:"names,omitempty"`
 
 	// Unknown keeps what a later version added.
 	Unknown jsontext.Value `json:",embed"` //nolint:staticcheck // it does not know this option of JSON v2
@@ -74,6 +76,21 @@ func (f MarksFile) See(id string, now time.Time) error {
 		}
 		marks.Seen[id] = now.UTC()
 	})
+}
+
+// Hide records that the user hid a session.
+func (f MarksFile) Hide(id string, now time.Time) error {
+	return f.update(func(marks *Marks) {
+		if marks.Hidden == nil {
+			marks.Hidden = map[string]time.Time{}
+		}
+		marks.Hidden[id] = now.UTC()
+	})
+}
+
+// Unhide forgets that a session was hidden.
+func (f MarksFile) Unhide(id string) error {
+	return f.update(func(marks *Marks) { delete(marks.Hidden, id) })
 }
 
 func (f MarksFile) update(change func(*Marks)) error {

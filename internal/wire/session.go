@@ -12,6 +12,7 @@ type Session struct {
 	Since      *string       `json:"since"`
 	Prompt     *Prompt       `json:"prompt"`
 	Unseen     bool          `json:"unseen"`
+	Hidden     bool          `json:"hidden"`
 	StartedAt  *string       `json:"started_at"`
 	Parent     *string       `json:"parent"`
 	PID        *int          `json:"pid"`
@@ -139,7 +140,7 @@ func FromSession(s *board.Session) Detail {
 func fromSession(s *board.Session) Session {
 	out := Session{
 		ID: s.ID, Agent: s.Agent, Host: s.Host, State: s.State, Reason: known(s.Reason), Since: moment(s.Since),
-		Unseen: s.Unseen, StartedAt: moment(s.StartedAt), Parent: known(s.Parent), PID: known(s.PID), Link: s.Link,
+		Unseen: s.Unseen, Hidden: s.Hidden, StartedAt: moment(s.StartedAt), Parent: known(s.Parent), PID: known(s.PID), Link: s.Link,
 		Cwd: known(s.Cwd), Project: known(s.Project), Branch: known(s.Branch), Title: known(s.Title), Name: known(s.Name),
 		Model: known(s.Model), LastAction: known(s.LastAction), LastActive: moment(s.LastActive),
 		Todo: (*Todo)(s.Todo), Usage: fromUsage(s.Usage), CPUPercent: tenths(s.CPUPercent), RSSBytes: s.RSSBytes, Ports: s.Ports,
