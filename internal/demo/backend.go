@@ -12,7 +12,7 @@ import (
 )
 
 // Board returns the live sample sessions as they are when a demo starts.
-func Board(now time.Time) *board.Board { return boardAt(now, 0, false, nil) }
+func Board(now time.Time) *board.Board { return boardAt(now, now, false, &deeds{}) }
 
 // Backend plays the sample sessions to a live board.
 type Backend struct {
@@ -21,12 +21,14 @@ type Backend struct {
 
 	mu        sync.Mutex
 	showEnded bool
-	seen      map[string]time.Time // by session: the start of the state in which it was opened
+	deeds     deeds
 }
 
 // New starts a demo, which runs until ctx is done.
 func New(ctx context.Context) *Backend {
-	b := &Backend{boards: make(chan *board.Board), wake: make(chan struct{}, 1), seen: map[string]time.Time{}}
+	b := &Backend{boards: make(chan *board.Board), wake: make(chan struct{}, 1), deeds: deeds{
+		seen: map[string]time.Time{}, hidden: map[string]time.Time{}, names: map[string]string{}, turns: map[string][]turn{},
+	}}
 	go b.play(ctx)
 	return b
 }
@@ -53,7 +55,7 @@ func (b *Backend) play(ctx context.Context) {
 func (b *Backend) current(start time.Time) *board.Board {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	return boardAt(start, int(time.Since(start)/beatLength), b.showEnded, b.seen)
+	return boardAt(start, time.Now(), b.showEnded, &b.deeds)
 }
 
 func (b *Backend) change(apply func()) {
@@ -71,12 +73,6 @@ func (b *Backend) Boards() <-chan *board.Board { return b.boards }
 
 // ShowEnded says whether later boards include ended sessions.
 func (b *Backend) ShowEnded(show bool) { b.change(func() { b.showEnded = show }) }
-
-// MarkSeen clears a session's unseen mark, until it finishes again.
-func (b *Backend) MarkSeen(s board.Session) error {
-	b.change(func() { b.seen[s.ID] = s.Since })
-	return nil
-}
 
 // Jump only explains that there is nowhere to go.
 func (b *Backend) Jump(context.Context, board.Session) (control.Arrival, error) {

@@ -71,3 +71,25 @@ func TestEndedSessionsComeOnRequestAndTheChannelClosesAtTheEnd(t *testing.T) {
 		}
 	})
 }
+
+func TestAnAnsweredQuestionLeadsToAPlanWhichCanBeDenied(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		backend := New(t.Context())
+		var story []board.Reason
+		for !slices.Contains(story, board.Interrupted) && len(story) < 5 {
+			s := find(t, <-backend.Boards(), "web")
+			if slices.Contains(story, s.Reason) {
+				continue
+			}
+			story = append(story, s.Reason)
+			if option := map[board.Reason]string{board.Question: "2", board.Plan: "deny"}[s.Reason]; option != "" {
+				if err := backend.Answer(t.Context(), s, option); err != nil {
+					t.Fatal(err)
+				}
+			}
+		}
+		if want := []board.Reason{board.Question, board.Tool, board.Plan, board.Interrupted}; !slices.Equal(story, want) {
+			t.Errorf("story = %v, want %v", story, want)
+		}
+	})
+}

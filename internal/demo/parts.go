@@ -17,9 +17,15 @@ func pane(session string, window, id int) *board.Terminal {
 	}
 }
 
-func prompt(text, detail string, labels ...string) *board.Prompt {
-	p := &board.Prompt{Text: text, Detail: detail}
-	for i, label := range labels {
+func permission(text, detail string) *board.Prompt {
+	return &board.Prompt{Text: text, Detail: detail, Answerable: true, Options: []board.Option{{ID: "allow", Label: "Yes"}, {ID: "deny", Label: "No"}}}
+}
+
+// question takes each choice as "label: what it means".
+func question(text string, choices ...string) *board.Prompt {
+	p := &board.Prompt{Text: text, Detail: strings.Join(choices, "\n"), Answerable: true}
+	for i, choice := range choices {
+		label, _, _ := strings.Cut(choice, ": ")
 		p.Options = append(p.Options, board.Option{ID: strconv.Itoa(i + 1), Label: label})
 	}
 	return p

@@ -13,24 +13,21 @@ const (
 	beatLength = 2 * time.Second
 )
 
-// boardAt is the board a number of beats after the demo's start.
-func boardAt(start time.Time, beat int, showEnded bool, seen map[string]time.Time) *board.Board {
+// boardAt is the board of a demo that began at start.
+func boardAt(start, now time.Time, showEnded bool, done *deeds) *board.Board {
+	beat := int(now.Sub(start) / beatLength)
 	b := &board.Board{At: timeOf(start, beat), Places: []board.Place{{Source: "demo", Found: true, Detail: "sample data; nothing was read"}}}
-	sessions := slices.Concat(waiting(start), working(start), resting(start), []board.Session{cycling(start, beat)})
-	if showEnded {
-		sessions = append(sessions, ended(start)...)
-	}
+	sessions := slices.Concat(waiting(start), working(start), resting(start), []board.Session{cycling(start, beat)}, ended(start))
 	for i := range sessions {
 		s := &sessions[i]
+		done.apply(s, now)
 		if s.State == board.Working {
 			work(s, beat, i)
 			s.LastActive = b.At
 		}
-		if at, opened := seen[s.ID]; opened && at.Equal(s.Since) {
-			s.Unseen = false
-		}
 		complete(s)
 	}
+	sessions = slices.DeleteFunc(sessions, func(s board.Session) bool { return s.State == board.Ended && !showEnded })
 	slices.SortFunc(sessions, func(x, y board.Session) int { return board.Compare(&x, &y) })
 	b.Sessions = sessions
 	return b
@@ -74,7 +71,7 @@ func cycling(start time.Time, beat int) board.Session {
 		s.CPUPercent = new(24.0)
 	case step < resumesAt:
 		enter(board.Waiting, board.Permission, asksAt, "Shell: terraform plan")
-		s.Prompt = prompt("Shell: terraform plan", "Needs the network to read the remote state", "Yes, proceed", "No, and tell Codex what to do differently")
+		s.Prompt = permission("Shell: terraform plan", "Needs the network to read the remote state")
 	case step < finishesAt:
 		enter(board.Working, board.Tool, resumesAt, "Shell: terraform plan")
 		s.CPUPercent = new(41.0)

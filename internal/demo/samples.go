@@ -16,13 +16,12 @@ func waiting(start time.Time) []board.Session {
 		ID: "claude:1e829dc7-41fa-4678-9619-53bafb253828", Agent: "claude", PID: 41872, Terminal: pane("work", 2, 3),
 		State: board.Waiting, Reason: board.Permission, Since: ago(4), StartedAt: ago(52),
 		Project: "api", Branch: "auth", Title: "Fix the login loop",
-		Prompt: prompt("Edit: auth/session.go",
+		Prompt: permission("Edit: auth/session.go",
 			" func (s *Store) Refresh(token Token) error {\n"+
 				"-\tif token.Expires.Before(time.Now()) {\n"+
 				"+\tif token.Expires.Add(clockSkew).Before(s.now()) {\n"+
 				" \t\treturn ErrExpired\n"+
-				" \t}",
-			"Yes", "Yes, allow all edits during this session", "No"),
+				" \t}"),
 		LastPrompt: "Some users are sent back to the login page straight after signing in. Find out why and fix it.",
 		LastReply:  "The token is checked against a clock that can run ahead of the issuer's. I'll allow for the skew.",
 		LastAction: "Edit: auth/session.go", Todo: &board.Todo{Done: 2, Total: 5},
@@ -35,7 +34,8 @@ func waiting(start time.Time) []board.Session {
 		ID: "codex:019b52a1-77c0-7d42-9e15-b3a8c25f60d9", Agent: "codex", PID: 44310, Terminal: pane("work", 4, 7),
 		State: board.Waiting, Reason: board.Question, Since: ago(1), StartedAt: ago(14),
 		Project: "web", Branch: "main", Title: "Add checkout tests",
-		Prompt:     prompt("Which database should the tests use?", "", "Postgres in a container", "SQLite in memory", "The shared staging database"),
+		Prompt: question("Which database should the tests use?",
+			"Postgres in a container: As in production; needs Docker", "SQLite in memory: The fastest", "The shared staging database: Runs cannot overlap"),
 		LastPrompt: "Add end-to-end tests for the checkout flow.", LastAction: "Shell: ls tests/",
 		Usage: usage(420_000, 0.31), Context: window(18, 258_400), CPUPercent: new(0.2), RSSBytes: megabytes(96),
 	}}
@@ -131,3 +131,26 @@ func ended(start time.Time) []board.Session {
 		Usage: usage(510_000, 0.44), Context: window(21, 258_400),
 	}}
 }
+
+const samplePlan = `Plan: Test the checkout from the basket to the receipt
+
+## Set-up
+- Start the database once for the run, and give each test a schema of its own.
+- Seed three products, one of them out of stock, and a customer with a saved card.
+- Put a recording of the payment service behind PAYMENTS_URL.
+
+## Tests
+1. A guest buys one product, and gets a receipt by mail.
+2. A customer pays with the saved card.
+3. A declined card keeps the basket, and says why.
+4. The last item sells out between the basket and the payment.
+5. A double click on Pay charges once.
+6. A discount code that has expired is refused.
+
+## CI
+- Run them after the unit tests, in two shards.
+- Keep the trace and a screenshot of each failure.
+
+## Left out
+- Refunds, which have tests of their own.
+- Any call to the real payment service.`

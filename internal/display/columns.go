@@ -84,6 +84,9 @@ func NewRow(s *board.Session, clock *Clock) Row {
 	status := StatusOf(s)
 	title, activity, age, figures, project := Plain, Muted, Muted, Muted, Place
 	switch {
+	case s.Hidden:
+		status.Word, status.Role = "hidden", Faint // the glyph still tells the state
+		title, activity, age, figures, project = Faint, Faint, Faint, Faint, Faint
 	case s.State == board.Waiting && status.Role == Danger:
 		title, activity, age = Strong, Danger, Danger
 	case s.State == board.Waiting:
@@ -117,6 +120,9 @@ func NewRow(s *board.Session, clock *Clock) Row {
 		ActivityColumn: Text(activity, cellText(Activity(s))),
 	}}
 }
+
+// SetStatus shows something else in place of the session's state.
+func (r *Row) SetStatus(status Status) { r.cells[StateColumn] = status.Line() }
 
 func contextCell(c *board.Context, calm Role) Line {
 	switch {

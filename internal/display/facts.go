@@ -37,6 +37,9 @@ func AllFacts(s *board.Session, clock *Clock, width int) []Line {
 	if s.Unseen {
 		state += ", not seen yet"
 	}
+	if s.Hidden {
+		state += ", hidden"
+	}
 	return factLines(slices.Concat([]fact{
 		{label: "id", value: s.ID},
 		{label: "state", value: state},

@@ -6,7 +6,6 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"github.com/flocktop/flocktop/internal/board"
 	"github.com/flocktop/flocktop/internal/control"
 )
 
@@ -94,15 +93,6 @@ func (m *model) suspend() tea.Cmd {
 	return tea.Suspend
 }
 
-// aimedAt returns the session that a key is meant for, if that is certain.
-func (m *model) aimedAt() (board.Session, bool) {
-	if justNow(m.list.jumpedAt, m.clock.Now) {
-		m.inform("The selection has just changed, so nothing was done.")
-		return board.Session{}, false
-	}
-	return *m.list.selected(), true
-}
-
 func (m *model) openDetail() tea.Cmd {
 	s, ok := m.aimedAt()
 	if !ok {
@@ -144,7 +134,7 @@ func (m *model) arrive(msg arrivedMsg) tea.Cmd {
 	case msg.arrival.Attach != nil:
 		return tea.ExecProcess(msg.arrival.Attach, m.attachEnded)
 	case m.options.Popup:
-		return tea.Quit
+		return m.quit()
 	}
 	return nil
 }
@@ -162,7 +152,7 @@ func (m *model) attachEnded(err error) tea.Msg {
 // escape clears the filter, or else closes a popup.
 func (m *model) escape() tea.Cmd {
 	if m.list.filter == "" && m.options.Popup {
-		return tea.Quit
+		return m.quit()
 	}
 	m.setFilter("")
 	return nil

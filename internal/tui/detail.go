@@ -19,7 +19,14 @@ func (m *model) detailPane(p pane) []display.Line {
 	}
 	p.title = display.Text(status.Role, status.Glyph+" ").Add(display.Strong, display.Heading(s))
 	m.addTabs(&p, s)
-	return m.scrolledPane(p, &m.detail, tabs()[m.tab].content(s, room{p.innerWidth(), p.inner().Dy(), &m.clock}))
+	content := m.scrolled(&p, &m.detail, tabs()[m.tab].content(s, room{p.innerWidth(), p.inner().Dy(), &m.clock}))
+	m.trackPrompt(&p, s)
+	if e, found := m.errands[keyOf(s)]; found {
+		p.buttons = e.status().Line()
+	} else if m.form == nil && !m.typing {
+		m.addButtons(&p, m.sessionButtons(s))
+	}
+	return p.draw(content, noCursor)
 }
 
 // addTabs puts the tabs on the pane's border, or only the current one if all would crowd out the title.

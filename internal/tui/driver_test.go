@@ -4,6 +4,7 @@ import (
 	"context"
 	"flag"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -23,6 +24,7 @@ var _ Backend = (*demo.Backend)(nil)
 // recorder is a Backend that notes what it is asked.
 type recorder struct {
 	jumps, seen []string
+	deeds       []string
 	showEnded   bool
 	arrival     control.Arrival
 	err         error
@@ -39,6 +41,31 @@ func (r *recorder) Jump(_ context.Context, s board.Session) (control.Arrival, er
 func (r *recorder) MarkSeen(s board.Session) error {
 	r.seen = append(r.seen, s.ID)
 	return r.err
+}
+
+func (r *recorder) note(words ...string) error {
+	r.deeds = append(r.deeds, strings.Join(words, " "))
+	return r.err
+}
+
+func (r *recorder) Answer(_ context.Context, s board.Session, option string) error {
+	return r.note(s.ID, s.Prompt.ID, option)
+}
+
+func (r *recorder) Send(_ context.Context, s board.Session, message string) error {
+	return r.note(s.ID, "send", message)
+}
+
+func (r *recorder) Name(_ context.Context, s board.Session, name string) error {
+	return r.note(s.ID, "name", name)
+}
+
+func (r *recorder) Interrupt(_ context.Context, s board.Session) error {
+	return r.note(s.ID, "interrupt")
+}
+func (r *recorder) Stop(_ context.Context, s board.Session) error { return r.note(s.ID, "stop") }
+func (r *recorder) Hide(s board.Session, hidden bool) error {
+	return r.note(s.ID, "hide", strconv.FormatBool(hidden))
 }
 
 // driver plays the user, the terminal and the clock, and runs commands as they are returned.
@@ -107,7 +134,7 @@ func (d *driver) run(cmd tea.Cmd) {
 		for _, cmd := range msg {
 			d.run(cmd)
 		}
-	case arrivedMsg, failedMsg:
+	case arrivedMsg, failedMsg, errandMsg:
 		d.send(msg)
 	default:
 		d.requests = append(d.requests, msg)
@@ -133,7 +160,7 @@ func (d *driver) pass(duration time.Duration) {
 func keyPress(name string) tea.KeyPressMsg {
 	special := map[string]rune{
 		"enter": tea.KeyEnter, "esc": tea.KeyEscape, "tab": tea.KeyTab, "backspace": tea.KeyBackspace,
-		"up": tea.KeyUp, "down": tea.KeyDown, "left": tea.KeyLeft, "pgdown": tea.KeyPgDown,
+		"up": tea.KeyUp, "down": tea.KeyDown, "left": tea.KeyLeft, "home": tea.KeyHome, "pgdown": tea.KeyPgDown,
 	}
 	if code, ok := special[name]; ok {
 		return tea.KeyPressMsg{Code: code}
@@ -198,5 +225,21 @@ func (d *driver) jumpedTo(ids ...string) {
 	d.t.Helper()
 	if !slices.Equal(d.jumps, ids) {
 		d.t.Fatalf("jumped to %q, want %q", d.jumps, ids)
+	}
+}
+
+// did checks all that the backend has been asked to do to sessions.
+func (d *driver) did(deeds ...string) {
+	d.t.Helper()
+	if !slices.Equal(d.deeds, deeds) {
+		d.t.Fatalf("did %q, want %q:\n%s", d.deeds, deeds, d.screen())
+	}
+}
+
+// calmly presses each key after a good look at the screen.
+func (d *driver) calmly(keys ...string) {
+	for _, key := range keys {
+		d.pass(time.Second)
+		d.press(key)
 	}
 }

@@ -72,22 +72,25 @@ func isNews(shown, b *board.Board) bool {
 
 // standing is the part of a session that must never be shown stale.
 type standing struct {
-	id, host             string
-	pid                  int
-	link                 board.Link
-	terminal             board.Terminal
-	state                board.State
-	status               display.Status
-	promptID, promptText string
+	id, host                           string
+	pid                                int
+	link                               board.Link
+	terminal                           board.Terminal
+	state                              board.State
+	status                             display.Status
+	name                               string
+	hidden                             bool
+	promptID, promptText, promptDetail string
+	answerable                         bool
 }
 
 func standingOf(s *board.Session) standing {
-	st := standing{id: s.ID, host: s.Host, pid: s.PID, link: s.Link, state: s.State, status: display.StatusOf(s)}
+	st := standing{id: s.ID, host: s.Host, pid: s.PID, link: s.Link, state: s.State, status: display.StatusOf(s), name: s.Name, hidden: s.Hidden}
 	if s.Terminal != nil {
 		st.terminal = *s.Terminal
 	}
 	if s.Prompt != nil {
-		st.promptID, st.promptText = s.Prompt.ID, s.Prompt.Text
+		st.promptID, st.promptText, st.promptDetail, st.answerable = s.Prompt.ID, s.Prompt.Text, s.Prompt.Detail, s.Prompt.Answerable
 	}
 	return st
 }

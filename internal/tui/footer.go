@@ -10,9 +10,9 @@ import (
 
 // notice is a message in place of the footer. Any key dismisses it.
 type notice struct {
-	text  string
-	role  display.Role
-	until time.Time // zero for a failure, which stays until it is dismissed
+	mark, text string
+	role       display.Role
+	until      time.Time // zero for a failure, which stays until it is dismissed
 }
 
 const (
@@ -20,12 +20,18 @@ const (
 	noticeLimit = 1000 // bytes
 )
 
-func (m *model) inform(message string) {
-	m.notice = notice{text.Line(message, noticeLimit), display.Fresh, m.clock.Now.Add(noticeTime)}
+func (n notice) isFailure() bool { return n.text != "" && n.until.IsZero() }
+
+func (m *model) notify(role display.Role, mark, message string, lasts time.Duration) {
+	m.notice = notice{mark, text.Line(message, noticeLimit), role, m.clock.Now.Add(lasts)}
 }
 
+func (m *model) inform(message string) { m.notify(display.Fresh, "▸", message, noticeTime) }
+
+func (m *model) succeed(message string) { m.notify(display.Busy, "✓", message, noticeTime) }
+
 func (m *model) fail(err error) {
-	m.notice = notice{text: text.Line(err.Error(), noticeLimit), role: display.Danger}
+	m.notice = notice{mark: "✗", text: text.Line(err.Error(), noticeLimit), role: display.Danger}
 }
 
 func (m *model) noticeLines() []display.Line {
@@ -33,12 +39,10 @@ func (m *model) noticeLines() []display.Line {
 	if n.text == "" || !n.until.IsZero() && !m.clock.Now.Before(n.until) {
 		return nil
 	}
-	mark := " ✗ "
 	if !n.until.IsZero() {
-		mark = " ▸ "
 		m.clock.ChangesAt(n.until)
 	}
-	lines := display.WrapAfter(display.Text(n.role, mark), n.role, n.text, m.width)
+	lines := display.WrapAfter(display.Text(n.role, " "+n.mark+" "), n.role, n.text, m.width)
 	return lines[:min(len(lines), max(m.height/4, 1))]
 }
 
@@ -50,6 +54,9 @@ const hintGap = "   "
 
 // footer names the main keys of the screen in front; a click on one presses it.
 func (m *model) footer(y int) display.Line {
+	if m.form != nil {
+		return nil
+	}
 	if m.typing {
 		return m.filterPrompt()
 	}
@@ -57,7 +64,7 @@ func (m *model) footer(y int) display.Line {
 	width := 0
 	cells := func(b *binding) int { return len(b.keys[0]) + 1 + display.Width(b.hint) + len(hintGap) }
 	for i := range m.bindings {
-		if b := &m.bindings[i]; b.hint != "" && m.offers(b) {
+		if b := &m.bindings[i]; b.hint != "" && m.offers(b) && (b.when == nil || b.when(m)) {
 			shown, width = append(shown, b), width+cells(b)
 		}
 	}

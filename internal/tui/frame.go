@@ -16,9 +16,14 @@ func (m *model) frame() []display.Line {
 	messages := m.noticeLines()
 	problem := m.problemLine()
 	body := m.height - len(lines) - len(problem) - max(len(messages), 1)
-	lines = append(lines, m.body(len(lines), body)...)
+	form := m.formPane(len(lines)+body, body)
+	formTargets := len(m.targets)
+	lines = append(append(lines, m.body(len(lines), body-len(form))...), form...)
 	if len(problem) > 0 {
 		m.onClick(0, len(lines), m.width, with((*model).togglePage, problemsScreen))
+	}
+	if m.form != nil { // only the form answers the mouse
+		m.targets = m.targets[:formTargets]
 	}
 	lines = append(lines, problem...)
 	if len(messages) == 0 {
@@ -52,10 +57,14 @@ func (m *model) body(y, height int) []display.Line {
 
 // detailHeight gives the detail what the list does not need, and at least a third.
 // It counts the filtered-out sessions too, so that typing a filter moves nothing.
+// A prompt gets all that it needs but a few rows, so that one key can answer it.
 func (m *model) detailHeight(body int) int {
 	const listFrame, fewestRows, smallestDetail, smallestSplit = 3, 3, 8, 14
 	if body < smallestSplit {
 		return 0
 	}
-	return max(body-listFrame-max(len(m.board.Sessions), fewestRows), body/3, smallestDetail)
+	const edges, rowsBesidePrompt = 2, 5
+	whole := pane{width: m.width}
+	prompt := len(display.Prompt(m.list.selected(), storyWidth(whole.innerWidth()))) + edges
+	return max(body-listFrame-max(len(m.board.Sessions), fewestRows), body/3, smallestDetail, min(prompt, body-listFrame-rowsBesidePrompt))
 }

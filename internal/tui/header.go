@@ -3,6 +3,7 @@ package tui
 import (
 	"slices"
 	"strconv"
+	"time"
 
 	"github.com/flocktop/flocktop/internal/board"
 	"github.com/flocktop/flocktop/internal/display"
@@ -17,6 +18,7 @@ func (m *model) header() display.Line {
 	if m.options.Label != "" {
 		name = name.Space(2).Add(display.Badge, " "+text.Line(m.options.Label, labelLimit)+" ")
 	}
+	name = name.Then("  ", m.quietMark())
 	if m.board == nil {
 		return name
 	}
@@ -32,6 +34,27 @@ func (m *model) header() display.Line {
 		}
 	}
 	return left
+}
+
+// quietMark says that alerts are held, and until when.
+func (m *model) quietMark() display.Line {
+	if m.options.Quiet == nil {
+		return nil
+	}
+	until, on := m.options.Quiet()
+	switch now := m.clock.Now; {
+	case !on, !until.IsZero() && !until.After(now):
+		return nil
+	case until.IsZero():
+		return display.Text(display.Caution, "quiet")
+	default:
+		layout := "15:04"
+		if until.Sub(now) >= 24*time.Hour {
+			layout = "Jan 2 15:04"
+		}
+		m.clock.ChangesAt(until)
+		return display.Text(display.Caution, "quiet until "+until.In(now.Location()).Format(layout))
+	}
 }
 
 func counts(c board.Counts, words bool) display.Line {

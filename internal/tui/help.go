@@ -48,6 +48,9 @@ func (m *model) keyLegend() []entry {
 }
 
 func (b *binding) labels() []string {
+	if b.label != "" {
+		return []string{b.label}
+	}
 	labels := make([]string, len(b.keys))
 	for i, key := range b.keys {
 		labels[i] = keyLabel(key)
@@ -87,7 +90,7 @@ func (m *model) mouseLegend() []entry {
 		return nil
 	}
 	return []entry{
-		{display.Text(display.Accent, "click"), "Select a row or tab; sort by a column"},
+		{display.Text(display.Accent, "click"), "Select, sort, answer or press a key"},
 		{display.Text(display.Accent, "double click"), "Go to the session's terminal"},
 		{display.Text(display.Accent, "wheel"), "Scroll the pane under the pointer"},
 	}

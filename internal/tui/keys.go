@@ -3,6 +3,7 @@ package tui
 import (
 	"math"
 	"slices"
+	"strings"
 
 	tea "charm.land/bubbletea/v2"
 )
@@ -10,9 +11,11 @@ import (
 // binding ties keys to an action. The footer, the help and the manual are all made from these.
 type binding struct {
 	keys      []string // as Bubble Tea names them; the first is the one that the footer shows
+	label     string   // stands for all the keys, if they are many
 	help      string
-	hint      string // its name in the footer; empty to stay out of it
-	urgency   int    // a narrow footer drops the hints with the least
+	hint      string            // its name in the footer; empty to stay out of it
+	when      func(*model) bool // the hint is of use; nil for always
+	urgency   int               // a narrow footer drops the hints with the least
 	screens   screen
 	onSession bool // it means nothing without a selected session
 	run       func(*model) tea.Cmd
@@ -28,6 +31,17 @@ func bindings() []binding {
 		{keys: []string{"home", "g"}, help: "To the top", screens: everyScreen, run: with((*model).move, -far)},
 		{keys: []string{"end", "G"}, help: "To the bottom", screens: everyScreen, run: with((*model).move, far)},
 
+		{keys: []string{"a"}, help: "Allow this once, or approve the plan", screens: sessionScreens, onSession: true, run: answering(allow)},
+		{keys: []string{"d"}, help: "Deny, which ends the turn", screens: sessionScreens, onSession: true, run: answering(deny)},
+		{keys: strings.Split("123456789", ""), label: "1-9", help: "Choose that answer to a question", screens: sessionScreens, onSession: true, run: (*model).choose},
+		{keys: []string{"w"}, help: "Select the longest wait", hint: "longest wait", urgency: 6, screens: sessionScreens, when: (*model).waitsElsewhere, run: (*model).showLongestWait},
+		{keys: []string{"W"}, help: "Go to the longest wait's terminal", screens: sessionScreens, run: (*model).jumpToLongestWait},
+		{keys: []string{"m"}, help: "Send a message", screens: sessionScreens, onSession: true, run: (*model).compose},
+		{keys: []string{"i"}, help: "Interrupt the turn", screens: sessionScreens, onSession: true, run: (*model).interrupt},
+		{keys: []string{"x"}, help: "Stop the session; press again within 4 s", screens: sessionScreens, onSession: true, run: (*model).stop},
+		{keys: []string{"n"}, help: "Name the session", screens: sessionScreens, onSession: true, run: (*model).rename},
+		{keys: []string{"H"}, help: "Hide it until it does something new, or unhide it", screens: sessionScreens, onSession: true, run: (*model).hide},
+
 		{keys: []string{"enter"}, help: "Go to the session's terminal", hint: "go there", urgency: 7, screens: sessionScreens, onSession: true, run: (*model).jump},
 		{keys: []string{"space", "o"}, help: "Open the detail at full height, and mark it seen", hint: "open", urgency: 5, screens: boardScreen, onSession: true, run: (*model).openDetail},
 		{keys: []string{"tab", "right", "l", "]"}, help: "Next tab of the detail", hint: "next tab", urgency: 3, screens: sessionScreens, onSession: true, run: with((*model).turnTab, 1)},
@@ -40,14 +54,15 @@ func bindings() []binding {
 		{keys: []string{"S", "<"}, help: "Sort by the previous key", screens: boardScreen, run: with((*model).turnSort, -1)},
 		{keys: []string{"r", "I"}, help: "Reverse the order", screens: boardScreen, run: (*model).reverseSort},
 		{keys: []string{"e"}, help: "Show or hide sessions ended in the last 24 hours", hint: "ended", urgency: 2, screens: boardScreen, run: (*model).toggleEnded},
+		{keys: []string{"."}, help: "List the hidden sessions too, or not", screens: boardScreen, run: (*model).toggleHidden},
 		{keys: []string{problemsKey}, help: "Read the problems, and where flocktop looked", screens: everyScreen, run: with((*model).togglePage, problemsScreen)},
 
-		{keys: []string{"esc"}, help: "Clear the filter", screens: boardScreen, run: (*model).escape},
+		{keys: []string{"esc"}, help: "Clear the filter, or close a popup", screens: boardScreen, run: (*model).escape},
 		{keys: []string{"esc", "q", "space", "o"}, help: "Back to the board", hint: "back", urgency: 9, screens: pageScreens, run: with((*model).togglePage, boardScreen)},
 		{keys: []string{"?", "f1"}, help: "Help", hint: "help", urgency: 8, screens: everyScreen, run: with((*model).togglePage, helpScreen)},
 		{keys: []string{"ctrl+l"}, help: "Redraw the screen", screens: everyScreen, run: send(tea.ClearScreen)},
 		{keys: []string{"ctrl+z"}, help: "Suspend", screens: everyScreen, run: (*model).suspend},
-		{keys: []string{"q", "f10"}, help: "Quit", hint: "quit", urgency: 9, screens: boardScreen, run: send(tea.Quit)},
+		{keys: []string{"q", "f10"}, help: "Quit", hint: "quit", urgency: 9, screens: boardScreen, run: (*model).quit},
 		{keys: []string{"ctrl+c"}, help: "Quit from anywhere", screens: everyScreen, run: send(tea.Quit)},
 	}
 }
@@ -65,7 +80,11 @@ func with[T any](method func(*model, T), argument T) func(*model) tea.Cmd {
 func send(cmd tea.Cmd) func(*model) tea.Cmd { return func(*model) tea.Cmd { return cmd } }
 
 func (m *model) press(key tea.KeyPressMsg) tea.Cmd {
-	m.notice = notice{}
+	m.notice, m.leaving = notice{}, false
+	m.strike(key.String(), key.IsRepeat)
+	if m.form != nil {
+		return m.editForm(key)
+	}
 	if m.typing && m.editFilter(key) {
 		return nil
 	}
@@ -76,6 +95,15 @@ func (m *model) press(key tea.KeyPressMsg) tea.Cmd {
 		}
 	}
 	return nil
+}
+
+func (m *model) paste(pasted string) {
+	m.strike("paste", false)
+	if m.form != nil {
+		m.typeInForm(pasted)
+		return
+	}
+	m.typeFilter(pasted)
 }
 
 func (m *model) offers(b *binding) bool {

@@ -41,9 +41,12 @@ func (l *list) arrange(b *board.Board, changedAt time.Time) (kept bool) {
 
 	placedAt := make([]time.Time, len(rows))
 	for i, s := range rows {
-		placedAt[i] = changedAt
-		if i < len(l.rows) && sameID(l.rows[i], s) {
+		switch {
+		case i >= len(l.rows): // nothing was there to aim at
+		case continues(s, l.rows[i]):
 			placedAt[i] = l.placedAt[i]
+		default:
+			placedAt[i] = changedAt
 		}
 	}
 	l.rows, l.placedAt = rows, placedAt
@@ -52,8 +55,10 @@ func (l *list) arrange(b *board.Board, changedAt time.Time) (kept bool) {
 		l.cursor = index
 		return true
 	}
-	l.moveTo(l.cursor)
-	l.jumpedAt = changedAt
+	if was != nil { // else the user cannot have been aiming at anything
+		l.moveTo(l.cursor)
+		l.jumpedAt = changedAt
+	}
 	return false
 }
 
@@ -64,7 +69,7 @@ func (l *list) find(was *board.Session) int {
 		return -1
 	}
 	byID := slices.IndexFunc(l.rows, func(s *board.Session) bool { return sameID(s, was) })
-	if was.PID == 0 || was.State == board.Ended || byID >= 0 && sameProcess(l.rows[byID], was) {
+	if byID >= 0 && sameProcess(l.rows[byID], was) {
 		return byID
 	}
 	if byProcess := slices.IndexFunc(l.rows, func(s *board.Session) bool { return sameProcess(s, was) }); byProcess >= 0 {
@@ -75,8 +80,15 @@ func (l *list) find(was *board.Session) int {
 
 func sameID(a, b *board.Session) bool { return a.ID == b.ID && a.Host == b.Host }
 
+func continues(s, was *board.Session) bool { return sameID(s, was) || sameProcess(s, was) }
+
 func sameProcess(s, was *board.Session) bool {
-	return s.State != board.Ended && s.PID == was.PID && s.Agent == was.Agent && s.Host == was.Host
+	if s.State == board.Ended || was.State == board.Ended || s.Agent != was.Agent || s.Host != was.Host || was.PID == 0 {
+		return false
+	}
+	// While an agent starts, its launcher may stand for it.
+	starting := !was.HasOwnID() && s.Terminal != nil && was.Terminal != nil && was.Terminal.TTY != "" && s.Terminal.TTY == was.Terminal.TTY
+	return s.PID == was.PID || starting
 }
 
 // moveTo puts the cursor where the user wants it.

@@ -14,6 +14,9 @@ func (m *model) listPane(p pane) []display.Line {
 	rows := make([]display.Row, len(m.list.rows))
 	for i, s := range m.list.rows {
 		rows[i] = display.NewRow(s, &m.clock)
+		if e, found := m.errands[keyOf(s)]; found {
+			rows[i].SetStatus(e.status())
+		}
 	}
 	layout := display.NewLayout(rows, p.innerWidth(), m.list.order.key().column)
 
@@ -59,6 +62,11 @@ func (m *model) labelList(p *pane) {
 	}
 	if m.showEnded {
 		p.corner = display.Text(display.Muted, "with ended")
+	}
+	if hidden := len(m.received.Sessions) - len(m.board.Sessions); hidden > 0 {
+		p.corner = p.corner.Then(" · ", display.Text(display.Muted, strconv.Itoa(hidden)+" hidden"))
+	} else if m.showHidden {
+		p.corner = p.corner.Then(" · ", display.Text(display.Muted, "with hidden"))
 	}
 	p.corner = p.corner.Then(" · ", display.Text(display.Faint, "by ").
 		Add(display.Muted, m.list.order.key().name+" "+m.list.order.mark()))

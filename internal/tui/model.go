@@ -34,18 +34,30 @@ type model struct {
 	now         func() time.Time
 	after       func(time.Duration, wakeMsg) tea.Cmd
 
-	board     *board.Board // nil until the first arrives
-	list      list
-	screen    screen
-	tab       int
-	detail    scroller // the selected session's tab
-	page      scroller // help or problems
-	typing    bool     // keys go to the filter
-	showEnded bool
-	jumping   bool
-	notice    notice
-	lastClick click
-	failure   error
+	received   *board.Board // nil until the first arrives
+	board      *board.Board // that, less the hidden sessions unless they are asked for
+	list       list
+	screen     screen
+	tab        int
+	detail     scroller // the selected session's tab
+	page       scroller // help or problems
+	typing     bool     // keys go to the filter
+	form       *form    // keys go to this, if it is open
+	showEnded  bool
+	showHidden bool
+	jumping    bool
+	notice     notice
+	lastClick  click
+	failure    error
+
+	aim            aim
+	lastStroke     stroke
+	previousStroke time.Time // when the one before it came
+	hasty          bool      // the last stroke came too soon after that
+	stopAsked      time.Time // the stroke that the next must confirm
+	errands        map[sessionKey]errand
+	drafts         map[sessionKey]string
+	leaving        bool // quit when the errands are over
 
 	width, height     int
 	listHeight        int // rows of sessions in the last frame
@@ -62,6 +74,8 @@ func newModel(ctx context.Context, backend Backend, o Options, color bool) (*mod
 	m := &model{
 		ctx: ctx, backend: backend, options: o, bindings: bindings(), screen: boardScreen,
 		feed:        feed{ctx: ctx, boards: backend.Boards()},
+		errands:     map[sessionKey]errand{},
+		drafts:      map[sessionKey]string{},
 		suspendable: canSuspend(),
 		now:         time.Now,
 		after: func(d time.Duration, msg wakeMsg) tea.Cmd {
@@ -110,13 +124,15 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	case tea.KeyPressMsg:
 		cmd = m.press(msg)
 	case tea.PasteMsg:
-		m.typeFilter(msg.Content)
+		m.paste(msg.Content)
 	case tea.MouseClickMsg:
 		cmd = m.click(msg.Mouse())
 	case tea.MouseWheelMsg:
 		m.wheel(msg.Mouse())
 	case arrivedMsg:
 		cmd = m.arrive(msg)
+	case errandMsg:
+		cmd = m.finish(msg)
 	case failedMsg:
 		m.fail(msg.err)
 	default:
@@ -125,6 +141,8 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	if m.list.selected() != shown {
 		m.detail.top = 0
 	}
+	_, byItself := msg.(*board.Board)
+	m.takeAim(byItself)
 	m.clock.Next = time.Time{}
 	m.canvas.draw(m.frame())
 	return m, tea.Batch(cmd, m.setAlarm())
@@ -140,13 +158,13 @@ func (m *model) View() tea.View {
 }
 
 func (m *model) receive(b *board.Board) {
-	changedAt := m.clock.Now
-	if m.board == nil {
-		changedAt = time.Time{} // the user cannot have been aiming at anything else
-	}
 	was := m.list.selected()
-	m.board = b
-	kept := m.list.arrange(b, changedAt)
+	m.received, m.board = b, m.withoutHidden(b)
+	m.forgetAnswered()
+	if m.form != nil {
+		m.form.follow(b)
+	}
+	kept := m.list.arrange(m.board, m.clock.Now)
 	if !kept || standingOf(was).promptID != standingOf(m.list.selected()).promptID {
 		m.detail.top = 0
 	}

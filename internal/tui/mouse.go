@@ -43,7 +43,8 @@ func (m *model) click(mouse tea.Mouse) tea.Cmd {
 	if mouse.Button != tea.MouseLeft {
 		return nil
 	}
-	m.notice = notice{}
+	m.notice, m.leaving = notice{}, false
+	m.strike("click", false)
 	at := image.Pt(mouse.X, mouse.Y)
 	for _, t := range m.targets {
 		if t.click != nil && at.In(t.area) {
@@ -81,7 +82,7 @@ func (m *model) clickRow(at image.Point) tea.Cmd {
 		return nil
 	}
 	m.lastClick = click{}
-	if !sameID(first.session, s) || m.list.selected() != s || justNow(m.list.placedAt[row], first.at) {
+	if !continues(s, first.session) || m.list.selected() != s || justNow(m.list.placedAt[row], first.at) {
 		m.inform("The rows have just moved, so nothing was done.")
 		return nil
 	}

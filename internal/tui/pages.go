@@ -10,7 +10,8 @@ import (
 
 func (m *model) pagePane(p pane, title string, content []display.Line) []display.Line {
 	p.border, p.title = display.Rule, display.Text(display.Strong, title)
-	return m.scrolledPane(p, &m.page, content)
+	content = m.scrolled(&p, &m.page, content)
+	return p.draw(content, noCursor)
 }
 
 // problemLine shows the first problem, and how to read them all.
@@ -60,6 +61,8 @@ func (m *model) emptyPane(p pane) []display.Line {
 		lines = display.Wrap(display.Faint, "Looking for sessions…", width)
 	case len(m.board.Sessions) > 0:
 		lines = display.Stack(display.Wrap(display.Strong, "No session matches the filter.", width), []display.Line{hint("esc", "clears it")})
+	case len(m.received.Sessions) > 0:
+		lines = display.Stack(display.Wrap(display.Strong, "Every session is hidden.", width), []display.Line{hint(".", "lists them")})
 	default:
 		lines = display.Stack(
 			slices.Concat(

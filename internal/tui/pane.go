@@ -11,9 +11,9 @@ import (
 type pane struct {
 	y, width, height int
 
-	border        display.Role
-	title, corner display.Line // the two ends of its top edge
-	status        display.Line // the right end of its bottom edge
+	border          display.Role
+	title, corner   display.Line // the two ends of its top edge
+	buttons, status display.Line // the two ends of its bottom edge
 }
 
 const (
@@ -61,7 +61,7 @@ func (p *pane) draw(content []display.Line, cursor int) []display.Line {
 		lines = append(lines, line.Join(side))
 	}
 	if p.boxed() {
-		lines = append(lines, p.edge("╰", nil, p.status, "╯"))
+		lines = append(lines, p.edge("╰", p.buttons, p.status, "╯"))
 	}
 	return lines
 }
@@ -92,13 +92,13 @@ func (s *scroller) scroll(lines int) {
 	s.top = max(min(s.top+min(lines, s.total), s.total-s.height), 0)
 }
 
-// scrolledPane draws the part of content that s shows, and lets the wheel move it.
-func (m *model) scrolledPane(p pane, s *scroller, content []display.Line) []display.Line {
+// scrolled returns content from where s shows it, and lets the wheel move it.
+func (m *model) scrolled(p *pane, s *scroller, content []display.Line) []display.Line {
 	s.height, s.total = p.inner().Dy(), len(content)
 	s.scroll(0)
 	p.status = overflow(s.top, s.total-s.top-s.height)
 	m.targets = append(m.targets, target{area: p.inner(), wheel: func(direction int) { s.scroll(direction * wheelLines) }})
-	return p.draw(content[s.top:], noCursor)
+	return content[s.top:]
 }
 
 // overflow says how many lines are out of sight.

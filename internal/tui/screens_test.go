@@ -54,6 +54,8 @@ func TestScreens(t *testing.T) {
 		"board-80":  {sample, 80, 24, ""},
 		"board-200": {sample, 200, 34, "j j j j j"},
 		"subagents": {sample, 80, 12, "j j j j j o tab"},
+		"question":  {sample, 80, 24, "j"},
+		"message":   {sample, 80, 24, "j j m H i ctrl+j 設 left"},
 		"empty":     {emptyBoard(), 80, 16, ""},
 		"help":      {sample, 130, 30, "?"},
 	} {
@@ -78,7 +80,7 @@ func TestNoSizeOverflowsOrBreaksABox(t *testing.T) {
 		keys  string
 	}{
 		{awkward, ""}, {awkward, "tab enter"}, {awkward, "o tab tab"}, {awkward, "left / a"},
-		{awkward, "?"}, {awkward, "p"}, {awkward, "/ 無"}, {emptyBoard(), ""}, {nil, ""},
+		{awkward, "j 1"}, {awkward, "m 設 ctrl+j x"}, {awkward, "n"}, {awkward, "?"}, {awkward, "p"}, {awkward, "/ 無"}, {emptyBoard(), ""}, {nil, ""},
 	} {
 		ui := startWith(t, Options{Label: "demo: sample data"}, true, c.board)
 		ui.arrival.Message = strings.Repeat("a long message ", 20)

@@ -18,6 +18,8 @@ type room struct {
 	clock         *display.Clock
 }
 
+const overviewTab = 0
+
 func tabs() []tab {
 	return []tab{
 		{"Overview", nil, overview},
@@ -29,15 +31,23 @@ func tabs() []tab {
 
 // overview has the prompt or the conversation, with the facts beside it, or below if the window is narrow.
 func overview(s *board.Session, r room) []display.Line {
-	const twoColumns, narrowestFacts, widestFacts = 100, 42, 60
-	if r.width < twoColumns {
+	if storyWidth(r.width) == r.width {
 		return display.Stack(story(s, room{width: r.width}), display.Facts(s, r.clock, r.width))
 	}
-	factsWidth := min(max(r.width*2/5, narrowestFacts), widestFacts)
-	r.width -= factsWidth + display.Width(display.SideRule)
+	factsWidth := r.width - storyWidth(r.width) - display.Width(display.SideRule)
+	r.width = storyWidth(r.width)
 	left := orElse(story(s, r), "Nothing of this session's conversation is known.", r.width)
 	left = append(left, make([]display.Line, max(r.height-len(left), 0))...) // the rule runs to the bottom
 	return display.SideBySide(left, display.Facts(s, r.clock, factsWidth), r.width)
+}
+
+// storyWidth is the part of the overview's width that the facts leave.
+func storyWidth(width int) int {
+	const twoColumns, narrowestFacts, widestFacts = 100, 42, 60
+	if width < twoColumns {
+		return width
+	}
+	return width - min(max(width*2/5, narrowestFacts), widestFacts) - display.Width(display.SideRule)
 }
 
 // story is the prompt, or else the conversation, and then whatever else fits without scrolling.

@@ -32,6 +32,16 @@ type Backend interface {
 	Jump(ctx context.Context, s board.Session) (control.Arrival, error)
 	// MarkSeen records that the user opened a session's detail. It may block.
 	MarkSeen(s board.Session) error
+
+	// These may block for seconds, and several may run at once, each for another session.
+
+	// Answer gives an option to the very prompt that s holds, or to none.
+	Answer(ctx context.Context, s board.Session, option string) error
+	Send(ctx context.Context, s board.Session, message string) error
+	Interrupt(ctx context.Context, s board.Session) error
+	Stop(ctx context.Context, s board.Session) error
+	Name(ctx context.Context, s board.Session, name string) error
+	Hide(s board.Session, hidden bool) error
 }
 
 // Options are the user's settings.
@@ -42,7 +52,7 @@ type Options struct {
 	Label string // shown prominently in the header
 	Popup bool   // quit after a jump, and on Esc
 	// Quiet says whether alerts are held, and until when: zero for no end. It may be nil.
-	// It is asked about once a second while frames are drawn, so it should be cheap.
+	// It is asked for each frame, so it should be cheap.
 	Quiet func() (until time.Time, on bool)
 }
 

@@ -1,0 +1,160 @@
+package tui
+
+import (
+	"slices"
+	"strconv"
+
+	tea "charm.land/bubbletea/v2"
+
+	"github.com/flocktop/flocktop/internal/agent"
+	"github.com/flocktop/flocktop/internal/board"
+	"github.com/flocktop/flocktop/internal/display"
+)
+
+const (
+	allow = "allow"
+	deny  = "deny"
+)
+
+func answering(option string) func(*model) tea.Cmd {
+	return func(m *model) tea.Cmd { return m.answer(option) }
+}
+
+// choose answers with the digit that was just pressed.
+func (m *model) choose() tea.Cmd { return m.answer(m.lastStroke.name) }
+
+func (m *model) answer(option string) tea.Cmd {
+	selected := m.list.selected()
+	if reason := m.whyNot(selected, option); reason != "" {
+		m.inform(reason)
+		return nil
+	}
+	// To say no, one need not have read to the end.
+	if option != deny && !m.aim.whole {
+		m.readOn()
+		return nil
+	}
+	s, ok := m.deliberatelyAimedAt()
+	if !ok {
+		return nil
+	}
+	cmd := m.dispatch(&s, answerErrand(s.Prompt, option), func() error { return m.backend.Answer(m.ctx, s, option) })
+	m.screen = boardScreen
+	m.selectNextWait()
+	return cmd
+}
+
+// whyNot says why an option does not answer a session's prompt, or "".
+func (m *model) whyNot(s *board.Session, option string) string {
+	p := s.Prompt
+	switch {
+	case s.State != board.Waiting && len(m.openWaits()) > 0:
+		return "This session asks nothing. w selects the longest wait."
+	case s.State != board.Waiting:
+		return "This session asks nothing."
+	case p == nil || !p.Answerable:
+		return "This one cannot be answered from the board. enter goes there."
+	case m.answered(s):
+		return "You have answered this one."
+	case option == deny:
+		return ""
+	case isCut(p):
+		return "This is too long to be shown whole here. enter goes there."
+	case optionAt(p, option) >= 0:
+		return ""
+	case optionAt(p, allow) >= 0:
+		return "This takes a to allow, or d to deny."
+	}
+	return "This takes a digit from 1 to " + strconv.Itoa(len(p.Options)) + ", or d to decline."
+}
+
+func isCut(p *board.Prompt) bool { return max(len(p.Text), len(p.Detail)) > agent.MaxPrompt }
+
+func optionAt(p *board.Prompt, id string) int {
+	return slices.IndexFunc(p.Options, func(o board.Option) bool { return o.ID == id })
+}
+
+func answerErrand(p *board.Prompt, option string) errand {
+	const enough = 60 // cells
+	subject := display.Wrap(display.Plain, p.Text, 0)[0].Cut(enough).String()
+	switch option {
+	case allow:
+		return errand{verb: verb{"allowing", "allowed"}, prompt: p.ID, result: "allowed " + subject}
+	case deny:
+		return errand{verb: verb{"denying", "denied"}, prompt: p.ID, result: "denied " + subject}
+	}
+	return errand{verb: verb{"answering", "answered"}, prompt: p.ID, result: "answered " + p.Options[optionAt(p, option)].Label}
+}
+
+// readOn brings up the first part of the prompt that has not been on screen.
+func (m *model) readOn() {
+	if m.screen == detailScreen && m.tab == overviewTab {
+		m.detail.top = m.aim.read
+		if m.detail.height > 1 { // one line stays, to read on from
+			m.detail.top = max(m.aim.read-1, 0)
+		}
+	} else {
+		m.screen = detailScreen
+		m.showTab(overviewTab)
+	}
+	m.inform("Not answered yet: you had not seen all of it.")
+}
+
+func (m *model) answered(s *board.Session) bool {
+	return s.Prompt != nil && s.Prompt.ID != "" && m.errands[keyOf(s)].prompt == s.Prompt.ID
+}
+
+func (m *model) isOpenWait(s *board.Session) bool { return s.State == board.Waiting && !m.answered(s) }
+
+// openWaits lists the waits that the user has not answered, the longest first, whatever the filter.
+func (m *model) openWaits() []*board.Session {
+	if m.board == nil {
+		return nil
+	}
+	waits := slices.DeleteFunc(matching(m.board.Sessions, ""), func(s *board.Session) bool { return !m.isOpenWait(s) })
+	slices.SortFunc(waits, board.Compare)
+	return waits
+}
+
+// selectNextWait goes down the list and round, so that a wait that was passed over comes last.
+func (m *model) selectNextWait() {
+	for step := 1; step < len(m.list.rows); step++ {
+		if row := (m.list.cursor + step) % len(m.list.rows); m.isOpenWait(m.list.rows[row]) {
+			m.list.moveTo(row)
+			m.list.jumpedAt = m.clock.Now
+			m.showTab(overviewTab)
+			return
+		}
+	}
+}
+
+func (m *model) waitsElsewhere() bool {
+	waits := m.openWaits()
+	return len(waits) > 0 && waits[0] != m.list.selected()
+}
+
+func (m *model) selectLongestWait() (found bool) {
+	waits := m.openWaits()
+	if len(waits) == 0 {
+		m.inform("Nothing waits for you.")
+		return false
+	}
+	if !slices.Contains(m.list.rows, waits[0]) {
+		m.setFilter("")
+	}
+	m.list.moveTo(slices.Index(m.list.rows, waits[0]))
+	m.showTab(overviewTab)
+	return true
+}
+
+func (m *model) showLongestWait() tea.Cmd {
+	m.selectLongestWait()
+	return nil
+}
+
+func (m *model) jumpToLongestWait() tea.Cmd {
+	if !m.selectLongestWait() {
+		return nil
+	}
+	return m.jump()
+}

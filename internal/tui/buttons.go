@@ -1,0 +1,111 @@
+package tui
+
+import (
+	"strconv"
+
+	tea "charm.land/bubbletea/v2"
+
+	"github.com/flocktop/flocktop/internal/board"
+	"github.com/flocktop/flocktop/internal/display"
+)
+
+// button is a key and its meaning on a pane's bottom edge. A click runs it, if it has an action.
+type button struct {
+	key, meaning string
+	run          func(*model) tea.Cmd
+	dimmed       bool // it would do nothing yet
+}
+
+// addButtons puts as many buttons as fit on the pane's bottom edge.
+func (m *model) addButtons(p *pane, buttons []button) {
+	for _, b := range buttons {
+		label := display.Text(display.Accent, b.key).Add(display.Plain, " "+b.meaning)
+		if b.dimmed {
+			label = display.Text(display.Faint, b.key+" "+b.meaning)
+		}
+		longer := p.buttons.Then(hintGap, label)
+		if !p.boxed() || longer.Width()+p.status.Width()+2*edgeMargin+3 > p.width {
+			return
+		}
+		if p.buttons = longer; b.run != nil {
+			m.onClick(edgeMargin+longer.Width()-label.Width(), p.y+p.height-1, label.Width(), b.run)
+		}
+	}
+}
+
+// sessionButtons are what there is to do about a session as it is now.
+func (m *model) sessionButtons(s *board.Session) []button {
+	message := button{key: "m", meaning: "message", run: (*model).compose}
+	if m.drafts[keyOf(s)] != "" {
+		message.meaning = "your draft"
+	}
+	name, hide := button{key: "n", meaning: "name", run: (*model).rename}, button{key: "H", meaning: "hide", run: (*model).hide}
+	if s.Hidden {
+		hide.meaning = "unhide"
+	}
+	stop := button{key: "x", meaning: "stop", run: (*model).stop}
+	switch s.State {
+	case board.Waiting:
+		return append(m.answerButtons(s), button{key: "enter", meaning: goThere(s), run: (*model).jump})
+	case board.Working:
+		return []button{message, {key: "i", meaning: "interrupt", run: (*model).interrupt}, stop, name}
+	case board.Ended:
+		return []button{name, hide}
+	default:
+		return []button{message, stop, name, hide}
+	}
+}
+
+func goThere(s *board.Session) string {
+	if s.Prompt != nil && s.Prompt.Answerable && !isCut(s.Prompt) {
+		return "go there"
+	}
+	return "answer it there"
+}
+
+func (m *model) answerButtons(s *board.Session) []button {
+	p := s.Prompt
+	if p == nil || !p.Answerable {
+		return nil
+	}
+	early := !m.aim.ready(m.clock.Now)
+	if early {
+		m.clock.ChangesAt(m.aim.readyAt)
+	}
+	yes := button{key: "a", meaning: "allow once", run: answering(allow), dimmed: early}
+	no := button{key: "d", meaning: "deny", run: answering(deny), dimmed: early}
+	switch {
+	case optionAt(p, allow) < 0:
+		yes.key, yes.meaning, yes.run, no.meaning = "1-"+strconv.Itoa(min(len(p.Options), 9)), "choose", nil, "decline"
+	case s.Reason == board.Plan:
+		yes.meaning, no.meaning = "approve", "reject"
+	}
+	if isCut(p) {
+		return []button{no}
+	}
+	if !m.aim.whole {
+		yes.meaning, yes.dimmed, yes.run = "read on", false, func(m *model) tea.Cmd {
+			m.readOn()
+			return nil
+		}
+	}
+	return []button{yes, no}
+}
+
+// trackPrompt notes which of the prompt's lines the pane shows, and lets a click choose an option.
+func (m *model) trackPrompt(p *pane, s *board.Session) {
+	if m.tab != overviewTab || s.Prompt == nil || p.width < 2*paneMargin {
+		return
+	}
+	width, area := storyWidth(p.innerWidth()), p.inner()
+	top, end, line := m.detail.top, m.detail.top+area.Dy(), len(display.Prompt(s, width))
+	m.aim.saw(top, end, line, width, m.clock.Now)
+
+	choices := display.Choices(s, width)
+	for i := len(choices) - 1; i >= 0; i-- { // they are the prompt's last lines
+		line -= len(choices[i])
+		if line >= top && line < end {
+			m.onClick(area.Min.X, area.Min.Y+line-top, choices[i][0].Width(), answering(s.Prompt.Options[i].ID))
+		}
+	}
+}
