@@ -116,7 +116,7 @@ func TestConcurrentWritersLoseNoMark(t *testing.T) {
 func TestSeeDropsOldMarksAndKeepsUnknownKeys(t *testing.T) {
 	file := MarksIn(t.TempDir())
 	must(t, os.WriteFile(string(file),
-		[]byte(`{"format":1,"seen":{"old":"2026-01-01T00:00:00Z","recent":"2026-05-01T00:00:00Z"},"names":{"a":"kept"}}`), 0o600))
+		[]byte(`{"format":1,"seen":{"old":"2026-01-01T00:00:00Z","recent":"2026-05-01T00:00:00Z"},"pins":{"a":"kept"}}`), 0o600))
 	must(t, file.See("new", now))
 	marks, err := file.Read()
 	must(t, err)
