@@ -100,6 +100,10 @@ func (m *model) trackPrompt(p *pane, s *board.Session) {
 	width, area := storyWidth(p.innerWidth()), p.inner()
 	top, end, line := m.detail.top, m.detail.top+area.Dy(), len(display.Prompt(s, width))
 	m.aim.saw(top, end, line, width, m.clock.Now)
+	// Beside the answers, "more" must mean more of the prompt.
+	if p.status = overflow(top, line-end); end >= line && end < m.detail.total {
+		p.status = p.status.Then("  ", display.Text(display.Faint, "↓ facts"))
+	}
 
 	choices := display.Choices(s, width)
 	for i := len(choices) - 1; i >= 0; i-- { // they are the prompt's last lines

@@ -41,7 +41,7 @@ func (m *model) stop() tea.Cmd {
 	if asked := m.stopAsked; m.hasty || !asked.Equal(m.previousStroke) || m.clock.Now.Sub(asked).Abs() > confirmTime {
 		if s, ok := m.aimedAt(); ok {
 			m.stopAsked = m.clock.Now
-			m.notify(display.Attention, "?", "Stop "+display.Heading(&s)+"? Press x again to end its agent.", confirmTime)
+			m.notify(display.Attention, "?", `Stop "`+display.Heading(&s)+`"? Press x again to end its agent.`, confirmTime)
 		}
 		return nil
 	}

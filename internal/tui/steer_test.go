@@ -15,7 +15,7 @@ import (
 func TestStopTakesASecondDeliberatePress(t *testing.T) {
 	ui := start(t, three())
 	ui.calmly("x")
-	ui.shows("Stop ANT?")
+	ui.shows(`Stop "ANT"?`)
 	for range 100 { // held
 		ui.pass(40 * time.Millisecond)
 		ui.press("x")
