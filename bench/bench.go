@@ -32,6 +32,7 @@ func allMeasures() []measure {
 		{"list", "ps", (*bench).warmList},
 		{"cold", "ps", (*bench).coldList},
 		{"board", "htop", (*bench).liveBoard},
+		{"hook", "", (*bench).hookCost},
 		{"file", "", (*bench).fileLatency},
 		{"title", "", (*bench).titleLatency},
 		{"socket", "", (*bench).socketLatency},

@@ -115,7 +115,8 @@ type Trust int
 
 // The ranks, weakest first.
 const (
-	Recorded Trust = iota // follows from a transcript
-	Shown                 // seen in a terminal, or in the process table
-	Reported              // the agent says so itself
+	Hooked   Trust = iota - 1 // follows from a hook's last event, and no hook tells of every change
+	Recorded                  // follows from a transcript
+	Shown                     // seen in a terminal, or in the process table
+	Reported                  // the agent says so itself
 )

@@ -43,7 +43,7 @@ func (c *Call) Settle(describe func(tool string, input []byte) Description) {
 		return
 	}
 	d := describe(c.Tool, c.input)
-	d.Text, d.Detail, d.Digest = text.Block(d.Text, MaxPrompt), text.Block(d.Detail, MaxPrompt), Digest(c.input)
+	d.Text, d.Detail, d.Digest = text.Block(d.Text, MaxPrompt), text.Block(d.Detail, MaxPrompt), InputDigest(c.input)
 	for i, option := range d.Options {
 		d.Options[i].Label = text.Line(option.Label, MaxLine)
 	}

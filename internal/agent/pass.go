@@ -47,6 +47,8 @@ type Pass struct {
 	Polled bool
 	// Wake asks for another pass. Any goroutine may call it, at any later time.
 	Wake func()
+	// Held returns the calls of a session, by its own id, whose hooks wait for an answer.
+	Held func(session string) []HeldCall
 
 	UserHome   string
 	Getenv     func(string) string

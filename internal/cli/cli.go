@@ -34,6 +34,10 @@ var errReported = errors.New("failed")
 
 // Run runs a command line, and returns its exit code.
 func Run(env *Env, args []string) int {
+	if isHookCall(args) {
+		env.receiveHook(args[1:])
+		return exitDone
+	}
 	cobra.MousetrapHelpText = "" // or each run on Windows lists every process
 	root := rootCommand(env)
 	root.SetArgs(append([]string{}, args...)) // nil would mean os.Args

@@ -67,6 +67,7 @@ func checks() []func(*examination) {
 		checkWatching,
 		checkConfig,
 		checkFolders,
+		checkHooks,
 	}
 }
 

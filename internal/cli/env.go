@@ -40,6 +40,7 @@ type Env struct {
 	Hostname  func() (string, error)
 	System    func() (proc.System, error)
 	Terminals []terminal.Host
+	Detach    func(args ...string) error // runs flocktop again, in the background
 }
 
 // Native returns this process's real surroundings.
@@ -47,7 +48,7 @@ func Native() *Env {
 	env := &Env{
 		Context: context.Background(), Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr,
 		Getenv: os.Getenv, Now: time.Now, UserHome: os.UserHomeDir, Hostname: os.Hostname,
-		System: proc.Native, Terminals: terminal.All(os.Getenv),
+		System: proc.Native, Terminals: terminal.All(os.Getenv), Detach: detachSelf,
 	}
 	env.Attended = term.IsTerminal(int(os.Stdin.Fd()))
 	if stdout := int(os.Stdout.Fd()); term.IsTerminal(stdout) {

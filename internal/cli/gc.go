@@ -9,6 +9,7 @@ import (
 
 	"github.com/flocktop/flocktop/internal/board"
 	"github.com/flocktop/flocktop/internal/monitor"
+	"github.com/flocktop/flocktop/internal/proc"
 	"github.com/flocktop/flocktop/internal/store"
 	"github.com/flocktop/flocktop/internal/text"
 	"github.com/flocktop/flocktop/internal/wire"
@@ -19,6 +20,7 @@ type sweep struct {
 	dirs   store.Dirs
 	live   *board.Board // the sessions that are alive
 	recent *board.Board // those, and the ones that ended after before
+	system func() (proc.System, error)
 	now    time.Time
 	before time.Time // what was last used before this is old
 }
@@ -31,6 +33,7 @@ func collectors() []collector {
 		// One line for each part that keeps files.
 		oldMarks,
 		func(s sweep) ([]store.Garbage, error) { return s.dirs.Unfinished(s.now) },
+		hookGarbage,
 	}
 }
 
@@ -99,7 +102,7 @@ func (o *gcOptions) run(env *Env) error {
 	report := gcReport{Schema: wire.Schema, DryRun: o.dryRun, Items: []gcItem{}}
 	var failures []error
 	for _, collect := range collectors() {
-		found, err := collect(sweep{dirs: s.dirs, live: live, recent: recent, now: now, before: now.Add(-age)})
+		found, err := collect(sweep{dirs: s.dirs, live: live, recent: recent, system: env.System, now: now, before: now.Add(-age)})
 		failures = append(failures, err)
 		for _, garbage := range found {
 			item, err := o.discard(garbage)

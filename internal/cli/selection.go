@@ -11,6 +11,7 @@ import (
 
 	"github.com/flocktop/flocktop/internal/agent/all"
 	"github.com/flocktop/flocktop/internal/board"
+	"github.com/flocktop/flocktop/internal/hook"
 	"github.com/flocktop/flocktop/internal/monitor"
 )
 
@@ -37,7 +38,7 @@ func (s *selection) addFlags(command *cobra.Command) {
 	flags.BoolVarP(&s.all, "all", "a", false, "add the hidden sessions, and those that ended in the last 24 hours")
 	flags.StringVar(&s.since, "since", "", "add those that ended since `WHEN` instead: 90m, 36h, 7d, 2w or 2026-12-01")
 	flags.StringSliceVar(&s.states, "state", nil, "only sessions in this `STATE`: "+strings.Join(stateNames(), ", "))
-	flags.StringSliceVar(&s.agents, "agent", nil, "only sessions of this `AGENT`: "+strings.Join(all.Names(), ", "))
+	flags.StringSliceVar(&s.agents, "agent", nil, "only sessions of this `AGENT`: "+strings.Join(all.Names(), ", ")+", or a hook's provider")
 	completeFlag(command, "state", stateNames())
 	completeFlag(command, "agent", all.Names())
 }
@@ -52,8 +53,11 @@ func (s *selection) query(now time.Time) (query monitor.Query, err error) {
 	if err := checkValues("state", s.states, stateNames()); err != nil {
 		return query, err
 	}
-	if err := checkValues("agent", s.agents, all.Names()); err != nil {
-		return query, err
+	// Any tool can put itself on the board, so no name is wrong.
+	for i, name := range s.agents {
+		if s.agents[i] = hook.AgentNamed(name, all.Agents()); strings.TrimSpace(name) == "" {
+			return query, usagef("--agent needs a name, such as %s", strings.Join(all.Names(), " or "))
+		}
 	}
 	if s.all || slices.Contains(s.states, string(board.Ended)) {
 		query.Ended = recently

@@ -13,7 +13,7 @@ import (
 //
 //  1. A stopped process does nothing, whatever its files last said.
 //  2. The most trusted signal gives the state; among equals, the most urgent.
-//  3. A failed turn outranks "idle", as agents report those alike.
+//  3. A failed turn outranks "idle", as agents report those alike. A hook's word is too weak for that.
 //  4. Signals that agree on the state fill in the reason, the time and the text of an error.
 func decide(o *agent.Observation) (agent.Signal, []board.Evidence) {
 	signals := slices.Clone(o.Signals)
@@ -22,7 +22,7 @@ func decide(o *agent.Observation) (agent.Signal, []board.Evidence) {
 	})
 	winner := slices.IndexFunc(signals, func(s agent.Signal) bool { return s.State != "" })
 	if winner >= 0 && signals[winner].State == board.Idle {
-		if failed := slices.IndexFunc(signals, func(s agent.Signal) bool { return s.Reason == board.Error }); failed >= 0 {
+		if failed := slices.IndexFunc(signals, func(s agent.Signal) bool { return s.Reason == board.Error && s.Trust > agent.Hooked }); failed >= 0 {
 			winner = failed
 		}
 	}

@@ -64,6 +64,7 @@ type Monitor struct {
 	meter     meter
 	marks     marks
 	history   history
+	hooks     hooks
 	trouble   map[string]string // lasting problems, by source
 
 	query atomic.Pointer[Query]

@@ -60,6 +60,8 @@ func (p *pass) scan() error {
 			break
 		}
 	}
+	p.readHooks()
+	sessions = append(sessions, p.hookedSenders()...)
 	maxAge := paneAge
 	if p.depth == thorough {
 		maxAge = 0
@@ -71,6 +73,7 @@ func (p *pass) scan() error {
 // board asks every agent, and joins what they saw.
 func (p *pass) board() *board.Board {
 	p.Places = []board.Place{{Source: "processes", Found: true, Detail: text.Count(len(p.procs.All()), "process")}}
+	p.readHooks()
 	var rows []*row
 	for i, a := range p.Agents {
 		view := p.viewFor(i)
@@ -79,6 +82,7 @@ func (p *pass) board() *board.Board {
 		}
 		p.absorb(view.Report)
 	}
+	rows = p.mergeHooks(rows)
 	p.name(rows)
 	p.measure(rows)
 	sessions := make([]board.Session, 0, len(rows))
@@ -87,6 +91,7 @@ func (p *pass) board() *board.Board {
 	}
 	p.rows = rows
 	sessions = append(sessions, p.ended(sessions)...)
+	sessions = append(sessions, p.endedByHooks(sessions)...)
 	p.giveNames(rows, sessions)
 	p.markHidden(sessions)
 	slices.SortFunc(sessions, func(a, b board.Session) int { return board.Compare(&a, &b) })
@@ -107,6 +112,7 @@ func (p *pass) viewFor(i int) *agent.Pass {
 	return &agent.Pass{
 		Terminals: p, Agent: name, Now: p.now, Members: p.members[i], Procs: p.procs, Files: p.files,
 		Polled: p.depth > glance, Wake: p.wake, UserHome: p.UserHome, Getenv: p.Getenv, Configured: p.Homes[name],
+		Held: func(session string) []agent.HeldCall { return p.held(name, session) },
 	}
 }
 

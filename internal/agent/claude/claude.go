@@ -133,6 +133,7 @@ func (c *Claude) observe(pass *agent.Pass, r *run) agent.Observation {
 		s.endSubagents(r.began(), r.file != nil && r.file.atRest())
 	}
 	o.Signals = signals(pass, r, s)
+	o.Handle.AnswerByHook = answerByHook(pass, r, o.Signals)
 	if s != nil {
 		if r.file != nil && r.file.Status == "busy" && r.doubt == "" {
 			s.canWait(pass)

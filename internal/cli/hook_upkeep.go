@@ -1,0 +1,56 @@
+package cli
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/flocktop/flocktop/internal/board"
+	"github.com/flocktop/flocktop/internal/hook"
+	"github.com/flocktop/flocktop/internal/hook/settings"
+	"github.com/flocktop/flocktop/internal/proc"
+	"github.com/flocktop/flocktop/internal/store"
+	"github.com/flocktop/flocktop/internal/text"
+)
+
+// checkHooks tells of what a hook itself must keep quiet about.
+func checkHooks(e *examination) {
+	const source = "hooks"
+	for _, target := range e.env.hookTargets(e.setup, nil) {
+		place := board.Place{Source: source, Path: text.Name(target.Path), Detail: "cannot be read"}
+		report, err := target.Status()
+		if err != nil {
+			e.note(source, fmt.Sprintf("%s: %v", target.Path, err))
+		} else {
+			place.Found, place.Detail = report.Standing != settings.Absent, string(report.Standing)
+		}
+		switch report.Standing {
+		case settings.Absent:
+			place.Detail = "none installed, and the board needs none"
+		case settings.Stale:
+			e.problem(source, fmt.Errorf("%s: %s", target.Path, standingInWords(report)))
+		case settings.Partial:
+			e.note(source, target.Path+": "+standingInWords(report))
+		}
+		for _, advice := range report.Advice {
+			e.note(source, target.Path+": "+advice)
+		}
+		e.place(place)
+	}
+
+	folder := hook.FolderIn(e.dirs.State)
+	if last := folder.LastRefusal(); last.Count > 0 && e.env.Now().Sub(last.At) < 7*24*time.Hour {
+		e.note(source, fmt.Sprintf("%s came to nothing; the last was from %s at %s: %s",
+			text.Count(last.Count, "call"), last.Provider, last.At.In(e.env.Now().Location()).Format(time.DateTime), last.Why))
+	}
+	if switchedOn(e.env.Getenv(hookLogVariable), e.config.Hooks.LogPayloads) {
+		e.note(source, fmt.Sprintf("every payload, prompts included, is logged to %s", folder.Payloads()))
+	}
+}
+
+func hookGarbage(s sweep) ([]store.Garbage, error) {
+	system, err := s.system()
+	if err != nil {
+		return nil, err
+	}
+	return hook.FolderIn(s.dirs.State).Garbage(proc.NewTable(system, nil), s.now, s.before)
+}
