@@ -23,7 +23,7 @@ func TestMistakesGetTheirExitCodeAndOnlyARemark(t *testing.T) {
 		{"list --colour", 2, "unknown flag"},
 		{"list extra", 2, "extra"},
 		{"list --state asleep", 2, "not one of: waiting"},
-		{"list --agent=,", 2, "not one of: claude"},
+		{"list --agent=,", 2, "needs a name"},
 		{"list --format xml", 2, "ring"},
 		{"list --json --format ring", 2, "different things"},
 		{"list --since soon", 2, "neither a duration"},

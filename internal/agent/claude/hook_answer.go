@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -21,7 +22,7 @@ import (
 // answerByHook returns the way to the hook that waits for the prompt in signals, or nil.
 func answerByHook(pass *agent.Pass, r *run, signals []agent.Signal) func(context.Context, string) error {
 	at := slices.IndexFunc(signals, func(s agent.Signal) bool { return s.Trust == agent.Reported && s.Prompt != nil })
-	if at < 0 || len(signals[at].Prompt.Options) == 0 || r.process.Stopped {
+	if at < 0 || signals[at].Reason == board.Dialog || r.process.Stopped {
 		return nil
 	}
 	for _, held := range pass.Held(r.id) {
@@ -124,19 +125,40 @@ func (d *heldDialog) Reply(option string) ([]byte, error) {
 	return json.Marshal(reply)
 }
 
-// withAnswer adds the chosen option to the input of an AskUserQuestion.
-func withAnswer(input []byte, option string) ([]byte, error) {
-	asked := agent.Questions(skim.New(input))
-	at := slices.IndexFunc(asked.Options, func(o board.Option) bool { return o.ID == option })
-	if at < 0 {
-		return nil, fmt.Errorf("the question has no option %q", option)
-	}
-	var members map[string]jsontext.Value
-	readErr := json.Unmarshal(input, &members)
-	answers, writeErr := json.Marshal(map[string]string{asked.Text: asked.Options[at].Label})
-	if err := errors.Join(readErr, writeErr); err != nil {
+// withAnswer adds an answer, such as "2" or "2 1+3", to the input of an AskUserQuestion.
+func withAnswer(input []byte, answer string) ([]byte, error) {
+	var (
+		members map[string]jsontext.Value
+		asked   struct {
+			Questions []struct {
+				Text    string `json:"question"`
+				Options []struct {
+					Label string `json:"label"`
+				} `json:"options"`
+			} `json:"questions"`
+		}
+	)
+	if err := errors.Join(json.Unmarshal(input, &members), json.Unmarshal(input, &asked)); err != nil {
 		return nil, err
 	}
-	members["answers"] = answers
+	words, answers := strings.Fields(answer), map[string]string{}
+	if len(words) != len(asked.Questions) {
+		return nil, fmt.Errorf("%q does not answer each question", answer)
+	}
+	for i, question := range asked.Questions {
+		var labels []string
+		for id := range strings.SplitSeq(words[i], "+") {
+			number, _ := strconv.Atoi(id)
+			if number < 1 || number > len(question.Options) {
+				return nil, fmt.Errorf("the question has no option %q", id)
+			}
+			labels = append(labels, question.Options[number-1].Label)
+		}
+		answers[question.Text] = strings.Join(labels, ", ")
+	}
+	var err error
+	if members["answers"], err = json.Marshal(answers, json.Deterministic(true)); err != nil {
+		return nil, err
+	}
 	return json.Marshal(members, json.Deterministic(true))
 }
