@@ -14,6 +14,7 @@ type watcher struct {
 	stop           context.CancelFunc
 	ended          chan struct{}
 	stdout, stderr output
+	state          string // its XDG_STATE_HOME
 }
 
 // RestartWatcher replaces the story's watch --json with one that has seen nothing yet.
@@ -28,7 +29,8 @@ func (w *World) RestartWatcher() {
 	cmd := flocktopCommand(ctx, "watch", "--json")
 	// With files of its own it cannot help list, which has to be right with nothing else running.
 	dir := w.TempDir()
-	cmd.Env = append(os.Environ(), "XDG_CACHE_HOME="+dir+"/cache", "XDG_STATE_HOME="+dir+"/state")
+	watch.state = dir + "/state"
+	cmd.Env = append(os.Environ(), "XDG_CACHE_HOME="+dir+"/cache", "XDG_STATE_HOME="+watch.state)
 	cmd.Stdout, cmd.Stderr = &watch.stdout, &watch.stderr
 	cmd.WaitDelay = pollInterval
 	w.Must(cmd.Start())
