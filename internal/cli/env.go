@@ -114,6 +114,6 @@ func (env *Env) control(s setup) *control.Local {
 	return &control.Local{
 		Open:      func() (*monitor.Monitor, error) { return env.monitor(s) },
 		Terminals: env.Terminals, Marks: store.MarksIn(s.dirs.State), StateDir: s.dirs.State,
-		Settings: s.config, Getenv: env.Getenv, Now: env.Now,
+		OwnTerminal: env.Attended && env.Interactive, Settings: s.config, Getenv: env.Getenv, Now: env.Now,
 	}
 }

@@ -26,7 +26,9 @@ type Local struct {
 	StateDir  string
 	Settings  config.Config
 	Getenv    func(string) string
-	Now       func() time.Time
+	// OwnTerminal means that the caller has a terminal in which it will run Arrival.Attach.
+	OwnTerminal bool
+	Now         func() time.Time
 }
 
 // RefusedError means that an action was not certain to be safe, so nothing was sent.

@@ -4,46 +4,87 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
+	"os/exec"
 	"slices"
 
+	"github.com/kballard/go-shellquote"
+
 	"github.com/flocktop/flocktop/internal/board"
+	"github.com/flocktop/flocktop/internal/monitor"
 	"github.com/flocktop/flocktop/internal/terminal"
 )
 
-// Jump brings a session's pane to the front. If it cannot, the error says where the session is.
+// Jump brings a session to the front. If it cannot, the error says why, and where the session is.
 func (l *Local) Jump(ctx context.Context, s board.Session) (Arrival, error) {
-	switch {
-	case s.State == board.Ended:
+	if s.State == board.Ended {
 		return Arrival{}, errors.New("this session has ended")
-	case s.Terminal == nil:
-		return Arrival{}, errors.New("this session is detached: no terminal shows it")
 	}
-	at := slices.IndexFunc(l.Terminals, func(host terminal.Host) bool { return host.Kind() == s.Terminal.Kind })
-	if at < 0 {
-		return Arrival{}, fmt.Errorf("this session is on %s, in a terminal that flocktop cannot focus", s.Terminal.TTY)
-	}
-	host := l.Terminals[at]
-
-	// A server that was started anew gives the same pane ids to other programs.
-	panes, err := host.Panes(ctx, s.Terminal.Address)
+	m, err := l.Open()
 	if err != nil {
 		return Arrival{}, err
 	}
-	at = slices.IndexFunc(panes, func(p terminal.Pane) bool { return p.Pane == s.Terminal.Pane && p.TTY == s.Terminal.TTY })
-	if at < 0 {
-		return Arrival{}, fmt.Errorf("%s pane %s is gone", host.Kind(), s.Terminal.Location)
-	}
-	focused, err := host.Focus(ctx, panes[at].Terminal)
+	defer m.Close()
+	target, err := m.Target(ctx, s.ID)
 	if err != nil {
 		return Arrival{}, err
 	}
-	_ = l.MarkSeen(s) // a mark that cannot be kept must not spoil the jump
-
-	arrival := Arrival{Message: "went to " + panes[at].Location, Attach: focused.Attach}
-	if focused.Elsewhere != "" {
-		arrival.Message += " in the terminal on " + focused.Elsewhere
+	arrival, err := l.goTo(ctx, target)
+	if err == nil {
+		_ = l.MarkSeen(target.Session) // a mark that cannot be kept must not spoil the jump
 	}
-	return arrival, nil
+	return arrival, err
+}
+
+func (l *Local) goTo(ctx context.Context, target *monitor.Target) (Arrival, error) {
+	jump := terminal.Jump{Hosts: l.Terminals, Procs: target.Procs, Order: l.Settings.Jump.Order, Hint: target.Project}
+	if argv := l.Settings.Jump.Command; len(argv) > 0 {
+		jump.Command = func(ctx context.Context, tty string, pid int) error {
+			return runJumpCommand(ctx, argv, jumpFacts(&target.Session, tty, pid))
+		}
+	}
+	if target.Process != nil && target.Process.TTY != "" {
+		trip, err := jump.To(ctx, target.Process)
+		if err != nil || trip.Attach == nil {
+			return arrivalOf(trip), err
+		}
+		return l.attach(ctx, jump, trip.Attach, nil)
+	}
+	how := target.Handle.Attach
+	if how == nil {
+		if jump.Command != nil && jump.Command(ctx, "", 0) == nil {
+			return arrivalOf(terminal.Trip{Commanded: true}), nil
+		}
+		return Arrival{}, fmt.Errorf("cannot go there: the session has no terminal, and cannot be attached to one. It works in %s", target.Cwd)
+	}
+	command := exec.Command(how.Args[0], how.Args[1:]...) //nolint:noctx // only the user ends it
+	command.Dir, command.Env = how.Dir, append(os.Environ(), how.Env...)
+	return l.attach(ctx, jump, command, how.Env)
+}
+
+// attach shows a session that no terminal shows. env is what the command needs besides our environment.
+func (l *Local) attach(ctx context.Context, jump terminal.Jump, command *exec.Cmd, env []string) (Arrival, error) {
+	line := shellquote.Join(slices.Concat(env, command.Args)...)
+	if command.Dir != "" {
+		line = shellquote.Join("cd", command.Dir) + " && " + line
+	}
+	if command.Err != nil {
+		return Arrival{}, fmt.Errorf("no terminal shows this session, and %s is not on PATH. Run: %s", command.Args[0], line)
+	}
+	pid, err := terminal.OpenWindow(ctx, l.Getenv, command, env)
+	switch {
+	case err == nil:
+		// After a click on an alert, our own tmux may be in the background.
+		if jump.Procs.Scan(l.Now(), false) == nil && jump.Procs.Get(pid) != nil {
+			_, _ = jump.To(ctx, jump.Procs.Get(pid))
+		}
+		return Arrival{Message: "attached in a new tmux window"}, nil
+	case !errors.Is(err, terminal.ErrOutsideTmux):
+		return Arrival{}, fmt.Errorf("%w. To attach, run: %s", err, line)
+	case l.OwnTerminal:
+		return Arrival{Message: "attached here", Attach: command}, nil
+	}
+	return Arrival{}, fmt.Errorf("no terminal shows this session. To attach, run: %s", line)
 }
 
 // Watched reports whether the user is looking at a session's pane now.
@@ -51,6 +92,11 @@ func (l *Local) Watched(ctx context.Context, s board.Session) bool {
 	if s.Terminal == nil {
 		return false
 	}
-	_, pane, err := terminal.Confirm(ctx, l.Terminals, *s.Terminal)
-	return err == nil && pane.Visible
+	m, err := l.Open()
+	if err != nil {
+		return false
+	}
+	defer m.Close()
+	target, err := m.Target(ctx, s.ID)
+	return err == nil && target.Process != nil && terminal.Watched(ctx, l.Terminals, target.Procs, target.Process)
 }

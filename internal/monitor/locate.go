@@ -17,10 +17,13 @@ func (p *pass) locate(process *proc.Process, s *board.Session) (visible bool) {
 		s.Terminal = &board.Terminal{TTY: process.TTY}
 		evidence.Saw = "it runs on " + process.TTY + ", which is no known terminal's pane"
 		if pane, ok := p.Pane(process); ok {
-			s.Terminal, visible = &pane.Terminal, pane.Visible
+			s.Terminal = &pane.Terminal
 			evidence.Source, evidence.Saw = pane.Kind, fmt.Sprintf("pane %s of %s has the process's tty, %s", pane.Pane, pane.Address, pane.TTY)
-			// An old listing cannot say what the user sees now.
-			visible = visible && !pane.At.Before(s.Since)
+			if pane.Pane == "" {
+				evidence.Saw = pane.Kind + " made the process's tty, " + pane.TTY + ", but does not tell its panes"
+			}
+			// Only a finished turn can be unseen, and an old listing cannot say what the user sees now.
+			visible = s.State == board.Idle && p.terminals.OnShow(p.ctx, p.now, pane, p.procs, s.Since)
 		}
 	}
 	s.Evidence = append(s.Evidence, evidence)

@@ -74,7 +74,7 @@ type Monitor struct {
 // New returns a Monitor that has loaded its cache, and has not yet looked at the machine.
 func New(options Options) *Monitor {
 	m := &Monitor{Options: options, files: files.NewTracker(), woken: make(chan struct{}, 1), trouble: map[string]string{}}
-	var markers []string
+	markers := terminal.DesktopMarkers()
 	for _, a := range m.Agents {
 		markers = append(markers, a.Markers()...)
 	}

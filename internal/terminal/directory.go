@@ -25,6 +25,7 @@ type Directory struct {
 	hints   map[proc.ID][]*server
 	servers map[serverKey]*server
 	screens map[board.Terminal]*screen
+	viewers map[*proc.Process]bool // the clients whose own panes were asked for since Track
 }
 
 type serverKey struct{ kind, address string }
@@ -43,12 +44,17 @@ type screen struct {
 
 // NewDirectory returns an empty directory. It calls wake when a slow answer arrives.
 func NewDirectory(hosts []Host, wake func()) *Directory {
-	return &Directory{hosts: hosts, wake: wake, servers: map[serverKey]*server{}, screens: map[board.Terminal]*screen{}}
+	return &Directory{
+		hosts: hosts, wake: wake, hints: map[proc.ID][]*server{},
+		servers: map[serverKey]*server{}, screens: map[board.Terminal]*screen{}, viewers: map[*proc.Process]bool{},
+	}
 }
 
 // Track sets the processes whose panes matter, and starts to list all their
 // servers at once, unless the listing is younger than maxAge.
 func (d *Directory) Track(ctx context.Context, now time.Time, processes []*proc.Process, maxAge time.Duration) {
+	processes = slices.AppendSeq(slices.Clip(processes), maps.Keys(d.viewers))
+	clear(d.viewers)
 	known := d.hints
 	d.hints = make(map[proc.ID][]*server, len(processes))
 	needed := map[*server]bool{}
@@ -85,6 +91,9 @@ func (d *Directory) serversOf(p *proc.Process) []*server {
 			d.servers[key].stale = true
 			servers = append(servers, d.servers[key])
 		}
+		if len(servers) > 0 {
+			break
+		}
 	}
 	d.hints[p.ID] = servers
 	return servers
@@ -119,6 +128,27 @@ func (d *Directory) Pane(ctx context.Context, now time.Time, p *proc.Process, ma
 		}
 	}
 	return Pane{}, false
+}
+
+// OnShow reports whether a pane is visible, and so is each tmux pane around it,
+// by listings no older than since.
+func (d *Directory) OnShow(ctx context.Context, now time.Time, pane Pane, procs *proc.Table, since time.Time) bool {
+	var shown func(pane Pane, depth int) bool
+	shown = func(pane Pane, depth int) bool {
+		if !pane.Visible || pane.At.Before(since) || depth > maxDepth {
+			return false
+		}
+		return len(pane.Viewers) == 0 || slices.ContainsFunc(pane.Viewers, func(pid int) bool {
+			client := procs.Get(pid)
+			if client == nil || !madeBy(client, "tmux") {
+				return true
+			}
+			d.viewers[client] = true
+			outer, ok := d.Pane(ctx, now, client, now.Sub(since))
+			return !ok || shown(outer, depth+1)
+		})
+	}
+	return shown(pane, 0)
 }
 
 // Screen returns the text in a pane and when it was read: at most maxAge ago if

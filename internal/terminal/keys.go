@@ -50,4 +50,22 @@ func checkPaste(text string) error {
 	return nil
 }
 
+// rawTypist types through a host that can only write bytes to a pane's program.
+type rawTypist func(bytes string) error
+
+func (write rawTypist) press(key Key) error {
+	bytes, err := key.bytes()
+	if err != nil {
+		return err
+	}
+	return write(bytes)
+}
+
+func (write rawTypist) paste(text string) error {
+	if err := checkPaste(text); err != nil {
+		return err
+	}
+	return write("\x1b[200~" + strings.ReplaceAll(text, "\n", "\r") + "\x1b[201~")
+}
+
 func isNumber(s string) bool { return s != "" && strings.Trim(s, "0123456789") == "" }

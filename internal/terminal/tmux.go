@@ -1,27 +1,19 @@
 package terminal
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/flocktop/flocktop/internal/board"
 	"github.com/flocktop/flocktop/internal/proc"
 )
-
-// tmuxTimeout is far beyond the few milliseconds that a healthy server takes.
-const tmuxTimeout = 1500 * time.Millisecond
-
-var errNoServer = errors.New("no tmux server is running there")
 
 type tmux struct {
 	getenv func(string) string
@@ -87,7 +79,7 @@ const paneFormat = "#{pane_id}\t#{pane_tty}\t#{pane_dead}\t#{&&:#{session_attach
 	"#{session_name}:#{window_index}.#{pane_index}\t#{pane_title}"
 
 func (t *tmux) Panes(ctx context.Context, socket string) ([]Pane, error) {
-	listing, err := t.run(ctx, socket, "list-panes", "-a", "-F", paneFormat)
+	listing, err := t.run(ctx, socket, "list-panes", "-a", "-F", paneFormat, ";", "list-clients", "-F", clientFormat)
 	if errors.Is(err, errNoServer) {
 		return nil, nil
 	}
@@ -99,7 +91,11 @@ func (t *tmux) Panes(ctx context.Context, socket string) ([]Pane, error) {
 
 func parsePanes(socket, listing string) ([]Pane, error) {
 	var panes []Pane
+	clients := parseClients(listing)
 	for line := range strings.Lines(listing) {
+		if strings.HasPrefix(line, clientRow) {
+			continue
+		}
 		fields := strings.SplitN(strings.TrimSuffix(line, "\n"), "\t", 6)
 		if len(fields) < 6 || !strings.HasPrefix(line, "%") {
 			return nil, fmt.Errorf("list-panes on %s printed a row that does not parse: %q", socket, line)
@@ -107,17 +103,20 @@ func parsePanes(socket, listing string) ([]Pane, error) {
 		if fields[2] == "1" {
 			continue // a dead pane keeps the name of a tty that another may have now
 		}
+		viewers := viewersOf(fields[0], clients)
 		panes = append(panes, Pane{
 			Terminal: board.Terminal{
 				Kind: "tmux", Server: serverName(socket), Address: socket, Pane: fields[0], TTY: fields[1], Location: fields[4],
 				Typable: true,
 			},
-			Visible: fields[3] == "1",
+			Active:  fields[3] == "1",
+			Visible: fields[3] == "1" && len(viewers) > 0,
+			Viewers: viewers,
 			Title:   fields[5],
 		})
 	}
 	// A window can be in several sessions. The one on show names it best.
-	slices.SortStableFunc(panes, func(a, b Pane) int { return cmp.Compare(rank(b.Visible), rank(a.Visible)) })
+	slices.SortStableFunc(panes, func(a, b Pane) int { return cmp.Compare(rank(b.Active), rank(a.Active)) })
 	return panes, nil
 }
 
@@ -139,25 +138,14 @@ func (t *tmux) run(ctx context.Context, socket string, args ...string) (string, 
 }
 
 func (*tmux) feed(ctx context.Context, socket, stdin string, args ...string) (string, error) {
-	ctx, cancel := context.WithTimeout(ctx, tmuxTimeout)
-	defer cancel()
-	var stdout, stderr bytes.Buffer
-	command := exec.CommandContext(ctx, "tmux", append([]string{"-u", "-S", socket}, args...)...)
-	command.Stdout, command.Stderr = &stdout, &stderr
-	if stdin != "" {
-		command.Stdin = strings.NewReader(stdin)
-	}
-	// The client hands its pipes to the server, so a hung server keeps them open.
-	command.WaitDelay = 100 * time.Millisecond
-	err := command.Run()
-	complaint := strings.TrimSpace(stderr.String())
+	out, err := call{program: "tmux", args: append([]string{"-u", "-S", socket}, args...), stdin: stdin}.run(ctx)
 	switch {
-	case err == nil, errors.Is(err, exec.ErrWaitDelay):
-		return stdout.String(), nil
-	case errors.Is(ctx.Err(), context.DeadlineExceeded):
+	case err == nil:
+		return out, nil
+	case errors.Is(err, errNoAnswer):
 		return "", fmt.Errorf("%s timed out: the server at %s does not answer", args[0], socket)
-	case strings.HasPrefix(complaint, "no server running"), strings.HasSuffix(complaint, "(No such file or directory)"):
+	case strings.Contains(err.Error(), "no server running"), strings.HasSuffix(err.Error(), "(No such file or directory)"):
 		return "", fmt.Errorf("%s: %w", socket, errNoServer)
 	}
-	return "", fmt.Errorf("%s on %s: %s", args[0], socket, cmp.Or(complaint, err.Error()))
+	return "", fmt.Errorf("%s on %s: %w", args[0], socket, err)
 }

@@ -3,72 +3,142 @@ package terminal
 import (
 	"cmp"
 	"context"
-	"os"
+	"errors"
 	"os/exec"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/flocktop/flocktop/internal/board"
+	"github.com/flocktop/flocktop/internal/proc"
+)
+
+const (
+	clientRow    = "client\t"
+	clientFormat = clientRow + "#{client_tty}\t#{client_pid}\t#{client_activity}\t#{client_flags}\t#{version}\t#{pane_id}\t#{session_name}"
 )
 
 // tmuxClient is a terminal that is attached to a server.
 type tmuxClient struct {
 	tty      string
+	pid      int
 	activity int64
+	blurred  bool   // its terminal has said that it lost the focus
+	control  bool   // its terminal draws the panes as its own tabs
 	pane     string // the one that has its keys
 	session  string
-}
-
-// Focus switches one client to the pane: the one that we run in, else one that
-// has the pane's session open, else the one last used.
-func (t *tmux) Focus(ctx context.Context, pane board.Terminal) (Focused, error) {
-	listing, err := t.run(ctx, pane.Address, "list-clients", "-F", "#{client_tty}\t#{client_activity}\t#{pane_id}\t#{session_name}")
-	if err != nil {
-		return Focused{}, err
-	}
-	clients := parseClients(listing)
-	if len(clients) == 0 {
-		if _, err := t.run(ctx, pane.Address, "select-window", "-t", pane.Pane, ";", "select-pane", "-t", pane.Pane); err != nil {
-			return Focused{}, err
-		}
-		return Focused{Attach: attachCommand(pane)}, nil
-	}
-
-	inside := socketIn(t.getenv("TMUX")) == pane.Address
-	fits := func(c tmuxClient) int {
-		if inside {
-			return rank(c.pane == t.getenv("TMUX_PANE"))
-		}
-		return rank(strings.HasPrefix(pane.Location, c.session+":"))
-	}
-	client := slices.MaxFunc(clients, func(a, b tmuxClient) int {
-		return cmp.Or(cmp.Compare(fits(a), fits(b)), cmp.Compare(a.activity, b.activity))
-	})
-	if _, err := t.run(ctx, pane.Address, "switch-client", "-c", client.tty, "-t", pane.Pane); err != nil {
-		return Focused{}, err
-	}
-	if inside {
-		return Focused{}, nil
-	}
-	return Focused{Elsewhere: client.tty}, nil
 }
 
 func parseClients(listing string) []tmuxClient {
 	var clients []tmuxClient
 	for line := range strings.Lines(listing) {
+		row, ok := strings.CutPrefix(strings.TrimSuffix(line, "\n"), clientRow)
 		// A client in control mode may have no tty, and shows nothing.
-		if fields := strings.SplitN(strings.TrimSuffix(line, "\n"), "\t", 4); len(fields) == 4 && fields[0] != "" {
-			activity, _ := strconv.ParseInt(fields[1], 10, 64)
-			clients = append(clients, tmuxClient{tty: fields[0], activity: activity, pane: fields[2], session: fields[3]})
+		if fields := strings.SplitN(row, "\t", 7); ok && len(fields) == 7 && fields[0] != "" {
+			flags := strings.Split(fields[3], ",")
+			c := tmuxClient{tty: fields[0], control: slices.Contains(flags, "control-mode"), pane: fields[5], session: fields[6]}
+			c.pid, _ = strconv.Atoi(fields[1])
+			c.activity, _ = strconv.ParseInt(fields[2], 10, 64)
+			c.blurred = fields[4] >= "3.3" && !slices.Contains(flags, "focused") // older ones lack the flag
+			clients = append(clients, c)
 		}
 	}
 	return clients
 }
 
-func attachCommand(pane board.Terminal) *exec.Cmd {
-	command := exec.Command("tmux", "-S", pane.Address, "attach-session", "-t", pane.Pane) //nolint:noctx // it lasts until the user detaches
-	// With TMUX set, tmux may refuse to run inside another server's pane.
-	command.Env = slices.DeleteFunc(os.Environ(), func(pair string) bool { return strings.HasPrefix(pair, "TMUX=") })
-	return command
+func viewersOf(pane string, clients []tmuxClient) (pids []int) {
+	for _, c := range clients {
+		if c.pane == pane && !c.blurred {
+			pids = append(pids, c.pid)
+		}
+	}
+	return pids
+}
+
+func (*tmux) clients(at layer, procs *proc.Table) (clients []*proc.Process) {
+	for _, pid := range at.pane.Viewers {
+		if client := procs.Get(pid); client != nil {
+			clients = append(clients, client)
+		}
+	}
+	return clients
+}
+
+// Focus switches one client to the pane: the one that we run in, else one that
+// has the pane's session open, else the one last used.
+func (t *tmux) Focus(ctx context.Context, pane board.Terminal) (Focused, error) {
+	listing, err := t.run(ctx, pane.Address, "list-clients", "-F", clientFormat)
+	if err != nil {
+		return Focused{}, err
+	}
+	clients := parseClients(listing)
+	if len(clients) == 0 {
+		_, err := t.run(ctx, pane.Address, "select-window", "-t", pane.Pane, ";", "select-pane", "-t", pane.Pane)
+		return Focused{Attach: attachCommand("TMUX", "tmux", "-S", pane.Address, "attach-session", "-t", pane.Pane)}, err
+	}
+	var own string
+	if socketIn(t.getenv("TMUX")) == pane.Address {
+		own = t.ownClient(ctx, clients)
+	}
+	hasSession := func(c tmuxClient) int { return rank(strings.HasPrefix(pane.Location, c.session+":")) }
+	client := slices.MaxFunc(clients, func(a, b tmuxClient) int {
+		return cmp.Or(cmp.Compare(rank(a.tty == own), rank(b.tty == own)),
+			cmp.Compare(hasSession(a), hasSession(b)), cmp.Compare(a.activity, b.activity))
+	})
+	_, err = t.run(ctx, pane.Address, "switch-client", "-c", client.tty, "-t", pane.Pane)
+	return Focused{Client: client.pid, Ours: client.tty == own, Raised: client.control}, err
+}
+
+// ownClient returns the tty of the client last used in the session that we run
+// in. A popup or a key binding has no pane, but TMUX names its session.
+func (t *tmux) ownClient(ctx context.Context, clients []tmuxClient) string {
+	variable := t.getenv("TMUX")
+	target := "$" + variable[strings.LastIndex(variable, ",")+1:]
+	if at := slices.IndexFunc(clients, func(c tmuxClient) bool { return c.pane == t.getenv("TMUX_PANE") }); at >= 0 {
+		target = "=" + clients[at].session
+	}
+	tty, _ := t.run(ctx, socketIn(variable), "display-message", "-p", "-t", target+":", "#{client_tty}")
+	return strings.TrimSpace(tty)
+}
+
+// ErrOutsideTmux means that no tmux client shows flocktop.
+var ErrOutsideTmux = errors.New("not inside tmux")
+
+// OpenWindow runs a command in a new window of the tmux that we run in, with
+// more NAME=value pairs in its environment. It returns the pid of the window's process.
+func OpenWindow(ctx context.Context, getenv func(string) string, command *exec.Cmd, env []string) (pid int, err error) {
+	t, socket := &tmux{getenv: getenv}, socketIn(getenv("TMUX"))
+	if socket == "" {
+		return 0, ErrOutsideTmux
+	}
+	listing, _ := t.run(ctx, socket, "list-clients", "-F", clientFormat)
+	clients := parseClients(listing)
+	own := t.ownClient(ctx, clients)
+	at := slices.IndexFunc(clients, func(c tmuxClient) bool { return c.tty == own })
+	if at < 0 {
+		return 0, ErrOutsideTmux
+	}
+	args := []string{"new-window", "-P", "-F", "#{pane_pid}", "-t", "=" + clients[at].session + ":"}
+	if command.Dir != "" {
+		args = append(args, "-c", strings.ReplaceAll(command.Dir, "#", "##")) // it is read as a format
+	}
+	for _, pair := range env {
+		args = append(args, "-e", pair)
+	}
+	// Given several words, tmux uses no shell.
+	args = append(args, "--", "env")
+	if proc.Program(command.Path) == "tmux" {
+		args = append(args, "-u", "TMUX")
+	}
+	args = append(append(args, command.Path), command.Args[1:]...)
+	for i, arg := range args {
+		if word, ends := strings.CutSuffix(arg, ";"); ends {
+			args[i] = word + `\;` // or it would end tmux's command
+		}
+	}
+	out, err := t.run(ctx, socket, args...)
+	if err != nil {
+		return 0, err
+	}
+	return strconv.Atoi(strings.TrimSpace(out))
 }
