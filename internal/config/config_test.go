@@ -43,6 +43,7 @@ func TestLoad(t *testing.T) {
 	home := t.TempDir()
 	want := Config{
 		Board:  Board{Sort: "cost", Theme: "auto"},
+		Jump:   Defaults(choices).Jump,
 		Agents: map[string]Agent{"claude": {Homes: []string{filepath.Join(home, "é🐑"), home}}, "codex": {Homes: []string{}}},
 	}
 	for form, content := range savedAs("[board]\nsort = 'cost'\nmouse = false\n[agents.claude]\nhomes = ['~/é🐑/', '~']\n[agents.codex]\n") {
