@@ -41,34 +41,56 @@ func (k kitty) Servers(p *proc.Process) []string {
 	return k.windowOnly.Servers(p)
 }
 
-type kittyPayload struct {
-	Match  string `json:"match,omitzero"`
-	Extent string `json:"extent,omitzero"`
-	Data   string `json:"data,omitzero"`
+type kittyRequest struct {
+	Command string `json:"cmd"`
+	Version [3]int `json:"version"`
+	Silent  bool   `json:"no_response,omitzero"`
+	Payload struct {
+		Match  string `json:"match,omitzero"`
+		Extent string `json:"extent,omitzero"`
+		Data   string `json:"data,omitzero"`
+	} `json:"payload"`
 }
 
-func (kitty) ask(ctx context.Context, socket, command string, payload kittyPayload) (string, error) {
+// kittyAsk makes a request about one of kitty's windows, or about all if the id is empty.
+func kittyAsk(command, id string) kittyRequest {
+	request := kittyRequest{Command: command, Version: [3]int{0, 20, 0}} // kitty refuses a version newer than its own
+	if id != "" {
+		request.Payload.Match = "id:" + id
+	}
+	return request
+}
+
+func kittyRead(id string) kittyRequest {
+	request := kittyAsk("get-text", id)
+	request.Payload.Extent = "screen"
+	return request
+}
+
+// ask sends requests, of which all but the last are silent, and returns the answer.
+func (kitty) ask(ctx context.Context, socket string, requests ...kittyRequest) (string, error) {
 	const opening, closing = "\x1bP@kitty-cmd", "\x1b\\"
-	request, err := json.Marshal(struct {
-		Command string       `json:"cmd"`
-		Version [3]int       `json:"version"` // kitty refuses one that is newer than its own
-		Payload kittyPayload `json:"payload"`
-	}{command, [3]int{0, 20, 0}, payload})
-	if err != nil {
-		return "", err
+	var message []byte
+	for i, request := range requests {
+		request.Silent = i < len(requests)-1
+		body, err := json.Marshal(request)
+		if err != nil {
+			return "", err
+		}
+		message = slices.Concat(message, []byte(opening), body, []byte(closing))
 	}
 	var answer struct {
 		OK    bool   `json:"ok"`
 		Data  string `json:"data"`
 		Error string `json:"error"`
 	}
-	err = exchange(ctx, socket, slices.Concat([]byte(opening), request, []byte(closing)), func(r *bufio.Reader) error {
+	err := exchange(ctx, socket, message, func(r *bufio.Reader) error {
 		_, _ = r.Discard(len(opening))
 		body, err := r.ReadBytes(closing[0])
 		return cmp.Or(err, decode("kitty", bytes.TrimSuffix(body, []byte{closing[0]}), &answer))
 	})
 	if err == nil && !answer.OK {
-		err = fmt.Errorf("kitty %s: %s", command, answer.Error)
+		err = fmt.Errorf("kitty %s: %s", requests[0].Command, answer.Error)
 	}
 	return answer.Data, err
 }
@@ -77,7 +99,7 @@ func (k kitty) Panes(ctx context.Context, socket string) ([]Pane, error) {
 	if socket == "" {
 		return k.windowOnly.Panes(ctx, socket)
 	}
-	listing, err := k.ask(ctx, socket, "ls", kittyPayload{})
+	listing, err := k.ask(ctx, socket, kittyAsk("ls", ""))
 	if err != nil {
 		return nil, unlessGone(err)
 	}
@@ -112,14 +134,14 @@ func (k kitty) Read(ctx context.Context, pane board.Terminal) (string, error) {
 	if pane.Pane == "" {
 		return k.windowOnly.Read(ctx, pane)
 	}
-	return k.ask(ctx, pane.Address, "get-text", kittyPayload{Match: "id:" + pane.Pane, Extent: "screen"})
+	return k.ask(ctx, pane.Address, kittyRead(pane.Pane))
 }
 
 func (k kitty) Focus(ctx context.Context, pane board.Terminal) (Focused, error) {
 	if pane.Pane == "" {
 		return k.windowOnly.Focus(ctx, pane)
 	}
-	_, err := k.ask(ctx, pane.Address, "focus-window", kittyPayload{Match: "id:" + pane.Pane})
+	_, err := k.ask(ctx, pane.Address, kittyAsk("focus-window", pane.Pane))
 	return Focused{Raised: true}, err
 }
 
@@ -133,8 +155,10 @@ func (k kitty) Paste(ctx context.Context, pane board.Terminal, text string) erro
 
 func (k kitty) typist(ctx context.Context, pane board.Terminal) rawTypist {
 	return func(bytes string) error {
-		data := "base64:" + base64.StdEncoding.EncodeToString([]byte(bytes))
-		_, err := k.ask(ctx, pane.Address, "send-text", kittyPayload{Match: "id:" + pane.Pane, Data: data})
+		send := kittyAsk("send-text", pane.Pane)
+		send.Payload.Data = "base64:" + base64.StdEncoding.EncodeToString([]byte(bytes))
+		// kitty does not answer this. A read after it shows that it was taken, and that the window is there.
+		_, err := k.ask(ctx, pane.Address, send, kittyRead(pane.Pane))
 		return err
 	}
 }
