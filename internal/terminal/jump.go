@@ -100,7 +100,9 @@ func (t *trip) cross(ctx context.Context, at layer) *proc.Process {
 	if clients := inner.clients(at, t.Procs); len(clients) > 0 {
 		return clients[0]
 	}
-	t.Attach = focused.Attach
+	if !t.ours { // or it would be shown inside itself
+		t.Attach = focused.Attach
+	}
 	return nil
 }
 
