@@ -47,8 +47,8 @@ func newScene(t *testing.T, goos, maker string, env map[string]string) *scene {
 	return s
 }
 
-func (s *scene) add(pid, parent int, name, tty string, env map[string]string) *proctest.Process {
-	return s.system.Add(&proctest.Process{Env: env, Stat: proc.Stat{
+func (s *scene) add(pid, parent int, name, tty string, env map[string]string) {
+	s.system.Add(&proctest.Process{Env: env, Stat: proc.Stat{
 		ID: proc.ID{PID: pid}, PPID: parent, Name: name, TTY: tty, StartedAt: time.Now().Add(time.Minute),
 	}})
 }
