@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"crypto/sha256"
 	"encoding/hex"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -27,9 +28,9 @@ type Call struct {
 
 // Description is a tool call as a person would read it.
 type Description struct {
-	Text    string // "Bash: rm -rf build"
-	Detail  string
-	Options []board.Option // the answers, if it is a question
+	Text      string // "Bash: rm -rf build"
+	Detail    string
+	Questions []board.Choice
 	// Asks is why it would wait, if it does: for permission, unless it says otherwise.
 	Asks board.Reason
 	// Escalates means that the call itself asks for more rights.
@@ -43,10 +44,15 @@ func (c *Call) Settle(describe func(tool string, input []byte) Description) {
 		return
 	}
 	d := describe(c.Tool, c.input)
+<<<<<<< HEAD
 	d.Text, d.Detail, d.Digest = text.Block(d.Text, MaxPrompt), text.Block(d.Detail, MaxPrompt), InputDigest(c.input)
 	for i, option := range d.Options {
 		d.Options[i].Label = text.Line(option.Label, MaxLine)
 	}
+=======
+	d.Text, d.Detail, d.Digest = text.Block(d.Text, MaxPrompt), text.Block(d.Detail, MaxPrompt), Digest(c.input)
+	d.Questions = CleanQuestions(d.Questions)
+>>>>>>> 7b403d4 (wip)
 	c.Description, c.input = d, nil
 }
 
@@ -60,11 +66,31 @@ func (c *Call) Wait(s *Signal) {
 
 // Prompt is the call as a dialog would put it.
 func (c *Call) Prompt() *board.Prompt {
-	prompt := &board.Prompt{ID: c.ID + c.Digest, Text: c.Text, Detail: c.Detail, Options: c.Options}
+	prompt := &board.Prompt{ID: c.ID + c.Digest, Text: c.Text, Detail: c.Detail, Questions: c.Questions}
 	if c.Asks != board.Question {
-		prompt.Options = []board.Option{{ID: "allow", Label: "Yes"}, {ID: "deny", Label: "No"}}
+		prompt.Options = []board.Option{{ID: board.Allow, Label: "Yes"}, {ID: board.Deny, Label: "No"}}
+	} else if len(c.Questions) == 1 {
+		prompt.Options = c.Questions[0].Options
 	}
 	return prompt
+}
+
+// CleanQuestions returns a copy of some questions that is safe to print.
+func CleanQuestions(questions []board.Choice) []board.Choice {
+	questions = slices.Clone(questions)
+	for i, q := range questions {
+		questions[i].Text, questions[i].Options = text.Block(q.Text, MaxPrompt), CleanOptions(q.Options)
+	}
+	return questions
+}
+
+// CleanOptions returns a copy of some options that is safe to print.
+func CleanOptions(options []board.Option) []board.Option {
+	options = slices.Clone(options)
+	for i := range options {
+		options[i].Label = text.Line(options[i].Label, MaxLine)
+	}
+	return options
 }
 
 // Digest is a short fingerprint of some texts.
@@ -74,7 +100,7 @@ func Digest(parts ...[]byte) string {
 }
 
 // Questions describes the input of a multiple-choice tool. Claude Code and Codex
-// give it the same shape. Options are offered only for a single question.
+// give it the same shape.
 func Questions(input *skim.Cursor) Description {
 	var (
 		d                = Description{Asks: board.Question}
@@ -82,16 +108,14 @@ func Questions(input *skim.Cursor) Description {
 	)
 	list := input.Find("questions")
 	for range list.Elements() {
-		asked = append(asked, list.Find("question").Text())
+		q := board.Choice{Text: list.Find("question").Text(), Several: list.Find("multiSelect").Bool()}
 		options := list.Find("options")
 		for i := range options.Elements() {
 			label := options.Find("label").Text()
-			d.Options = append(d.Options, board.Option{ID: strconv.Itoa(i + 1), Label: label})
+			q.Options = append(q.Options, board.Option{ID: strconv.Itoa(i + 1), Label: label})
 			explained = append(explained, strings.TrimSuffix(label+": "+options.Find("description").Text(), ": "))
 		}
-	}
-	if len(asked) > 1 {
-		d.Options = nil
+		asked, d.Questions = append(asked, q.Text), append(d.Questions, q)
 	}
 	d.Text, d.Detail = strings.Join(asked, "\n"), strings.Join(explained, "\n")
 	return d

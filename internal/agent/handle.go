@@ -1,16 +1,64 @@
 package agent
 
-import "context"
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/flocktop/flocktop/internal/proc"
+	"github.com/flocktop/flocktop/internal/terminal"
+)
 
 // Handle is the ways in which a session can be acted on. Its reader fills in
 // those that it has now, and only control uses them.
 type Handle struct {
-	// Answer gives one of the prompt's options to the agent itself. It reaches that very prompt or none.
-	Answer func(ctx context.Context, option string) error
+	// These go to the agent itself, so no key can go astray. Answer reaches the open prompt or none.
+	Answer    func(ctx context.Context, answer string) error
+	Send      func(ctx context.Context, text string) error
+	Interrupt func(ctx context.Context) error
+	// Stop ends the work of a session that is Hosted.
+	Stop func(ctx context.Context) error
+
 	// AnswerByHook is Answer through a hook that waits, for when no key can be pressed.
-	AnswerByHook func(ctx context.Context, option string) error
+	AnswerByHook func(ctx context.Context, answer string) error
+
+	// Dialog and Box work the agent's screen.
+	Dialog *Dialog
+	Box    *Box
+
 	// Attach shows a detached session in the terminal that runs it.
 	Attach *Command
+}
+
+// Dialog answers the open prompt with keys.
+type Dialog struct {
+	// ReadyAt is when it begins to take them.
+	ReadyAt time.Time
+	// Next returns the next key towards an answer, or why the screen is not this prompt's dialog.
+	Next func(screen, answer string, first bool) (Step, error)
+}
+
+// Step is one key of an answer.
+type Step struct {
+	Key  terminal.Key
+	Page int  // which question it is for
+	Last bool // it gives the answer; those before it only move within the dialog
+}
+
+// Why a screen takes no answer.
+var (
+	ErrNoDialog    = errors.New("its screen shows no dialog that flocktop knows")
+	ErrOtherDialog = errors.New("its screen shows another prompt")
+	ErrDraft       = errors.New("its message box holds a draft")
+)
+
+// Box is where a prompt is typed.
+type Box struct {
+	// Read returns what it holds, and false if the screen has no such box that takes keys.
+	Read func(screen string) (draft string, ok bool)
+	// Submit must be a key that answers no dialog, as one may open at any moment.
+	Submit    terminal.Key
+	Interrupt terminal.Key
 }
 
 // Command is one of an agent's own command lines.
@@ -18,4 +66,13 @@ type Command struct {
 	Args []string // the program first
 	Dir  string
 	Env  []string // NAME=value pairs, over ours
+}
+
+// Command returns a command line that works on the same home as a process.
+func (h Homes) Command(p *proc.Process, home, dir string, args ...string) *Command {
+	command := &Command{Args: args, Dir: dir}
+	if p.Marker(h.Variable) != "" { // to name even the usual home can move an agent's settings
+		command.Env = []string{h.Variable + "=" + home}
+	}
+	return command
 }

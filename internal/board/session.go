@@ -70,21 +70,6 @@ type Terminal struct {
 	Typable  bool // it is certain to be this pane, which can be read and typed into
 }
 
-// Prompt is what a waiting session asks.
-type Prompt struct {
-	ID         string // changes with the session, the tool call and the text
-	Text       string // "Bash: rm -rf build"; may have several lines
-	Detail     string // the description, diff or plan that goes with it
-	Answerable bool   // flocktop can answer it
-	Options    []Option
-}
-
-// Option is one answer to a Prompt.
-type Option struct {
-	ID    string
-	Label string
-}
-
 // Todo is the progress of an agent's own to-do list.
 type Todo struct {
 	Done, Total int

@@ -40,15 +40,3 @@ func (e *RefusedError) Error() string { return "nothing was sent: " + e.Reason }
 var ErrTimedOut = errors.New("timed out")
 
 func refuse(format string, args ...any) error { return &RefusedError{fmt.Sprintf(format, args...)} }
-
-// Answer gives one of its options to the prompt that s has, if that is still the open one.
-func (l *Local) Answer(context.Context, board.Session, string) error { return refuse("not built") }
-
-// Send gives a session a new prompt.
-func (l *Local) Send(context.Context, board.Session, string) error { return refuse("not built") }
-
-// Interrupt ends a session's turn.
-func (l *Local) Interrupt(context.Context, board.Session) error { return refuse("not built") }
-
-// Stop ends a session. The caller has had the user confirm it.
-func (l *Local) Stop(context.Context, board.Session) error { return refuse("not built") }

@@ -270,7 +270,7 @@ func TestThePromptIsTheCallThatAsks(t *testing.T) {
 	}
 	seen := map[string]bool{}
 	for _, command := range []string{"rm a", "rm ab"} {
-		m.terminal.show(p, "", "● rm ab\n──────────────\n Bash command\n "+command+"\n Do you want to proceed?\n")
+		m.terminal.show(p, "", "● rm ab\n──────────────\n Bash command\n╌╌╌╌╌╌╌╌╌╌╌╌\n "+command+"\n╌╌╌╌╌╌╌╌╌╌╌╌\n Do you want to proceed?\n ❯ 1. Yes\n   2. No\n")
 		s = m.session(idA)
 		equal(t, "prompt", promptOf(s), "Bash: "+command)
 		seen[s.Prompt.ID] = true
@@ -297,7 +297,7 @@ func TestAMenuIsNoWaitButADialogAboutACallIs(t *testing.T) {
 	m.register(p, idA, "waiting: dialog open")
 	equal(t, "after a turn", standing(m.session(idA)), "idle/done")
 	m.append(transcriptOf(idA), m.typed("Go"))
-	equal(t, "during a reply", standing(m.session(idA)), "working/model")
+	equal(t, "after an Esc that left no trace", standing(m.session(idA)), "idle")
 	m.append(transcriptOf(idA), m.bash("t1", "make"))
 	s := m.session(idA)
 	equal(t, "with a call that has not begun", []string{standing(s), promptOf(s)}, []string{"waiting/dialog", "Bash: make"})

@@ -1,8 +1,6 @@
 package monitor
 
 import (
-	"slices"
-
 	"github.com/flocktop/flocktop/internal/agent"
 	"github.com/flocktop/flocktop/internal/board"
 	"github.com/flocktop/flocktop/internal/text"
@@ -17,10 +15,8 @@ func clean(s *board.Session) {
 	s.Title, s.LastAction = text.Line(s.Title, agent.MaxLine), text.Line(s.LastAction, agent.MaxLine)
 	s.LastPrompt, s.LastReply = text.Block(s.LastPrompt, agent.MaxMessage), text.Block(s.LastReply, agent.MaxMessage)
 	if p := s.Prompt; p != nil {
-		p.Text, p.Detail, p.Options = text.Block(p.Text, agent.MaxPrompt), text.Block(p.Detail, agent.MaxPrompt), slices.Clone(p.Options)
-		for i := range p.Options {
-			p.Options[i].Label = text.Line(p.Options[i].Label, agent.MaxLine)
-		}
+		p.Text, p.Detail = text.Block(p.Text, agent.MaxPrompt), text.Block(p.Detail, agent.MaxPrompt)
+		p.Options, p.Questions = agent.CleanOptions(p.Options), agent.CleanQuestions(p.Questions)
 	}
 	if t := s.Terminal; t != nil {
 		t.Server, t.Location = text.Name(t.Server), text.Name(t.Location)

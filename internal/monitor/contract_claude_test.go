@@ -59,7 +59,7 @@ var claudeStates = map[string]string{
 	"killed":                  "ended/crashed",
 	"leftovers-after-exit":    "ended/exited",
 	"leftovers-after-kill":    "ended/crashed",
-	"mcp-elicitation":         "waiting/question|mcp__demo__ask",
+	"mcp-elicitation":         "waiting/question|Your name?",
 	"menu-open":               "idle",
 	"permission-bash":         "waiting/permission|Bash: touch made.txt; sleep 5",
 	"permission-behind-draft": "waiting/permission|Bash: touch k3",

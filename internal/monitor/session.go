@@ -14,7 +14,8 @@ import (
 // row is an observation on its way to becoming a session.
 type row struct {
 	agent.Observation
-	agent agent.Agent
+	agent    agent.Agent
+	turnOver bool // it waits only because its last line is a question
 }
 
 // leader is the process that stands for the row, or nil.
@@ -54,6 +55,9 @@ func (p *pass) name(rows []*row) {
 func (p *pass) session(r *row) board.Session {
 	s := r.Session
 	verdict, evidence := decide(&r.Observation)
+	if r.turnOver = p.QuestionsWait && verdict.Reason == board.Asked; r.turnOver {
+		verdict.State, verdict.Reason, verdict.Prompt = board.Waiting, board.Question, &board.Prompt{Text: s.LastAction, Detail: s.LastReply}
+	}
 	s.Host, s.Evidence = p.Host, append(evidence, s.Evidence...)
 	s.State, s.Reason, s.Since = verdict.State, verdict.Reason, verdict.Since
 	if verdict.State == board.Waiting && verdict.Prompt != nil {
@@ -70,6 +74,17 @@ func (p *pass) session(r *row) board.Session {
 		visible := p.locate(r.Process, &s)
 		s.Unseen = p.unseen(&s, r.Finished, visible)
 	}
+	if s.Prompt != nil {
+		s.Prompt.Answerable = r.answerable(&s)
+	}
 	clean(&s)
 	return s
+}
+
+// answerable needs a prompt that is shown whole and has options, and a way to give one.
+func (r *row) answerable(s *board.Session) bool {
+	h, prompt := &r.Handle, s.Prompt
+	byKeys := h.Dialog != nil && s.Terminal != nil && s.Terminal.Typable
+	return len(prompt.Options)+len(prompt.Questions) > 0 && prompt.Text != "" && len(prompt.Text) < agent.MaxPrompt &&
+		(h.Answer != nil || h.AnswerByHook != nil || byKeys)
 }

@@ -15,7 +15,10 @@ type Target struct {
 	board.Session
 	Handle  agent.Handle
 	Process *proc.Process // the agent in the user's terminal; nil if it is detached
-	Procs   *proc.Table
+	Hosted  bool          // the work goes on in another process, whatever becomes of that one
+	// TurnOver means that it waits only because its last line is a question.
+	TurnOver bool
+	Procs    *proc.Table
 }
 
 // Target looks at the machine once, for the live session with this id.
@@ -31,7 +34,7 @@ func (m *Monitor) Target(ctx context.Context, id string) (*Target, error) {
 			if err != nil {
 				return nil, err
 			}
-			return &Target{Session: *s, Handle: r.Handle, Process: r.Process, Procs: m.procs}, nil
+			return &Target{Session: *s, Handle: r.Handle, Process: r.Process, Hosted: r.Hosted, TurnOver: r.turnOver, Procs: m.procs}, nil
 		}
 	}
 	return nil, fmt.Errorf("%w: %s has ended", board.ErrNoSession, id)

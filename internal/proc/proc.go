@@ -22,11 +22,14 @@ type ID struct {
 // Stat is what the process table says about a process.
 type Stat struct {
 	ID
-	PPID      int
-	Name      string // may be cut short
-	Stopped   bool
-	Defunct   bool
-	TTY       string
+	PPID    int
+	Group   int    // its process group
+	Name    string // may be cut short
+	Stopped bool
+	Defunct bool
+	TTY     string
+	// Behind means that another job has its terminal, and gets what is typed there.
+	Behind    bool
 	StartedAt time.Time
 	CPU       time.Duration // used since its start
 	RSS       int64         // bytes, roughly
@@ -53,9 +56,21 @@ type System interface {
 	// Ports returns the TCP ports that each process listens on. A process that
 	// cannot be read is left out.
 	Ports(ids []ID) (map[ID][]int, error)
+	// Signal fails with ErrGone, and sends nothing, unless the pid is still this very process.
+	Signal(id ID, signal Signal) error
 	// Domain names the space in which these pids have their meaning.
 	Domain() Domain
 }
+
+// Signal is a request to a process.
+type Signal string
+
+// The signals.
+const (
+	Terminate Signal = "TERM"
+	Continue  Signal = "CONT"
+	Kill      Signal = "KILL"
+)
 
 // Domain is a space of pids. A part that is not known is empty.
 type Domain struct {

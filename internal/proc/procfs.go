@@ -43,6 +43,8 @@ func parseStat(line []byte, boot time.Time, pageSize int64) (Stat, error) {
 	return Stat{
 		ID:        ID{PID: pid, Start: field[22]},
 		PPID:      int(field[4]),
+		Group:     int(field[5]),
+		Behind:    field[7] != 0 && field[8] != field[5],
 		Name:      string(line[open+1 : closing]),
 		Stopped:   state == 'T',
 		Defunct:   (state == 'Z' || state == 'X') && field[20] <= 1, // or only its first thread has ended

@@ -12,7 +12,7 @@ import (
 )
 
 func statLine(name, state, threads string) string {
-	return "42 (" + name + ") " + state + " 7 42 42 34819 -1 4194304 90 0 0 0 150 50 9 9 20 -5 " + threads +
+	return "42 (" + name + ") " + state + " 7 42 42 34819 42 4194304 90 0 0 0 150 50 9 9 20 -5 " + threads +
 		" 0 12345 8654848 300 18446744073709551615 0 0\n"
 }
 
@@ -30,7 +30,7 @@ func TestParseStat(t *testing.T) {
 	} {
 		got, err := parseStat([]byte(statLine(tc.name, tc.state, tc.threads)), boot, 4096)
 		want := Stat{
-			ID: ID{42, 12345}, PPID: 7, Name: tc.name, Stopped: tc.stopped, Defunct: tc.defunct, TTY: "/dev/pts/3",
+			ID: ID{42, 12345}, PPID: 7, Group: 42, Name: tc.name, Stopped: tc.stopped, Defunct: tc.defunct, TTY: "/dev/pts/3",
 			StartedAt: boot.Add(123450 * time.Millisecond), CPU: 2 * time.Second, RSS: 300 * 4096,
 		}
 		if diff := cmp.Diff(want, got); diff != "" || err != nil {
@@ -38,6 +38,9 @@ func TestParseStat(t *testing.T) {
 		}
 	}
 	line := statLine("node", "S", "1")
+	if got, _ := parseStat([]byte(strings.Replace(line, "34819 42", "34819 7", 1)), boot, 4096); !got.Behind {
+		t.Error("a process whose shell has the terminal is not behind")
+	}
 	for n := range strings.Index(line, " 18446") + 1 {
 		if got, err := parseStat([]byte(line[:n]), boot, 4096); err == nil {
 			t.Errorf("%q parses as %+v", line[:n], got)

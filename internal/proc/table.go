@@ -120,6 +120,15 @@ func (t *Table) Alive(id ID) bool {
 	return stat.ID == id && !stat.Defunct
 }
 
+// HasKeyboard asks the system whether a process is running, and gets what is typed in its terminal.
+func (t *Table) HasKeyboard(id ID) bool {
+	stat, err := t.system.Stat(id.PID)
+	return err == nil && stat.ID == id && !stat.Defunct && !stat.Stopped && !stat.Behind
+}
+
+// Signal fails with ErrGone, and sends nothing, unless the pid is still this very process.
+func (t *Table) Signal(id ID, signal Signal) error { return t.system.Signal(id, signal) }
+
 // CPU asks the system how much CPU time a process has used by now. If it has
 // gone, that is what the table last knew.
 func (t *Table) CPU(p *Process) time.Duration {

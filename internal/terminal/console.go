@@ -58,6 +58,8 @@ func Confirm(ctx context.Context, hosts []Host, where board.Terminal) (Host, Pan
 // Console is a pane that can be read and typed into.
 type Console interface {
 	Read(ctx context.Context) (string, error)
+	// ReadTyped is Read without faint text, where the host tells which that is. A message box's placeholder is faint.
+	ReadTyped(ctx context.Context) (string, error)
 	Press(ctx context.Context, key Key) error
 	Paste(ctx context.Context, text string) error
 }

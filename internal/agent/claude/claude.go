@@ -63,12 +63,14 @@ func (c *Claude) Memory() any { return &c.memory }
 // run is a process, and the session that it has open.
 type run struct {
 	process *proc.Process
+	viewer  *proc.Process // the one whose terminal shows it
 	home    string
 	id      string
 	file    *sessionFile // nil without one
 	doubt   string       // what is wrong with the session file now
 	fileAt  time.Time
 	dialog  []agent.Signal // a start-up dialog that is on its screen
+	asking  *agent.Call    // what its open dialog is about
 
 	link      board.Link
 	linkedBy  string
@@ -125,6 +127,8 @@ func (c *Claude) observe(pass *agent.Pass, r *run) agent.Observation {
 		o.Process, o.Hosted, o.Roots = attachedTo(pass, r.file), true, []*proc.Process{r.process}
 	}
 
+	r.viewer = cmp.Or(o.Process, r.process)
+
 	var s *session
 	if r.id != "" {
 		s = c.memory.Live.find(pass, r.home, o.Cwd, r.id)
@@ -133,7 +137,11 @@ func (c *Claude) observe(pass *agent.Pass, r *run) agent.Observation {
 		s.endSubagents(r.began(), r.file != nil && r.file.atRest())
 	}
 	o.Signals = signals(pass, r, s)
+<<<<<<< HEAD
 	o.Handle.AnswerByHook = answerByHook(pass, r, o.Signals)
+=======
+	o.Handle = r.handle(pass, s)
+>>>>>>> 7b403d4 (wip)
 	if s != nil {
 		if r.file != nil && r.file.Status == "busy" && r.doubt == "" {
 			s.canWait(pass)

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/flocktop/flocktop/internal/agent"
+	"github.com/flocktop/flocktop/internal/board"
 	"github.com/flocktop/flocktop/internal/proc"
 )
 
@@ -48,10 +49,12 @@ func askingCall(pass *agent.Pass, r *run, s *session, dialogAt time.Time) *agent
 	if len(open) == 0 {
 		return nil
 	}
-	var dialog string
 	if len(open) > 1 {
-		screen, _ := pass.Screen(r.process, agent.Closely)
-		dialog = squeeze(dialogIn(screen))
+		if d, ok := r.shownDialog(pass); ok {
+			if shown := slices.DeleteFunc(slices.Clone(open), func(c candidate) bool { return !d.isAbout(c.call) }); len(shown) > 0 {
+				open = shown
+			}
+		}
 	}
 	const sameBatch = 250 * time.Millisecond
 	distance := func(c candidate) time.Duration { return dialogAt.Sub(c.call.At).Abs() / sameBatch }
@@ -62,10 +65,10 @@ func askingCall(pass *agent.Pass, r *run, s *session, dialogAt time.Time) *agent
 		return 0
 	}
 	best := slices.MinFunc(open, func(a, b candidate) int {
-		return cmp.Or(
-			cmp.Compare(shownLength(dialog, b.call), shownLength(dialog, a.call)),
-			cmp.Compare(unlikely(a), unlikely(b)),
-			cmp.Compare(distance(a), distance(b)))
+		if byTool := cmp.Compare(unlikely(a), unlikely(b)); byTool != 0 || a.by == b.by { // one agent's calls ask in their order
+			return byTool
+		}
+		return cmp.Compare(distance(a), distance(b))
 	})
 	if best.by != nil {
 		best.by.waiting = true
@@ -73,33 +76,25 @@ func askingCall(pass *agent.Pass, r *run, s *session, dialogAt time.Time) *agent
 	return best.call
 }
 
-// shownLength is how much of a call's subject a dialog shows; 0 if it shows another's.
-func shownLength(dialog string, call *agent.Call) int {
-	subject := strings.TrimPrefix(call.Text, call.Tool+": ")
-	if call.Tool == "Edit" || call.Tool == "Write" {
-		subject = subject[strings.LastIndexByte(subject, '/')+1:]
-	}
-	const enough = 120
-	subject = squeeze(subject)
-	if subject = subject[:min(len(subject), enough)]; !strings.Contains(dialog, subject) {
-		return 0
-	}
-	return len(subject)
+func (r *run) shownDialog(pass *agent.Pass) (dialog, bool) {
+	screen, _ := pass.Screen(r.viewer, agent.Closely)
+	return readDialog(screen)
 }
 
-// squeeze drops white space, which wrapping adds and takes away.
-func squeeze(s string) string { return strings.Join(strings.Fields(s), "") }
+// serversQuestion returns what an MCP server asks, which only the screen tells.
+func serversQuestion(pass *agent.Pass, r *run) *board.Prompt {
+	screen, _ := pass.Screen(r.viewer, agent.Loosely)
+	asked, _, _ := strings.Cut(dialogIn(screen), cursor)
+	lines := agent.Filled(strings.Split(asked, "\n"))
+	if len(lines) < 3 || !strings.Contains(lines[1], "requests your input") {
+		return &board.Prompt{Text: "An MCP server asks for your input"}
+	}
+	return &board.Prompt{Text: strings.Join(strings.Fields(strings.Join(lines[2:], " ")), " "), Detail: strings.TrimSpace(lines[1])}
+}
 
 // dialogIn returns the screen below its last full rule, which is where a dialog is drawn.
 func dialogIn(screen string) string {
 	return screen[max(strings.LastIndex(screen, "──────────\n"), strings.LastIndex(screen, "╭──────────"), 0):]
-}
-
-// showsPermissionDialog needs the question and a menu under it: a reply may hold the words too.
-func showsPermissionDialog(screen string) bool {
-	dialog := dialogIn(screen)
-	at := max(strings.LastIndex(dialog, "Do you want to "), strings.LastIndex(dialog, "Would you like to proceed?"))
-	return at >= 0 && strings.Contains(dialog[at:], "❯ ") && strings.Contains(dialog[at:], "1. Yes")
 }
 
 // startupDialog returns a signal if the process's screen shows a dialog that

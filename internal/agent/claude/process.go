@@ -86,7 +86,7 @@ func attachedTo(pass *agent.Pass, file *sessionFile) *proc.Process {
 // Describe implements agent.Describer. Each Bash call runs inside a kilobyte of
 // set-up: bash -c source SNAPSHOT … && eval 'COMMAND' < /dev/null && pwd -P ….
 func (*Claude) Describe(args []string) string {
-	if len(args) < 3 || !strings.Contains(args[len(args)-1], "/shell-snapshots/") {
+	if !runsToolCall(args) {
 		return ""
 	}
 	_, command, found := strings.Cut(args[len(args)-1], "&& eval ")
@@ -96,3 +96,9 @@ func (*Claude) Describe(args []string) string {
 	}
 	return proc.Program(args[0]) + " -c " + strings.TrimSuffix(command[:end], " < /dev/null")
 }
+
+func runsToolCall(args []string) bool {
+	return len(args) >= 3 && strings.Contains(args[len(args)-1], "/shell-snapshots/")
+}
+
+func isToolShell(p *proc.Process) bool { return runsToolCall(p.Args()) }

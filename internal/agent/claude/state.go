@@ -2,6 +2,7 @@ package claude
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -105,9 +106,12 @@ func statusSignal(pass *agent.Pass, r *run, s *session) agent.Signal {
 func waitSignal(pass *agent.Pass, r *run, s *session, signal *agent.Signal) {
 	call := askingCall(pass, r, s, signal.Since)
 	if r.file.WaitingFor == "dialog open" && (call == nil || !blocksOn(call, signal.Since)) {
-		// The user has a menu open. That is no wait, and a turn may go on behind it.
-		if s == nil {
-			signal.State = board.Idle
+		// The user has a menu open, which is no wait. During a turn the status would be busy.
+		if s != nil && (s.hasRunningSubagent() || len(s.main.Calls) > 0) {
+			return
+		}
+		if signal.State, signal.Since = board.Idle, time.Time{}; slices.ContainsFunc(r.process.Children(), isToolShell) {
+			signal.Reason = board.Background
 		}
 		return
 	}
@@ -119,16 +123,24 @@ func waitSignal(pass *agent.Pass, r *run, s *session, signal *agent.Signal) {
 	if !since.IsZero() {
 		signal.Since = since
 	}
-	switch r.file.WaitingFor {
-	case "input needed":
-		if signal.Reason != board.Question && signal.Prompt != nil {
-			signal.Prompt.Options = nil // an MCP server asks, and only the screen says what
+	switch {
+	case r.file.WaitingFor == "dialog open":
+		signal.Reason, signal.Prompt.Options = board.Dialog, nil
+	case r.file.WaitingFor == "input needed" && signal.Reason != board.Question:
+		if signal.Reason, signal.Prompt = board.Question, nil; s != nil && s.callsServer() {
+			signal.Prompt = serversQuestion(pass, r)
 		}
-		signal.Reason = board.Question
-	case "dialog open":
-		signal.Reason = board.Dialog
-		signal.Prompt.Options = nil
+	default:
+		r.asking = call
 	}
+}
+
+// callsServer reports whether the session or a subagent is in a call to an MCP server.
+func (s *session) callsServer() bool {
+	calls := func(t *transcript) bool {
+		return slices.ContainsFunc(t.Calls, func(call agent.Call) bool { return strings.HasPrefix(call.Tool, "mcp__") })
+	}
+	return calls(s.main) || slices.ContainsFunc(s.subagents, func(sub *subagent) bool { return calls(sub.transcript) })
 }
 
 // blocksOn tells a dialog that a call has raised, which follows it at once, from
@@ -141,12 +153,16 @@ func blocksOn(call *agent.Call, dialogAt time.Time) bool {
 // unreported weighs an open turn when the CLI does not report its state.
 func unreported(pass *agent.Pass, r *run, s *session, recorded agent.Signal) []agent.Signal {
 	if len(openCalls(s)) > 0 {
-		screen, _ := pass.Screen(r.process, agent.Closely)
-		if !showsPermissionDialog(screen) {
+		d, ok := r.shownDialog(pass)
+		if !ok || !d.isPermission() {
 			return []agent.Signal{recorded}
 		}
+		// The transcript may be another's, so it is believed only where the screen agrees.
+		if r.asking = askingCall(pass, r, s, pass.Now); !d.isAbout(r.asking) {
+			r.asking = &agent.Call{ID: r.asking.ID, At: r.asking.At, Description: d.describe()}
+		}
 		shown := agent.Signal{Source: "screen", Trust: agent.Shown, Saw: "a permission dialog"}
-		askingCall(pass, r, s, pass.Now).Wait(&shown)
+		r.asking.Wait(&shown)
 		return []agent.Signal{shown, recorded}
 	}
 	switch silent := pass.Now.Sub(s.written); {

@@ -124,6 +124,7 @@ func (r row) observe(pass *agent.Pass) agent.Observation {
 	}
 	t.dormant = r.dormant(pass)
 	o.Signals = threadSignals(pass, r)
+	o.Handle = r.handle(pass)
 	for _, member := range t.family() {
 		if member.report != nil && member.report.Status.Type == "active" && !member.report.Status.waits() {
 			pass.Files.CanWait(member.path)

@@ -23,7 +23,7 @@ import (
 //   - Subscribe only to a thread that waits, and leave as soon as it does not.
 //     A subscription keeps a thread loaded, and restarts an idle one.
 //   - Ask about one MCP server by name. Without a name it inspects them all.
-//   - Never answer a request.
+//   - Answer a request only when the user does.
 
 const (
 	// redialAfter spaces out attempts on a daemon that does not answer.
@@ -42,8 +42,10 @@ type reported struct {
 	Cwd            string `json:"cwd"`
 	Model          string `json:"model"`
 
-	port     int       // of the client that it was last given to
-	requests []request // those that wait for the user, oldest first
+	socket   string
+	conn     *connection // on which its requests came
+	port     int         // of the client that it was last given to
+	requests []request   // those that wait for the user, oldest first
 	// asking means that it waits, and that we have yet to hear for what.
 	asking bool
 }
@@ -157,7 +159,7 @@ func (d *daemon) finishRound(pass *agent.Pass, threads []*thread) {
 			continue
 		}
 		report := f.reported
-		report.requests = slices.Clone(f.requests)
+		report.socket, report.conn, report.requests = d.socket, d.conn, slices.Clone(f.requests)
 		report.asking = f.Status.waits() && len(f.requests) == 0 && d.round.Running()
 		if f.Status.loaded() {
 			t.report = &report

@@ -100,6 +100,8 @@ func (ro *rollout) addCompleted(at time.Time, item *skim.Cursor) {
 		if ro.Phase == agent.Retrying {
 			ro.Continue()
 		}
+	case "CommandExecution":
+		ro.Ran++
 	case "SubAgentActivity":
 		ro.addActivity(item)
 	case "CollabAgentToolCall":

@@ -43,6 +43,7 @@ type rollout struct {
 	Bare bool
 	// Command is the last call that started something; others only wait for it.
 	Command agent.Call
+	Ran     int // commands that have ended
 }
 
 // spawn is a subagent that a thread started.

@@ -156,6 +156,8 @@ type threadParams struct {
 	ThreadID     string `json:"threadId"`
 	ExcludeTurns bool   `json:"excludeTurns,omitzero"`
 	ServerName   string `json:"serverName,omitzero"`
+	TurnID       string `json:"turnId,omitzero"`
+	Limit        int    `json:"limit,omitzero"`
 }
 
 func (c *connection) callThread(method string, params threadParams) (jsontext.Value, error) {

@@ -3,6 +3,7 @@ package codex
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -153,7 +154,9 @@ func approvalSignals(pass *agent.Pass, r row) []agent.Signal {
 		return nil
 	}
 	if signal.State == board.Waiting {
-		asker.askingCall().Wait(&signal)
+		var call *agent.Call
+		asker, call = shownCall(pass, r, open)
+		call.Wait(&signal)
 		asker.doing = board.Waiting
 	}
 	return []agent.Signal{signal}
@@ -185,8 +188,38 @@ func titleSignal(pass *agent.Pass, client *proc.Process, asker *thread) (agent.S
 	return signal, true
 }
 
-func showsDialog(screen string) bool {
-	return strings.Contains(screen, "esc to cancel") || strings.Contains(screen, "enter to submit")
+// screenAge is how long a screen that bears out the rollout is relied on.
+const screenAge = 10 * time.Second
+
+// shownCall returns what the open dialog is about, and who asks. The rollout's
+// word stands only where the screen agrees or cannot be read: a script may
+// compute its commands, and a link by title may be wrong.
+func shownCall(pass *agent.Pass, r row, open []*thread) (*thread, *agent.Call) {
+	asker, call := open[0], *open[0].askingCall()
+	if r.client == nil {
+		return asker, &call
+	}
+	var d dialog
+	for _, maxAge := range []time.Duration{screenAge, agent.Closely} {
+		screen, _ := pass.Screen(r.client, maxAge)
+		d, _ = readDialog(screen)
+		for _, t := range open {
+			if t.shown = t.askingCall(); d.heading != "" && d.isAbout(t.shown) {
+				return t, t.shown
+			}
+			t.shown = nil
+		}
+	}
+	if d.heading == "" {
+		return asker, &call
+	}
+	// One script can raise the same dialog twice, with a command run in between.
+	shown, whole := d.describe()
+	call.ID, call.Description = call.ID+"/"+strconv.Itoa(asker.rollout.Ran), shown
+	if whole {
+		asker.shown = &call
+	}
+	return asker, &call
 }
 
 // processSignal is for a terminal that cannot be read: a command that asked for

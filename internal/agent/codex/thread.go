@@ -31,6 +31,7 @@ type thread struct {
 	pending  bool      // the daemon has yet to give it
 	dormant  bool      // it was resumed, and has had no turn since
 	children []*thread
+	shown    *agent.Call // what the dialog on its screen is about, if keys can answer that
 	doing    board.State // for a subagent
 }
 

@@ -19,6 +19,9 @@ type Process struct {
 	Ports   []int
 	Foreign bool  // another user's
 	Denied  error // what reading anything but its Stat fails with
+
+	Stubborn bool          // only Kill ends it
+	Signals  []proc.Signal // those that it was sent
 }
 
 // System implements proc.System.
@@ -110,3 +113,15 @@ func (s *System) Ports(ids []proc.ID) (map[proc.ID][]int, error) {
 
 // Domain implements proc.System.
 func (s *System) Domain() proc.Domain { return s.Space }
+
+// Signal implements proc.System.
+func (s *System) Signal(id proc.ID, signal proc.Signal) error {
+	p := s.Processes[id.PID]
+	if p == nil || p.ID != id {
+		return proc.ErrGone
+	}
+	if p.Signals = append(p.Signals, signal); signal == proc.Kill || signal == proc.Terminate && !p.Stubborn {
+		delete(s.Processes, id.PID)
+	}
+	return nil
+}

@@ -1,0 +1,147 @@
+package control
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/flocktop/flocktop/internal/agent"
+	"github.com/flocktop/flocktop/internal/board"
+	"github.com/flocktop/flocktop/internal/terminal"
+)
+
+// mostKeys is more than the largest set of questions takes.
+const mostKeys = 40
+
+// Answer gives an answer to the prompt that s has, if that is still the open one, and waits until it has closed.
+func (l *Local) Answer(ctx context.Context, s board.Session, answer string) error {
+	if s.Prompt == nil {
+		return refuse("it is not asking anything")
+	}
+	return l.act(ctx, s, func(a *action) error { return a.answer(ctx, s.Prompt.ID, answer) })
+}
+
+func (a *action) answer(ctx context.Context, promptID, answer string) error {
+	if err := a.checkPrompt(promptID); err != nil {
+		return err
+	}
+	if len(a.Prompt.Options)+len(a.Prompt.Questions) == 0 {
+		return refuse("this prompt has no options that flocktop knows; `flocktop jump` goes there")
+	}
+	if err := a.Prompt.Takes(answer); err != nil {
+		return err
+	}
+	if answer != board.Deny && len(a.Prompt.Text) >= agent.MaxPrompt {
+		return refuse("the prompt is too long to be shown whole; `flocktop jump` goes there")
+	}
+	if err := a.deliver(ctx, promptID, answer); err != nil {
+		return err
+	}
+	_ = a.MarkSeen(a.Session) // a mark that cannot be kept must not spoil the answer
+	return midway("the answer was sent, but the prompt has not closed", a.untilSession(ctx, patience, func() bool {
+		return a.State != board.Waiting || a.Prompt != nil && a.Prompt.ID != promptID
+	}))
+}
+
+func (a *action) checkPrompt(id string) error {
+	switch {
+	case a.Prompt == nil:
+		return refuse("that prompt is no longer open: the session is %s", a.standing())
+	case a.Prompt.ID != id:
+		return refuse("that prompt is no longer open: the session asks something else now")
+	}
+	return nil
+}
+
+func (a *action) standing() string {
+	if a.Reason == board.Suspended {
+		return string(a.Reason)
+	}
+	return string(a.State)
+}
+
+// deliver takes the safest route that there is.
+func (a *action) deliver(ctx context.Context, promptID, answer string) error {
+	if direct := a.Handle.Answer; direct != nil {
+		return direct(ctx, answer)
+	}
+	err := a.answerByKeys(ctx, promptID, answer)
+	if _, refused := errors.AsType[*RefusedError](err); refused && a.Handle.AnswerByHook != nil && a.checkPrompt(promptID) == nil {
+		return a.Handle.AnswerByHook(ctx, answer)
+	}
+	return err
+}
+
+func (a *action) answerByKeys(ctx context.Context, promptID, answer string) error {
+	console, err := a.console(ctx)
+	if err != nil {
+		return err
+	}
+	if dialog := a.Handle.Dialog; dialog != nil && time.Until(dialog.ReadyAt) > 0 {
+		if err := errors.Join(pause(ctx, min(time.Until(dialog.ReadyAt), time.Second)), a.look(ctx)); err != nil {
+			return refuse("%v", err)
+		}
+		if err := a.checkPrompt(promptID); err != nil {
+			return err
+		}
+	}
+	dialog := a.Handle.Dialog
+	if dialog == nil {
+		return refuse("%v", agent.ErrNoDialog)
+	}
+	var last agent.Step
+	for pressed := range mostKeys {
+		if last, err = a.pressNext(ctx, console, dialog, answer, pressed == 0); err != nil && pressed > 0 {
+			return midway("the questions are answered in part, and not submitted", err)
+		}
+		if err != nil || last.Last {
+			return err
+		}
+	}
+	return fmt.Errorf("the dialog is still open after %d keys", mostKeys)
+}
+
+// pressNext presses the key that the screen calls for, and waits for the screen to take it.
+func (a *action) pressNext(ctx context.Context, console terminal.Console, dialog *agent.Dialog, answer string, first bool) (agent.Step, error) {
+	before, err := console.Read(ctx)
+	if err != nil {
+		return agent.Step{}, refuse("%v", err)
+	}
+	step, err := dialog.Next(before, answer, first)
+	if err != nil {
+		return step, refuse("%v", err)
+	}
+	if err := a.press(ctx, console, step.Key); err != nil {
+		return step, err
+	}
+	var screen string
+	err = until(ctx, patience, func() (bool, error) {
+		if screen, err = console.Read(ctx); err != nil {
+			return false, err
+		}
+		next, nextErr := dialog.Next(screen, answer, false)
+		if step.Last { // that it has closed is checked by the caller
+			return screen != before || nextErr != nil, nil
+		}
+		return nextErr == nil && next != step, nil
+	})
+	if err != nil {
+		return step, midway("a key was sent, but the dialog has not taken it", err)
+	}
+	return step, a.takeBack(ctx, console, screen, step.Key)
+}
+
+// takeBack removes a digit that fell into the message box, as when the user answered in the same instant.
+func (a *action) takeBack(ctx context.Context, console terminal.Console, screen string, key terminal.Key) error {
+	if a.Handle.Box == nil {
+		return nil
+	}
+	if draft, ok := a.Handle.Box.Read(screen); !ok || draft != string(key) {
+		return nil
+	}
+	if err := a.press(ctx, console, terminal.Backspace); err != nil {
+		return midway("the dialog did not take the key, which is now in the message box", err)
+	}
+	return errors.New("the dialog did not take the key; it was removed from the message box")
+}

@@ -1,0 +1,72 @@
+package control
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/flocktop/flocktop/internal/board"
+	"github.com/flocktop/flocktop/internal/proc"
+)
+
+// Interrupt ends a session's turn as the agent's own key would, and waits until it has.
+func (l *Local) Interrupt(ctx context.Context, s board.Session) error {
+	return l.act(ctx, s, func(a *action) error {
+		var err error
+		switch {
+		case a.State != board.Working && !a.atDialog():
+			return refuse("it has no turn to interrupt: it is %s", a.standing())
+		case a.Handle.Interrupt != nil:
+			err = a.Handle.Interrupt(ctx)
+		case a.atDialog() && a.Prompt != nil:
+			return a.answer(ctx, a.Prompt.ID, board.Deny)
+		default:
+			err = a.interruptByKey(ctx)
+		}
+		if err != nil {
+			return err
+		}
+		began := a.Since
+		// A queued prompt starts the next turn at once.
+		return midway("it was interrupted, but still works", a.untilSession(ctx, patience, func() bool {
+			return a.State != board.Working && !a.atDialog() || a.State == board.Working && a.Since.After(began)
+		}))
+	})
+}
+
+func (a *action) interruptByKey(ctx context.Context) error {
+	console, _, err := a.openBox(ctx)
+	if err != nil {
+		return err
+	}
+	return a.press(ctx, console, a.Handle.Box.Interrupt)
+}
+
+// Stop ends a session, and waits until it has gone. The caller has had the user
+// confirm it. A daemon that hosts the session is asked, and never signalled.
+func (l *Local) Stop(ctx context.Context, s board.Session) error {
+	return l.act(ctx, s, func(a *action) error {
+		switch {
+		case a.Hosted && a.Handle.Stop == nil:
+			return refuse("it runs in a process that other sessions share, and that cannot be asked to stop it")
+		case a.Hosted:
+			if err := a.Handle.Stop(ctx); err != nil || a.Process == nil {
+				return err
+			}
+		case a.Process == nil:
+			return refuse("its process is not known")
+		}
+		return a.terminate(ctx, a.Process.ID)
+	})
+}
+
+// terminate lets an agent save its work and end its children, which a KILL would not.
+func (a *action) terminate(ctx context.Context, id proc.ID) error {
+	for _, signal := range []proc.Signal{proc.Terminate, proc.Continue} {
+		if err := a.Procs.Signal(id, signal); err != nil && !errors.Is(err, proc.ErrGone) {
+			return fmt.Errorf("signal pid %d: %w", id.PID, err)
+		}
+	}
+	err := until(ctx, 2*patience, func() (bool, error) { return !a.Procs.Alive(id), nil })
+	return midway(fmt.Sprintf("pid %d was asked to end, and has not", id.PID), err)
+}
