@@ -44,15 +44,8 @@ func (c *Call) Settle(describe func(tool string, input []byte) Description) {
 		return
 	}
 	d := describe(c.Tool, c.input)
-<<<<<<< HEAD
 	d.Text, d.Detail, d.Digest = text.Block(d.Text, MaxPrompt), text.Block(d.Detail, MaxPrompt), InputDigest(c.input)
-	for i, option := range d.Options {
-		d.Options[i].Label = text.Line(option.Label, MaxLine)
-	}
-=======
-	d.Text, d.Detail, d.Digest = text.Block(d.Text, MaxPrompt), text.Block(d.Detail, MaxPrompt), Digest(c.input)
 	d.Questions = CleanQuestions(d.Questions)
->>>>>>> 7b403d4 (wip)
 	c.Description, c.input = d, nil
 }
 

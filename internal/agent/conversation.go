@@ -195,6 +195,8 @@ func (c *Conversation) Fill(s *board.Session) {
 	s.Title, s.LastPrompt, s.LastReply, s.LastAction = c.FirstPrompt, c.LastPrompt, c.LastReply, c.LastAction
 	if c.Phase == Failed {
 		s.LastAction = c.Error
+	} else if len(c.Calls) > 1 { // they run in their order
+		s.LastAction = c.Calls[0].Text
 	}
 }
 

@@ -95,6 +95,7 @@ not a terminal.`,
 			return runBoard(command.Context(), env)
 		},
 	}
+	root.SetHelpCommand(helpCommand())
 	root.SetVersionTemplate("flocktop {{.Version}}\n")
 	root.Flags().BoolVar(&list.json, "json", false, "print the board once, as JSON")
 	for _, group := range []struct {
@@ -114,6 +115,22 @@ not a terminal.`,
 		root.SetHelpCommandGroupID(group.title)
 	}
 	return root
+}
+
+// helpCommand differs from the library's in that an unknown command is a mistake.
+func helpCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "help [COMMAND]",
+		Short: "Explain a command",
+		RunE: func(help *cobra.Command, args []string) error {
+			command, _, err := help.Root().Find(args)
+			if err != nil {
+				return usageError{err}
+			}
+			command.InitDefaultHelpFlag()
+			return command.Help()
+		},
+	}
 }
 
 // version is the module's version, or that of the commit that it was built from.

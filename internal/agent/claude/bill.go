@@ -31,8 +31,8 @@ type bill struct {
 
 // source is where a transcript lies, for telling copies from its own replies.
 type source struct {
-	id, folder string
-	parent     *bill // of a subagent
+	id, folder string // of the session
+	parent     *bill  // of a subagent
 }
 
 type recentReply struct {
@@ -48,7 +48,7 @@ const (
 )
 
 func (b *bill) add(r *record) novelty {
-	if !r.billed || string(r.model) == "<synthetic>" || len(b.Recent) == 0 && b.isCopy(r) {
+	if !r.billed || string(r.model) == "<synthetic>" || b.isCopy(r) {
 		return current
 	}
 	reply := r.usage
@@ -79,6 +79,10 @@ func (b *bill) add(r *record) novelty {
 func (b *bill) isCopy(r *record) bool {
 	other := func(id []byte) bool { return len(id) > 0 && string(id) != b.source.id }
 	switch {
+	case b.source.parent != nil && other(r.sessionID): // /branch and a move to the background share subagents' files
+		return true
+	case len(b.Recent) > 0:
+		return false
 	case b.source.parent != nil:
 		return b.source.parent.Seen.Has(r.messageID)
 	case r.copied, other(r.sessionID):

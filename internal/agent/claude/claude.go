@@ -137,11 +137,8 @@ func (c *Claude) observe(pass *agent.Pass, r *run) agent.Observation {
 		s.endSubagents(r.began(), r.file != nil && r.file.atRest())
 	}
 	o.Signals = signals(pass, r, s)
-<<<<<<< HEAD
-	o.Handle.AnswerByHook = answerByHook(pass, r, o.Signals)
-=======
 	o.Handle = r.handle(pass, s)
->>>>>>> 7b403d4 (wip)
+	o.Handle.AnswerByHook = answerByHook(pass, r, o.Signals)
 	if s != nil {
 		if r.file != nil && r.file.Status == "busy" && r.doubt == "" {
 			s.canWait(pass)

@@ -55,6 +55,8 @@ func (c *Claude) ending(s *session) agent.Signal {
 		signal.Reason, signal.Saw = board.Replaced, "it was moved to the background under another id"
 	case c.clearedAway(s):
 		signal.Reason, signal.Saw = board.Replaced, "/clear began another transcript as this one closed"
+	case c.leftBehind(s):
+		signal.Reason, signal.Saw = board.Replaced, "a process in its folder opened another session as this one closed"
 	case s.main.Closed:
 		signal.Reason, signal.Saw = board.Exited, "it has the record that the CLI writes as it exits"
 	case c.stale[idOf(s.path)] != nil:
@@ -63,10 +65,23 @@ func (c *Claude) ending(s *session) agent.Signal {
 	return signal
 }
 
+// moment is how close in time two records of one event are.
+const moment = time.Second
+
+// leftBehind reports whether a live process changed its session, by /resume or /branch, at this one's last write.
+func (c *Claude) leftBehind(s *session) bool {
+	for path, doc := range c.memory.Sessions {
+		if f := doc.Value; f != nil && millis(f.SessionSince).Sub(s.written).Abs() < moment &&
+			projectFolder(filepath.Dir(filepath.Dir(path)), f.Cwd) == filepath.Dir(s.path) {
+			return true
+		}
+	}
+	return false
+}
+
 // clearedAway reports whether a transcript beside this one was made by /clear
 // at the moment of this one's last write. No record ties the two together.
 func (c *Claude) clearedAway(s *session) bool {
-	const moment = time.Second
 	for _, logs := range []agent.Logs[*transcript]{c.memory.Live.Transcripts, c.past.Transcripts} {
 		for path, log := range logs {
 			if log.Fold.ClearedAt.Sub(s.written).Abs() < moment && path != s.path && filepath.Dir(path) == filepath.Dir(s.path) {

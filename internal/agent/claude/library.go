@@ -86,14 +86,14 @@ func (l *library) find(pass *agent.Pass, home, cwd, id string) *session {
 
 func idOf(path string) string { return strings.TrimSuffix(filepath.Base(path), ".jsonl") }
 
-// transcript reads one file. parent is the session's own, for a subagent's.
-func (l *library) transcript(pass *agent.Pass, path string, parent *transcript) *transcript {
+// transcript reads one file. parent is the session, for a subagent's.
+func (l *library) transcript(pass *agent.Pass, path string, parent *session) *transcript {
 	t, _ := l.Transcripts.Read(pass, path,
 		func() *transcript { return &transcript{Subagent: parent != nil} },
 		func(t *transcript) {
 			t.Bill.source = source{id: idOf(path), folder: filepath.Dir(path)}
 			if parent != nil {
-				t.Bill.source.parent = &parent.Bill
+				t.Bill.source = source{id: idOf(parent.path), parent: &parent.main.Bill}
 			}
 		})
 	return t

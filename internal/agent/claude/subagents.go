@@ -43,7 +43,7 @@ func (l *library) readSubagents(pass *agent.Pass, s *session, folder string, dep
 		case name == "calls.jsonl.record":
 			s.side, _ = l.SideCalls.Read(pass, path, func() *sideCalls { return new(sideCalls) }, nil)
 		case isTranscript && isAgent:
-			if t := l.transcript(pass, path, s.main); t != nil {
+			if t := l.transcript(pass, path, s); t != nil {
 				s.subagents = append(s.subagents, l.subagent(pass, id, path, t))
 			}
 		case filepath.Ext(name) == "" && depth < maxNesting:

@@ -175,7 +175,9 @@ func (t *transcript) addSystem(r *record) {
 			t.End(agent.Done)
 		}
 	case "compact_boundary":
-		t.Context = r.postTokens
+		if t.Context = r.postTokens; t.Phase == agent.Failed { // the usual cure for a prompt that is too long
+			t.End(agent.Done)
+		}
 	case "api_error":
 		if t.Active() {
 			t.Phase = agent.Retrying

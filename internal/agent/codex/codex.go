@@ -77,7 +77,7 @@ func (c *Codex) Observe(pass *agent.Pass) []agent.Observation {
 	c.homes = homes.All(pass, &c.memory.Homes)
 	c.alive, c.blind = map[string]bool{}, false
 	threads, clients := c.census(pass)
-	c.askDaemons(pass, threads)
+	c.askDaemons(pass, threads, clients)
 	roots := c.assemble(pass, threads)
 	for _, home := range c.homes {
 		pass.Files.Watch(filepath.Join(home, lockFolder))

@@ -32,6 +32,8 @@ const (
 	recheckAfter = 30 * time.Second
 	// requestTime is how long the daemon may take to repeat a request to a new subscriber.
 	requestTime = 250 * time.Millisecond
+	// portTime bounds the question for a port while some client is suspended: the daemon asks the client, and would wait for ever.
+	portTime = 200 * time.Millisecond
 )
 
 // reported is what the daemon says of a thread.
@@ -39,6 +41,7 @@ type reported struct {
 	Status         status `json:"status"`
 	ParentThreadID string `json:"parentThreadId"`
 	ThreadSource   string `json:"threadSource"`
+	ForkedFromID   string `json:"forkedFromId"`
 	Cwd            string `json:"cwd"`
 	Model          string `json:"model"`
 
@@ -92,7 +95,7 @@ func (f *followed) stale(now time.Time) bool {
 }
 
 // askDaemons gives each thread that a daemon holds that daemon's word on it.
-func (c *Codex) askDaemons(pass *agent.Pass, threads []*thread) {
+func (c *Codex) askDaemons(pass *agent.Pass, threads []*thread, clients []*proc.Process) {
 	served := map[*daemon][]*thread{}
 	before := c.daemons
 	c.daemons = map[proc.ID]*daemon{}
@@ -115,8 +118,20 @@ func (c *Codex) askDaemons(pass *agent.Pass, threads []*thread) {
 			d.hangUp()
 		}
 	}
+	var suspended map[string]bool // by thread, as far as that is known; nil if no client is
+	for _, client := range clients {
+		if !client.Stopped {
+			continue
+		}
+		if suspended == nil {
+			suspended = map[string]bool{}
+		}
+		for _, s := range c.memory.Shown {
+			suspended[s.Thread] = suspended[s.Thread] || s.Client == client.ID
+		}
+	}
 	for d, threads := range served {
-		d.startRound(pass, threads)
+		d.startRound(pass, threads, suspended)
 	}
 	for d, threads := range served {
 		d.finishRound(pass, threads)
@@ -124,7 +139,7 @@ func (c *Codex) askDaemons(pass *agent.Pass, threads []*thread) {
 }
 
 // startRound begins to bring our knowledge up to date, if anything is missing.
-func (d *daemon) startRound(pass *agent.Pass, threads []*thread) {
+func (d *daemon) startRound(pass *agent.Pass, threads []*thread, suspended map[string]bool) {
 	if d.round.Err != nil && pass.Now.Sub(d.round.Tried) < redialAfter {
 		return
 	}
@@ -138,8 +153,8 @@ func (d *daemon) startRound(pass *agent.Pass, threads []*thread) {
 		due = due || f == nil || f.Status.waits() != f.subscribed || pass.Polled && f.stale(pass.Now)
 	}
 	if due {
-		now, relink := pass.Now, d.relink
-		d.round.Ask(now, d.wake, func() (struct{}, error) { return struct{}{}, d.update(now, ids, relink) })
+		r := round{now: pass.Now, ids: ids, relink: d.relink, suspended: suspended}
+		d.round.Ask(r.now, d.wake, func() (struct{}, error) { return struct{}{}, d.update(r) })
 	}
 }
 
@@ -167,18 +182,26 @@ func (d *daemon) finishRound(pass *agent.Pass, threads []*thread) {
 	}
 }
 
+// round is what one update is to find out.
+type round struct {
+	now       time.Time
+	ids       []string
+	relink    bool
+	suspended map[string]bool
+}
+
 // update runs in the background.
-func (d *daemon) update(now time.Time, ids []string, relink bool) error {
+func (d *daemon) update(r round) error {
 	conn, err := d.connect()
 	if err != nil {
 		return err
 	}
 	d.lock.Lock()
 	// One that we still subscribe to stays held, and so stays among the ids.
-	maps.DeleteFunc(d.threads, func(id string, _ *followed) bool { return !slices.Contains(ids, id) })
+	maps.DeleteFunc(d.threads, func(id string, _ *followed) bool { return !slices.Contains(r.ids, id) })
 	d.lock.Unlock()
-	for _, id := range ids {
-		if err := d.updateThread(conn, now, id, relink); err != nil {
+	for _, id := range r.ids {
+		if err := d.updateThread(conn, r, id); err != nil {
 			return err
 		}
 	}
@@ -206,24 +229,16 @@ func (d *daemon) connect() (*connection, error) {
 	return conn, nil
 }
 
-func (d *daemon) updateThread(conn *connection, now time.Time, id string, relink bool) error {
+func (d *daemon) updateThread(conn *connection, r round, id string) error {
 	d.lock.Lock()
 	f := d.threads[id]
 	if f == nil {
 		f = &followed{heard: make(chan struct{}, 1)}
 		d.threads[id] = f
 	}
-	stale, pushes := f.stale(now), f.pushes
+	stale, pushes, port := f.stale(r.now), f.pushes, f.port
 	d.lock.Unlock()
 
-	var port int
-	if stale || relink {
-		result, err := conn.callThread("mcpServerStatus/list", threadParams{ThreadID: id, ServerName: "codex_tui"})
-		if fatal(err) {
-			return err
-		}
-		port = portIn(result)
-	}
 	var read struct {
 		Thread reported `json:"thread"`
 	}
@@ -235,17 +250,24 @@ func (d *daemon) updateThread(conn *connection, now time.Time, id string, relink
 		_ = skim.Decode(result, &read) // what it will not say, the files must
 	}
 
+	if (stale || r.relink) && !r.suspended[id] {
+		found, err := askPort(conn, id, r.suspended != nil)
+		if fatal(err) {
+			return err
+		} else if err == nil {
+			port = found
+		}
+	}
+
 	d.lock.Lock()
 	if stale {
 		f.described = read.Thread.Status.loaded()
 		if read.Thread.requests = f.requests; f.pushes != pushes {
 			read.Thread.Status = f.Status
 		}
-		f.reported, f.readAt = read.Thread, now
+		f.reported, f.readAt = read.Thread, r.now
 	}
-	if stale || relink {
-		f.port = port
-	}
+	f.port = port
 	waits, subscribed := f.Status.waits(), f.subscribed
 	f.subscribed = waits
 	d.lock.Unlock()
@@ -286,14 +308,20 @@ func fatal(err error) bool {
 	return err != nil && !refused
 }
 
-func portIn(result []byte) (port int) {
+// askPort returns the port of the client that a thread was last given to.
+func askPort(conn *connection, id string, mayHang bool) (port int, err error) {
+	var giveUp <-chan time.Time
+	if mayHang {
+		giveUp = time.After(portTime)
+	}
+	result, err := conn.callUnless(giveUp, "mcpServerStatus/list", threadParams{ThreadID: id, ServerName: "codex_tui"}.encode())
 	servers := skim.New(result).Find("data")
 	for range servers.Elements() {
 		if origin, err := url.Parse(servers.Find("httpOrigin").Text()); err == nil && port == 0 {
 			port, _ = strconv.Atoi(origin.Port())
 		}
 	}
-	return port
+	return port, err
 }
 
 // hear takes what the daemon pushes.

@@ -129,6 +129,7 @@ func (ro *rollout) addMeta(meta *skim.Cursor) {
 		ro.Copying = ro.Copying || ro.Phase == agent.Unstarted && string(meta.Find("id").Word()) != ro.ID
 		return
 	}
+	whole := *meta
 	for name := range meta.Members() {
 		switch string(name) {
 		case "id":
@@ -150,7 +151,10 @@ func (ro *rollout) addMeta(meta *skim.Cursor) {
 			ro.Parent = cmp.Or(ro.Parent, subagent.Find("thread_spawn", "parent_thread_id").Text())
 			ro.Internal = ro.Internal || subagent.Err() == nil && subagent.Find("thread_spawn").Err() != nil
 		case "thread_source":
-			ro.Internal = ro.Internal || isInternal(meta.Text())
+			source := meta.Text()
+			if ro.Internal = ro.Internal || isInternal(source); source == sideChat {
+				ro.Parent, ro.Nickname = whole.Find("forked_from_id").Text(), "side chat"
+			}
 		case "agent_nickname":
 			ro.Nickname = meta.Text()
 		case "agent_path":

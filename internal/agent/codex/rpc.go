@@ -21,6 +21,8 @@ const (
 	// callTimeout is far beyond the few milliseconds that a healthy daemon takes.
 	callTimeout = 1500 * time.Millisecond
 	maxMessage  = 16 << 20
+	// lateAnswers is room for the answers to calls that were given up.
+	lateAnswers = 64
 )
 
 // message is JSON-RPC, which the daemon speaks over a WebSocket without the "jsonrpc" member.
@@ -69,7 +71,7 @@ func dial(path string, notify func(message), gone func()) (*connection, error) {
 		return nil, err
 	}
 	socket.SetReadLimit(maxMessage)
-	c := &connection{socket: socket, answers: make(chan message, 1), closed: make(chan struct{})}
+	c := &connection{socket: socket, answers: make(chan message, lateAnswers), closed: make(chan struct{})}
 	c.hangUp = sync.OnceFunc(func() { _ = socket.CloseNow() })
 	go c.listen(notify, gone)
 
@@ -126,6 +128,11 @@ func (c *connection) send(ctx context.Context, m message) error {
 
 // call returns a method's result. After any error but a refusal, the connection is closed.
 func (c *connection) call(method string, params jsontext.Value) (jsontext.Value, error) {
+	return c.callUnless(nil, method, params)
+}
+
+// callUnless is call, but takes it as a refusal if giveUp comes before the answer.
+func (c *connection) callUnless(giveUp <-chan time.Time, method string, params jsontext.Value) (jsontext.Value, error) {
 	ctx, cancel := context.WithTimeout(context.Background(), callTimeout)
 	defer cancel()
 	c.calls++
@@ -141,6 +148,8 @@ func (c *connection) call(method string, params jsontext.Value) (jsontext.Value,
 				return nil, fmt.Errorf("%s: %w", method, answer.Error)
 			}
 			return answer.Result, nil
+		case <-giveUp:
+			return nil, &refusal{method + " has no answer yet"}
 		case <-c.closed:
 			err = errors.New("the daemon hung up")
 		case <-ctx.Done():
@@ -160,10 +169,11 @@ type threadParams struct {
 	Limit        int    `json:"limit,omitzero"`
 }
 
+func (p threadParams) encode() jsontext.Value {
+	encoded, _ := json.Marshal(p, jsontext.AllowInvalidUTF8(true)) // strings and numbers always encode
+	return encoded
+}
+
 func (c *connection) callThread(method string, params threadParams) (jsontext.Value, error) {
-	encoded, err := json.Marshal(params)
-	if err != nil {
-		return nil, err
-	}
-	return c.call(method, encoded)
+	return c.call(method, params.encode())
 }

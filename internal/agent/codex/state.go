@@ -260,6 +260,7 @@ func clientSignals(pass *agent.Pass, r row) []agent.Signal {
 		}
 		return []agent.Signal{signal}
 	}
+	pass.FreshPane(r.client, agent.Loosely) // a title that links it may be about to appear
 	return startupSignals(pass, r.client)
 }
 

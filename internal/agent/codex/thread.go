@@ -16,6 +16,9 @@ import (
 
 const lockFolder = "thread-writer-locks"
 
+// sideChat is the source of a thread that /side opens beside the one that it forks. It counts as that one's subagent.
+const sideChat = "tui_side_chat"
+
 // thread is a session or a subagent, with all that is known of it.
 type thread struct {
 	id, home string
@@ -155,6 +158,8 @@ func (t *thread) parentID() string {
 	switch {
 	case t.rollout != nil && t.rollout.Parent != "":
 		return t.rollout.Parent
+	case t.report != nil && t.report.ThreadSource == sideChat:
+		return t.report.ForkedFromID
 	case t.report != nil:
 		return t.report.ParentThreadID
 	}
