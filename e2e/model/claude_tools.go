@@ -1,5 +1,7 @@
 package model
 
+import "fmt"
+
 // planFile stands for the path that Claude Code makes up for a plan, and names only in its request.
 const planFile = "PLAN_FILE"
 
@@ -61,15 +63,31 @@ type questionsInput[Question any] struct {
 	Questions []Question `json:"questions"`
 }
 
+// Question is one multiple-choice question.
+type Question struct {
+	Text    string
+	Labels  []string
+	Several bool // only Claude Code has this
+}
+
 // AskUserQuestion has Claude Code ask a multiple-choice question.
 func AskUserQuestion(text string, labels ...string) Step {
+	return AskUserQuestions(Question{Text: text, Labels: labels})
+}
+
+// AskUserQuestions has Claude Code ask some questions in one dialog.
+func AskUserQuestions(questions ...Question) Step {
 	type question struct {
 		Question    string   `json:"question"`
 		Header      string   `json:"header"`
 		MultiSelect bool     `json:"multiSelect"`
 		Options     []choice `json:"options"`
 	}
-	return callTool("AskUserQuestion", questionsInput[question]{[]question{{Question: text, Header: "Choice", Options: choices(labels)}}})
+	var input questionsInput[question]
+	for i, q := range questions {
+		input.Questions = append(input.Questions, question{q.Text, fmt.Sprint("Choice ", i+1), q.Several, choices(q.Labels)})
+	}
+	return callTool("AskUserQuestion", input)
 }
 
 // Agent has Claude Code start a subagent, which follows the script of its own prompt.

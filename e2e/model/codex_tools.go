@@ -46,13 +46,22 @@ func AddFile(path string) Step {
 
 // RequestUserInput has Codex ask a multiple-choice question and wait for the answer.
 func RequestUserInput(text string, labels ...string) Step {
+	return RequestUserInputs(Question{Text: text, Labels: labels})
+}
+
+// RequestUserInputs has Codex ask some questions in one dialog.
+func RequestUserInputs(questions ...Question) Step {
 	type question struct {
 		ID       string   `json:"id"`
 		Header   string   `json:"header"`
 		Question string   `json:"question"`
 		Options  []choice `json:"options"`
 	}
-	return callTool("request_user_input", questionsInput[question]{[]question{{"choice", "Choice", text, choices(labels)}}})
+	var input questionsInput[question]
+	for i, q := range questions {
+		input.Questions = append(input.Questions, question{fmt.Sprint("choice", i+1), "Choice", q.Text, choices(q.Labels)})
+	}
+	return callTool("request_user_input", input)
 }
 
 // RequestUserInputAsync has Codex ask a question and carry on without the answer.

@@ -1,5 +1,180 @@
 package cli
 
-import "github.com/spf13/cobra"
+import (
+	"context"
+	"errors"
+	"fmt"
 
-func answerCommands(*Env) []*cobra.Command { return nil }
+	"github.com/spf13/cobra"
+
+	"github.com/flocktop/flocktop/internal/board"
+	"github.com/flocktop/flocktop/internal/control"
+	"github.com/flocktop/flocktop/internal/display"
+	"github.com/flocktop/flocktop/internal/monitor"
+	"github.com/flocktop/flocktop/internal/wire"
+)
+
+func answerCommands(env *Env) []*cobra.Command {
+	return []*cobra.Command{answerCommand(env), sendCommand(env), interruptCommand(env), stopCommand(env), waitCommand(env)}
+}
+
+// actionReport is what a command that acts on a session prints with --json.
+type actionReport struct {
+	Schema  int    `json:"schema"`
+	Session string `json:"session"`
+	Action  string `json:"action"`
+	Prompt  string `json:"prompt,omitzero"`
+	Answer  string `json:"answer,omitzero"`
+}
+
+// promptReport is what `answer --json` prints without a choice.
+type promptReport struct {
+	Schema  int          `json:"schema"`
+	Session string       `json:"session"`
+	Prompt  *wire.Prompt `json:"prompt"`
+}
+
+// errand is one run of a command that acts on a session.
+type errand struct {
+	*Env
+	control *control.Local
+	session board.Session
+	report  actionReport
+	asJSON  bool
+}
+
+// onSession makes a command find the session that its first argument names, and act on it.
+func (env *Env) onSession(command *cobra.Command, act func(ctx context.Context, e *errand, args []string) error) *cobra.Command {
+	e := &errand{Env: env}
+	command.ValidArgsFunction = env.completeSession
+	command.Flags().BoolVar(&e.asJSON, "json", false, "print JSON")
+	command.RunE = func(command *cobra.Command, args []string) error {
+		s, err := env.setup()
+		if err != nil {
+			return err
+		}
+		found, err := env.findQuickly(command.Context(), s, args[0])
+		if err != nil {
+			return err
+		}
+		e.control, e.session = env.control(s), *found
+		e.report = actionReport{Schema: wire.Schema, Session: found.ID, Action: command.Name()}
+		err = act(command.Context(), e, args[1:])
+		if errors.Is(err, board.ErrNoSuchOption) || errors.Is(err, control.ErrBadMessage) {
+			return usageError{err}
+		}
+		return err
+	}
+	return command
+}
+
+// findQuickly is find, without the wait that measuring CPU takes.
+func (env *Env) findQuickly(ctx context.Context, s setup, name string) (*board.Session, error) {
+	m, err := env.monitor(s)
+	if err != nil {
+		return nil, err
+	}
+	b, err := m.Snapshot(ctx, monitor.Query{Hasty: true})
+	if m.Close(); err != nil {
+		return nil, err
+	}
+	if found, err := b.Find(name); !errors.Is(err, board.ErrNoSession) {
+		return found, err
+	}
+	return env.find(ctx, name)
+}
+
+// done says what was done.
+func (e *errand) done(format string, args ...any) error {
+	if e.asJSON {
+		return wire.Write(e.Stdout, e.report, e.Interactive)
+	}
+	_, err := fmt.Fprintf(e.Stdout, "%s: %s\n", e.called(), fmt.Sprintf(format, args...))
+	return err
+}
+
+// called names the session for a person.
+func (e *errand) called() string {
+	if heading := display.Heading(&e.session); heading != e.session.Project && e.session.Project != "" {
+		return fmt.Sprintf("%s in %s (%s)", e.session.Agent, e.session.Project, heading)
+	}
+	return e.session.Agent + " in " + display.Heading(&e.session)
+}
+
+func answerCommand(env *Env) *cobra.Command {
+	var promptID string
+	command := env.onSession(&cobra.Command{
+		Use:   "answer SESSION [allow|deny|OPTION...]",
+		Short: "Print a session's open prompt, or answer it",
+		Long: `Print a session's open prompt, or answer it.
+
+allow is for this once. deny ends the turn. An OPTION is a number or a label, one
+for each question; join several picks for one question with "+".
+
+Unless it is certain that the answer reaches this very prompt, nothing is sent
+and the exit code is 3.`,
+		Example: `  flocktop answer api                       # read it first
+  flocktop answer api allow --prompt 9f2c41 # only if that is still the open one
+  flocktop answer web Postgres 1+3`,
+		Args: someArguments("a session"),
+	}, func(ctx context.Context, e *errand, words []string) error {
+		prompt := e.session.Prompt
+		switch {
+		case promptID != "" && (prompt == nil || prompt.ID != promptID):
+			return &control.RefusedError{Reason: fmt.Sprintf("prompt %s is no longer open", promptID)}
+		case len(words) == 0:
+			return e.printPrompt()
+		}
+		return e.answer(ctx, words)
+	})
+	command.Flags().StringVar(&promptID, "prompt", "", "act only if the open prompt has this `ID`")
+	return command
+}
+
+func someArguments(first string) cobra.PositionalArgs {
+	return func(command *cobra.Command, args []string) error {
+		if len(args) == 0 {
+			return usagef("%s needs %s", command.Name(), first)
+		}
+		return nil
+	}
+}
+
+func (e *errand) printPrompt() error {
+	s := &e.session
+	switch {
+	case s.Prompt == nil:
+		return fmt.Errorf("%s is not asking anything: it is %s", e.called(), s.State)
+	case e.asJSON:
+		return wire.Write(e.Stdout, promptReport{wire.Schema, s.ID, wire.FromSession(s).Prompt}, e.Interactive)
+	}
+	for _, line := range display.Prompt(s, 0) {
+		if _, err := fmt.Fprintln(e.Stdout, line); err != nil {
+			return err
+		}
+	}
+	choices := "allow|deny"
+	if len(s.Prompt.Questions) > 0 {
+		choices = "OPTION...|deny"
+	}
+	if s.Prompt.Answerable {
+		e.remark("answer it with: flocktop answer %s --prompt %s %s", s.ID, s.Prompt.ID, choices)
+	} else {
+		e.remark("flocktop cannot answer this one; go there with: flocktop jump %s", s.ID)
+	}
+	return nil
+}
+
+func (e *errand) answer(ctx context.Context, words []string) (err error) {
+	prompt, answer := e.session.Prompt, words[0]
+	if prompt != nil && len(prompt.Options)+len(prompt.Questions) > 0 {
+		if answer, err = prompt.Understand(words); err != nil {
+			return err
+		}
+	}
+	if err := e.control.Answer(ctx, e.session, answer); err != nil {
+		return err
+	}
+	e.report.Prompt, e.report.Answer = prompt.ID, answer
+	return e.done("%s", display.Answered(prompt, answer))
+}

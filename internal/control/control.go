@@ -5,12 +5,10 @@
 package control
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"time"
 
-	"github.com/flocktop/flocktop/internal/board"
 	"github.com/flocktop/flocktop/internal/config"
 	"github.com/flocktop/flocktop/internal/monitor"
 	"github.com/flocktop/flocktop/internal/store"
