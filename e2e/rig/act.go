@@ -1,7 +1,7 @@
 package rig
 
 import (
-	"fmt"
+	"regexp"
 	"strings"
 )
 
@@ -25,10 +25,5 @@ func (w *World) Absent(path string) {
 // UntilBoxHolds waits until the message box has exactly this draft.
 func (a *Agent) UntilBoxHolds(draft string) {
 	a.w.Helper()
-	a.w.Until(func() error {
-		if screen := strings.ReplaceAll(a.Screen(), "\u00a0", " "); !strings.Contains(screen, strings.TrimSpace("─\n"+a.cursor+" "+draft)+"\n─") {
-			return fmt.Errorf("the message box does not hold %q", draft)
-		}
-		return nil
-	})
+	a.UntilMatches("─\n" + a.cursor + `.?` + regexp.QuoteMeta(draft) + "\n─")
 }

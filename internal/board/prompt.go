@@ -82,6 +82,17 @@ func (p *Prompt) Takes(answer string) error {
 	return nil
 }
 
+// Labels returns the labels that an answer picks for each question. The prompt must take the answer.
+func (p *Prompt) Labels(answer string) [][]string {
+	labels := make([][]string, len(p.Questions))
+	for i, picks := range Picks(answer) {
+		for _, pick := range picks {
+			labels[i] = append(labels[i], p.Questions[i].Options[pick].Label)
+		}
+	}
+	return labels
+}
+
 // Understand turns what a person typed into an answer: a word for each question,
 // which is an option's id or label, or several of those joined by "+".
 func (p *Prompt) Understand(words []string) (string, error) {

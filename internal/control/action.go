@@ -19,6 +19,8 @@ import (
 const (
 	// patience is how long an agent may take to react.
 	patience = 5 * time.Second
+	// redrawTime is how long its screen may trail its state.
+	redrawTime = 1500 * time.Millisecond
 	// lookEvery is the pace at which it is looked at meanwhile.
 	lookEvery = 40 * time.Millisecond
 )

@@ -78,17 +78,9 @@ func (a *action) answerByKeys(ctx context.Context, promptID, answer string) erro
 	if err != nil {
 		return err
 	}
-	if dialog := a.Handle.Dialog; dialog != nil && time.Until(dialog.ReadyAt) > 0 {
-		if err := errors.Join(pause(ctx, min(time.Until(dialog.ReadyAt), time.Second)), a.look(ctx)); err != nil {
-			return refuse("%v", err)
-		}
-		if err := a.checkPrompt(promptID); err != nil {
-			return err
-		}
-	}
-	dialog := a.Handle.Dialog
-	if dialog == nil {
-		return refuse("%v", agent.ErrNoDialog)
+	dialog, err := a.armedDialog(ctx, promptID)
+	if err != nil {
+		return err
 	}
 	var last agent.Step
 	for pressed := range mostKeys {
@@ -100,6 +92,31 @@ func (a *action) answerByKeys(ctx context.Context, promptID, answer string) erro
 		}
 	}
 	return fmt.Errorf("the dialog is still open after %d keys", mostKeys)
+}
+
+// armedDialog waits for the prompt's dialog to be drawn, and then to take keys.
+func (a *action) armedDialog(ctx context.Context, promptID string) (*agent.Dialog, error) {
+	lookAgain := func() error {
+		if err := a.look(ctx); err != nil {
+			return refuse("%v", err)
+		}
+		return a.checkPrompt(promptID)
+	}
+	err := until(ctx, redrawTime, func() (bool, error) {
+		if a.Handle.Dialog != nil {
+			return true, nil
+		}
+		return false, lookAgain()
+	})
+	if err == nil && time.Until(a.Handle.Dialog.ReadyAt) > 0 {
+		if err = pause(ctx, min(time.Until(a.Handle.Dialog.ReadyAt), redrawTime)); err == nil {
+			err = lookAgain()
+		}
+	}
+	if errors.Is(err, ErrTimedOut) || err == nil && a.Handle.Dialog == nil {
+		return nil, refuse("%v", agent.ErrNoDialog)
+	}
+	return a.Handle.Dialog, err
 }
 
 // pressNext presses the key that the screen calls for, and waits for the screen to take it.

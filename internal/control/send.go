@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"strings"
-	"time"
 	"unicode"
 	"unicode/utf8"
 
@@ -108,6 +107,9 @@ func (a *action) sendByKeys(ctx context.Context, text string) error {
 
 // holds reports whether a message box has a text, its end, or the mark that stands for a long paste.
 func holds(draft, text string) bool {
+	if strings.HasPrefix(text, "/") && strings.HasPrefix(draft, text) { // a hint of its arguments may follow
+		return true
+	}
 	return agent.Shows(draft, text, agent.End) || strings.HasPrefix(draft, "[Pasted ") && strings.HasSuffix(draft, "]")
 }
 
@@ -131,8 +133,6 @@ func (a *action) openBox(ctx context.Context) (console terminal.Console, draft s
 	if a.Handle.Box == nil {
 		return nil, "", refuse("flocktop does not know the screen of %s", a.Agent)
 	}
-	// A screen can trail the state by a moment.
-	const redrawTime = time.Second
 	err = until(ctx, redrawTime, func() (ok bool, err error) {
 		screen, err := console.ReadTyped(ctx)
 		draft, ok = a.Handle.Box.Read(screen)

@@ -17,11 +17,7 @@ func Answered(p *board.Prompt, answer string) string {
 		return "denied " + text.Line(p.Text, gist)
 	}
 	var answers []string
-	for i, picks := range board.Picks(answer) {
-		var labels []string
-		for _, pick := range picks {
-			labels = append(labels, p.Questions[i].Options[pick].Label)
-		}
+	for _, labels := range p.Labels(answer) {
 		answers = append(answers, strings.Join(labels, " + "))
 	}
 	return "answered " + strings.Join(answers, "; ")

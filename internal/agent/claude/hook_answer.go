@@ -125,40 +125,22 @@ func (d *heldDialog) Reply(option string) ([]byte, error) {
 	return json.Marshal(reply)
 }
 
-// withAnswer adds an answer, such as "2" or "2 1+3", to the input of an AskUserQuestion.
+// withAnswer adds the picked options to the input of an AskUserQuestion.
 func withAnswer(input []byte, answer string) ([]byte, error) {
-	var (
-		members map[string]jsontext.Value
-		asked   struct {
-			Questions []struct {
-				Text    string `json:"question"`
-				Options []struct {
-					Label string `json:"label"`
-				} `json:"options"`
-			} `json:"questions"`
-		}
-	)
-	if err := errors.Join(json.Unmarshal(input, &members), json.Unmarshal(input, &asked)); err != nil {
+	asked := board.Prompt{Questions: agent.Questions(skim.New(input)).Questions}
+	if err := asked.Takes(answer); err != nil {
 		return nil, err
 	}
-	words, answers := strings.Fields(answer), map[string]string{}
-	if len(words) != len(asked.Questions) {
-		return nil, fmt.Errorf("%q does not answer each question", answer)
+	picked := map[string]string{}
+	for i, labels := range asked.Labels(answer) {
+		picked[asked.Questions[i].Text] = strings.Join(labels, ", ")
 	}
-	for i, question := range asked.Questions {
-		var labels []string
-		for id := range strings.SplitSeq(words[i], "+") {
-			number, _ := strconv.Atoi(id)
-			if number < 1 || number > len(question.Options) {
-				return nil, fmt.Errorf("the question has no option %q", id)
-			}
-			labels = append(labels, question.Options[number-1].Label)
-		}
-		answers[question.Text] = strings.Join(labels, ", ")
-	}
-	var err error
-	if members["answers"], err = json.Marshal(answers, json.Deterministic(true)); err != nil {
+	var members map[string]jsontext.Value
+	readErr := json.Unmarshal(input, &members)
+	answers, writeErr := json.Marshal(picked, json.Deterministic(true))
+	if err := errors.Join(readErr, writeErr); err != nil {
 		return nil, err
 	}
+	members["answers"] = answers
 	return json.Marshal(members, json.Deterministic(true))
 }

@@ -110,7 +110,8 @@ func waitSignal(pass *agent.Pass, r *run, s *session, signal *agent.Signal) {
 		if s != nil && (s.hasRunningSubagent() || len(s.main.Calls) > 0) {
 			return
 		}
-		if signal.State, signal.Since = board.Idle, time.Time{}; slices.ContainsFunc(r.process.Children(), isToolShell) {
+		signal.State, signal.Since = board.Idle, time.Time{}
+		if slices.ContainsFunc(r.process.Children(), isToolShell) {
 			signal.Reason = board.Background
 		}
 		return
