@@ -219,7 +219,7 @@ func TestTheDaemonIsLeftAloneUnlessAThreadWaits(t *testing.T) {
 		d.set(id, status, "")
 		m.list()
 	}
-	once := []string{"initialize ", "initialized ", "mcpServerStatus/list " + id + "codex_tui", "thread/read " + id}
+	once := []string{"initialize ", "initialized ", "thread/read " + id, "mcpServerStatus/list " + id + "codex_tui"}
 	equal(t, "calls while it is idle or works", d.called(), slices.Concat(once, once))
 }
 
