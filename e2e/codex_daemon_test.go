@@ -114,3 +114,21 @@ func TestCodexIsFoundInAnyHome(t *testing.T) {
 		w.ExpectOnly(personal.ID(), work.ID())
 	})
 }
+
+func TestASideChatOrASuspendedCodexCostsNoSessionItsPane(t *testing.T) {
+	rig.Story(t, func(w *rig.World) {
+		api, web := w.StartCodex(rig.Launch{}), w.StartCodex(rig.Launch{Dir: rig.Web})
+		api.Chat("Fix the login", "The login works.")
+		web.Chat("Fix the page", "The page works.")
+		w.Model.Script("What is a nonce", model.Say("A number used once."))
+		api.Submit("/side What is a nonce")
+		api.UntilShows("A number used once.")
+		api.Expect(rig.Is("idle/done"), api.InItsPane(), rig.HasSubagent("ended"))
+
+		// The daemon asks the client for its port, and a stopped one does not say.
+		w.Signal(web.PID, "STOP")
+		web.Expect(rig.Is("idle/suspended"), web.InItsPane())
+		api.Expect(api.InItsPane(), rig.Linked("exact"))
+		w.ExpectOnly(api.ID(), web.ID())
+	})
+}

@@ -392,3 +392,42 @@ func TestATranscriptIsFoundWhateverItsFolderIsCalled(t *testing.T) {
 		equal(t, "title", m.session(idA).Title, "Hello")
 	}
 }
+
+func TestASubagentThatCameWithABranchIsNotBilledAgain(t *testing.T) {
+	m := newMachine(t, noon)
+	m.claude(10, idA)
+	own := m.session(idA).Usage.Total()
+	m.write(".claude/projects/-work-api/"+idA+"/subagents/agent-a1.jsonl",
+		m.typed("Task")+m.answer("msg_old", "Before.", `,"sessionId":"`+idB+`"`)+m.answer("msg_new", "After.", `,"sessionId":"`+idA+`"`))
+	equal(t, "the subagent's tokens", m.session(idA).Usage.Total()-own, 110)
+}
+
+func TestCompactionEndsAFailure(t *testing.T) {
+	m := newMachine(t, noon)
+	m.claude(10, idA)
+	m.append(transcriptOf(idA), m.typed("Go")+m.answer("e", "Prompt is too long", `,"isApiErrorMessage":true`))
+	equal(t, "before", standing(m.session(idA)), "waiting/error")
+	m.append(transcriptOf(idA), `{"type":"system","subtype":"compact_boundary"}`+"\n")
+	equal(t, "after", standing(m.session(idA)), "idle/done")
+}
+
+func TestTheFirstOpenCallIsTheLastAction(t *testing.T) {
+	m := newMachine(t, noon)
+	m.register(m.claude(10, idA), idA, "busy")
+	m.append(transcriptOf(idA), m.typed("Go")+m.bash("t1", "sleep 6")+m.bash("t2", "touch c"))
+	equal(t, "last action", m.session(idA).LastAction, "Bash: sleep 6")
+}
+
+func TestAClosingQuestionCanBeAWait(t *testing.T) {
+	m := newMachine(t, noon)
+	m.claude(10, idA)
+	m.append(transcriptOf(idA), m.typed("Go")+m.answer("q", "It is done.\nShall I push?"))
+	equal(t, "by default", standing(m.session(idA)), "idle/asked")
+	mon := m.open()
+	defer mon.Close()
+	mon.QuestionsWait = true
+	target, err := mon.Target(t.Context(), "claude:"+idA)
+	check(t, err)
+	equal(t, "on request", []string{standing(&target.Session), promptOf(&target.Session)}, []string{"waiting/question", "Shall I push?"})
+	equal(t, "it takes a message, not an answer", []bool{target.TurnOver, target.Prompt.Answerable}, []bool{true, false})
+}
