@@ -40,7 +40,7 @@ func (b *liveBackend) publish(next *board.Board) {
 	b.boards <- next
 }
 
-func runBoard(ctx context.Context, env *Env) error {
+func runBoard(ctx context.Context, env *Env, popup bool) error {
 	m, s, err := env.open()
 	if err != nil {
 		return err
@@ -56,7 +56,9 @@ func runBoard(ctx context.Context, env *Env) error {
 		defer close(backend.boards)
 		watched <- m.Watch(ctx, backend.publish)
 	}()
-	err = tui.Run(ctx, backend, screenOptions(s.config.Board))
+	options := screenOptions(s.config.Board)
+	options.Popup = popup
+	err = tui.Run(ctx, backend, options)
 	stop()
 	return cmp.Or(<-watched, err)
 }

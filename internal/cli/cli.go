@@ -77,6 +77,7 @@ func (env *Env) remark(format string, args ...any) {
 
 func rootCommand(env *Env) *cobra.Command {
 	var list listOptions
+	var popup bool
 	root := &cobra.Command{
 		Use:   "flocktop",
 		Short: "top and an inbox for AI coding agents",
@@ -92,12 +93,13 @@ not a terminal.`,
 			if list.json || !env.Interactive {
 				return list.run(command.Context(), env)
 			}
-			return runBoard(command.Context(), env)
+			return runBoard(command.Context(), env, popup)
 		},
 	}
 	root.SetHelpCommand(helpCommand())
 	root.SetVersionTemplate("flocktop {{.Version}}\n")
 	root.Flags().BoolVar(&list.json, "json", false, "print the board once, as JSON")
+	root.Flags().BoolVar(&popup, "popup", false, "quit after a jump, and on Esc: for a tmux popup")
 	for _, group := range []struct {
 		title    string
 		commands []*cobra.Command

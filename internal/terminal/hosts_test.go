@@ -201,3 +201,21 @@ func TestNeovimAnswers(t *testing.T) {
 		t.Errorf("another protocol reads as %v", err)
 	}
 }
+
+func TestAPaneIsOnShowOnlyIfTheTmuxAroundItIs(t *testing.T) {
+	s := newScene(t, "linux", "tmux: server", map[string]string{"TMUX": "/inner,10,0"})
+	s.add(20, 1, "tmux: server", "", nil)
+	s.add(21, 20, "tmux: client", "/dev/pts/1", map[string]string{"TMUX": "/outer,20,0"})
+	for active, want := range map[string]bool{"1": true, "0": false} {
+		s.standIn("tmux", `*/inner*) printf '%%1\t/dev/ttys004\t0\t1\ta:0.0\t\nclient\t/dev/pts/1\t21\t1\tfocused\t3.4\t%%1\ta\n';;
+*) printf '%%5\t/dev/pts/1\t0\t`+active+`\tb:0.0\t\nclient\t/dev/pts/0\t30\t1\tfocused\t3.4\t%%5\tb\n';;`)
+		table, directory, now := s.table(), NewDirectory(s.hosts, func() {}), time.Now()
+		pane, _ := directory.Pane(t.Context(), now, table.Get(agentPID), 0)
+		if got := directory.OnShow(t.Context(), now, pane, table, now); got != want {
+			t.Errorf("with the outer pane's active flag at %s, it is on show: %t", active, got)
+		}
+		if directory.OnShow(t.Context(), now, pane, table, now.Add(time.Second)) {
+			t.Error("a listing from before the turn ended counts as a look")
+		}
+	}
+}
