@@ -49,6 +49,7 @@ type kittyRequest struct {
 		Match  string `json:"match,omitzero"`
 		Extent string `json:"extent,omitzero"`
 		Data   string `json:"data,omitzero"`
+		Styled bool   `json:"ansi,omitzero"`
 	} `json:"payload"`
 }
 
@@ -135,6 +136,12 @@ func (k kitty) Read(ctx context.Context, pane board.Terminal) (string, error) {
 		return k.windowOnly.Read(ctx, pane)
 	}
 	return k.ask(ctx, pane.Address, kittyRead(pane.Pane))
+}
+
+func (k kitty) readStyled(ctx context.Context, pane board.Terminal) (string, error) {
+	request := kittyRead(pane.Pane)
+	request.Payload.Styled = true
+	return k.ask(ctx, pane.Address, request)
 }
 
 func (k kitty) Focus(ctx context.Context, pane board.Terminal) (Focused, error) {

@@ -52,6 +52,10 @@ func (w wezterm) Read(ctx context.Context, pane board.Terminal) (string, error) 
 	return w.cli(pane.Address, "get-text", "--pane-id", pane.Pane).run(ctx)
 }
 
+func (w wezterm) readStyled(ctx context.Context, pane board.Terminal) (string, error) {
+	return w.cli(pane.Address, "get-text", "--escapes", "--pane-id", pane.Pane).run(ctx)
+}
+
 func (w wezterm) Focus(ctx context.Context, pane board.Terminal) (Focused, error) {
 	_, err := w.cli(pane.Address, "activate-pane", "--pane-id", pane.Pane).run(ctx)
 	return Focused{}, err

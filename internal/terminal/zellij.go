@@ -76,6 +76,10 @@ func (z *zellij) Read(ctx context.Context, pane board.Terminal) (string, error) 
 	return z.action(pane.Address, "dump-screen", "--pane-id", pane.Pane).run(ctx)
 }
 
+func (z *zellij) readStyled(ctx context.Context, pane board.Terminal) (string, error) {
+	return z.action(pane.Address, "dump-screen", "--ansi", "--pane-id", pane.Pane).run(ctx)
+}
+
 func (z *zellij) Focus(ctx context.Context, pane board.Terminal) (focused Focused, err error) {
 	focused.Attach = attachCommand("ZELLIJ_SESSION_NAME", "zellij", "attach", pane.Server)
 	switch {
