@@ -78,7 +78,7 @@ func (b *Backend) act(ctx context.Context, id string, turns ...turn) error {
 func (b *Backend) Answer(ctx context.Context, s board.Session, option string) error {
 	working := turn{state: board.Working, reason: board.Tool}
 	switch {
-	case option == "deny":
+	case option == board.Deny:
 		return b.Interrupt(ctx, s)
 	case s.Reason == board.Question:
 		return b.act(ctx, s.ID, working, turn{state: board.Waiting, reason: board.Plan, prompt: permission(samplePlan, "")})

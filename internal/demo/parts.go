@@ -18,7 +18,7 @@ func pane(session string, window, id int) *board.Terminal {
 }
 
 func permission(text, detail string) *board.Prompt {
-	return &board.Prompt{Text: text, Detail: detail, Answerable: true, Options: []board.Option{{ID: "allow", Label: "Yes"}, {ID: "deny", Label: "No"}}}
+	return &board.Prompt{Text: text, Detail: detail, Answerable: true, Options: []board.Option{{ID: board.Allow, Label: "Yes"}, {ID: board.Deny, Label: "No"}}}
 }
 
 // question takes each choice as "label: what it means".

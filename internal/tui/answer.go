@@ -11,11 +11,6 @@ import (
 	"github.com/flocktop/flocktop/internal/display"
 )
 
-const (
-	allow = "allow"
-	deny  = "deny"
-)
-
 func answering(option string) func(*model) tea.Cmd {
 	return func(m *model) tea.Cmd { return m.answer(option) }
 }
@@ -30,7 +25,7 @@ func (m *model) answer(option string) tea.Cmd {
 		return nil
 	}
 	// To say no, one need not have read to the end.
-	if option != deny && !m.aim.whole {
+	if option != board.Deny && !m.aim.whole {
 		m.readOn()
 		return nil
 	}
@@ -56,13 +51,15 @@ func (m *model) whyNot(s *board.Session, option string) string {
 		return "This one cannot be answered from the board. enter goes there."
 	case m.answered(s):
 		return "You have answered this one."
-	case option == deny:
+	case option == board.Deny:
 		return ""
 	case isCut(p):
 		return "This is too long to be shown whole here. enter goes there."
+	case len(p.Options) == 0:
+		return "This takes more than one key. enter goes there, and d declines."
 	case optionAt(p, option) >= 0:
 		return ""
-	case optionAt(p, allow) >= 0:
+	case optionAt(p, board.Allow) >= 0:
 		return "This takes a to allow, or d to deny."
 	}
 	return "This takes a digit from 1 to " + strconv.Itoa(len(p.Options)) + ", or d to decline."
@@ -75,13 +72,11 @@ func optionAt(p *board.Prompt, id string) int {
 }
 
 func answerErrand(p *board.Prompt, option string) errand {
-	const enough = 60 // cells
-	subject := display.Wrap(display.Plain, p.Text, 0)[0].Cut(enough).String()
 	switch option {
-	case allow:
-		return errand{verb: verb{"allowing", "allowed"}, prompt: p.ID, result: "allowed " + subject}
-	case deny:
-		return errand{verb: verb{"denying", "denied"}, prompt: p.ID, result: "denied " + subject}
+	case board.Allow:
+		return errand{verb: verb{"allowing", "allowed"}, prompt: p.ID, result: display.Answered(p, option)}
+	case board.Deny:
+		return errand{verb: verb{"denying", "denied"}, prompt: p.ID, result: display.Answered(p, option)}
 	}
 	return errand{verb: verb{"answering", "answered"}, prompt: p.ID, result: "answered " + p.Options[optionAt(p, option)].Label}
 }

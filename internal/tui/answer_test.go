@@ -19,7 +19,7 @@ import (
 func asks(name string, pid int, promptID string) board.Session {
 	s := waits(session(name, pid))
 	s.Since = noon().Add(time.Duration(pid-60) * time.Minute)
-	s.Prompt = &board.Prompt{ID: promptID, Text: "Bash: make " + name, Answerable: true, Options: []board.Option{{ID: allow}, {ID: deny}}}
+	s.Prompt = &board.Prompt{ID: promptID, Text: "Bash: make " + name, Answerable: true, Options: []board.Option{{ID: board.Allow}, {ID: board.Deny}}}
 	return s
 }
 
@@ -148,6 +148,8 @@ func TestAPromptBehindAnotherTabIsShownFirst(t *testing.T) {
 }
 
 func TestWhatCannotBeAnsweredSaysWhatCan(t *testing.T) {
+	several := asks("ant", 1, "p1")
+	several.Reason, several.Prompt.Options = board.Question, nil
 	cut := asks("ant", 1, "p1")
 	cut.Prompt.Text = strings.Repeat("x", agent.MaxPrompt) + "…"
 	for _, c := range []struct {
@@ -159,6 +161,7 @@ func TestWhatCannotBeAnsweredSaysWhatCan(t *testing.T) {
 		{asks("ant", 1, "p1"), "2", "takes a to allow"},
 		{demo.Board(noon()).Sessions[1], "a", "from 1 to 3"},
 		{demo.Board(noon()).Sessions[1], "4", "from 1 to 3"},
+		{several, "1", "more than one key"},
 		{cut, "a", "too long"},
 	} {
 		ui := start(t, boardOf(c.s))

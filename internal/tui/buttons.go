@@ -56,8 +56,10 @@ func (m *model) sessionButtons(s *board.Session) []button {
 	}
 }
 
+func takesOneKey(p *board.Prompt) bool { return p.Answerable && len(p.Options) > 0 && !isCut(p) }
+
 func goThere(s *board.Session) string {
-	if s.Prompt != nil && s.Prompt.Answerable && !isCut(s.Prompt) {
+	if s.Prompt != nil && takesOneKey(s.Prompt) {
 		return "go there"
 	}
 	return "answer it there"
@@ -72,15 +74,15 @@ func (m *model) answerButtons(s *board.Session) []button {
 	if early {
 		m.clock.ChangesAt(m.aim.readyAt)
 	}
-	yes := button{key: "a", meaning: "allow once", run: answering(allow), dimmed: early}
-	no := button{key: "d", meaning: "deny", run: answering(deny), dimmed: early}
+	yes := button{key: "a", meaning: "allow once", run: answering(board.Allow), dimmed: early}
+	no := button{key: "d", meaning: "deny", run: answering(board.Deny), dimmed: early}
 	switch {
-	case optionAt(p, allow) < 0:
+	case optionAt(p, board.Allow) < 0:
 		yes.key, yes.meaning, yes.run, no.meaning = "1-"+strconv.Itoa(min(len(p.Options), 9)), "choose", nil, "decline"
 	case s.Reason == board.Plan:
 		yes.meaning, no.meaning = "approve", "reject"
 	}
-	if isCut(p) {
+	if !takesOneKey(p) {
 		return []button{no}
 	}
 	if !m.aim.whole {

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	tea "charm.land/bubbletea/v2"
+
+	"github.com/flocktop/flocktop/internal/board"
 )
 
 // binding ties keys to an action. The footer, the help and the manual are all made from these.
@@ -31,8 +33,8 @@ func bindings() []binding {
 		{keys: []string{"home", "g"}, help: "To the top", screens: everyScreen, run: with((*model).move, -far)},
 		{keys: []string{"end", "G"}, help: "To the bottom", screens: everyScreen, run: with((*model).move, far)},
 
-		{keys: []string{"a"}, help: "Allow this once, or approve the plan", screens: sessionScreens, onSession: true, run: answering(allow)},
-		{keys: []string{"d"}, help: "Deny, which ends the turn", screens: sessionScreens, onSession: true, run: answering(deny)},
+		{keys: []string{"a"}, help: "Allow this once, or approve the plan", screens: sessionScreens, onSession: true, run: answering(board.Allow)},
+		{keys: []string{"d"}, help: "Deny, which ends the turn", screens: sessionScreens, onSession: true, run: answering(board.Deny)},
 		{keys: strings.Split("123456789", ""), label: "1-9", help: "Choose that answer to a question", screens: sessionScreens, onSession: true, run: (*model).choose},
 		{keys: []string{"w"}, help: "Select the longest wait", hint: "longest wait", urgency: 6, screens: sessionScreens, when: (*model).waitsElsewhere, run: (*model).showLongestWait},
 		{keys: []string{"W"}, help: "Go to the longest wait's terminal", screens: sessionScreens, run: (*model).jumpToLongestWait},
