@@ -59,6 +59,7 @@ func TestAnyToolPutsItselfOnTheBoard(t *testing.T) {
 		pane.Press("Enter")
 		w.ExpectSession("deployer:42", rig.Is("idle/done"), rig.LastDid("Deployed"))
 
+		w.Refused("share", "stop", "--yes", "deployer:42")
 		w.Kill(tool)
 		w.ExpectEnded("deployer:42", rig.Is("ended"))
 		w.UntilGone(watcher)

@@ -57,8 +57,9 @@ type Evidence struct {
 
 // Prompt is what a waiting session asks.
 type Prompt struct {
-	ID   string `json:"id"`
-	Text string `json:"text"`
+	ID         string `json:"id"`
+	Text       string `json:"text"`
+	Answerable bool   `json:"answerable"`
 }
 
 // Terminal is where a session runs.

@@ -74,3 +74,8 @@ func (w *World) ShareHooks() {
 	w.Must(os.MkdirAll(w.watcher.state+"/flocktop", 0o700))
 	w.Must(os.Symlink(hooks, w.watcher.state+"/flocktop/hooks"))
 }
+
+// Answerable checks that flocktop has a way to answer the prompt.
+func Answerable(s Session) error {
+	return same("prompt.answerable", s.Prompt != nil && s.Prompt.Answerable, true)
+}

@@ -39,8 +39,8 @@ func newDesk(t *testing.T) *desk {
 	return d
 }
 
-func (d *desk) start(pid, parent int, age time.Duration, args ...string) *proctest.Process {
-	return d.system.Add(&proctest.Process{Args: args, Stat: proc.Stat{
+func (d *desk) start(pid, parent int, age time.Duration, args ...string) {
+	d.system.Add(&proctest.Process{Args: args, Stat: proc.Stat{
 		ID: proc.ID{PID: pid, Start: uint64(pid)}, PPID: parent, Name: args[0], StartedAt: d.now.Add(-age),
 	}})
 }

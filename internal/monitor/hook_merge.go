@@ -131,7 +131,8 @@ func (p *pass) rowFromHook(file *hookFile, sender *proc.Process, rows []*row) *r
 		}
 		return r
 	}
-	r.Process, r.Cwd = sender, cmp.Or(r.Cwd, sender.Cwd())
+	// It may serve other sessions too, or be the user's shell, so it is never signalled for this one.
+	r.Process, r.Hosted, r.Cwd = sender, true, cmp.Or(r.Cwd, sender.Cwd())
 	r.Linked(board.Inferred, "hook", "it is the nearest of the hook's ancestors that still runs")
 	return r
 }

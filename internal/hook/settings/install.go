@@ -162,7 +162,7 @@ func (t Target) report(d *document) Report {
 	}
 
 	if !d.value.IsStandard() {
-		report.Advice = append(report.Advice, "This file has a comment or a trailing comma. They were kept, but the agent may read only plain JSON.")
+		report.Advice = append(report.Advice, "This file has a comment or a trailing comma. Those were kept, but an agent that reads only plain JSON skips the whole file.")
 	}
 	if textOf(valueOf(d.root, "disableAllHooks")) == "true" {
 		report.Advice = append(report.Advice, `No hook runs while this file sets "disableAllHooks".`)

@@ -95,11 +95,12 @@ func (s style) placeLast(container hujson.ValueTrimmed, depth int) {
 // removeItem undoes an add, and keeps the comments that stood before the item.
 func removeItem(container hujson.ValueTrimmed, i int) {
 	items, next := itemsOf(container)
-	if i+1 < len(items) {
+	switch trailingComma := items[i].tail.AfterExtra != nil; {
+	case i+1 < len(items):
 		next = &items[i+1].head.BeforeExtra
-	} else if i > 0 && items[i].tail.AfterExtra != nil && items[i-1].tail.AfterExtra == nil {
-		items[i-1].tail.AfterExtra = hujson.Extra{}
-	} else if i > 0 && items[i].tail.AfterExtra == nil && items[i-1].tail.AfterExtra != nil {
+	case i > 0 && trailingComma:
+		items[i-1].tail.AfterExtra = append(hujson.Extra{}, items[i-1].tail.AfterExtra...)
+	case i > 0:
 		*next, items[i-1].tail.AfterExtra = slices.Concat(items[i-1].tail.AfterExtra, *next), nil
 	}
 	kept, space := splitComments(items[i].head.BeforeExtra)
