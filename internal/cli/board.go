@@ -3,6 +3,8 @@ package cli
 import (
 	"cmp"
 	"context"
+	"sync"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -11,6 +13,7 @@ import (
 	"github.com/flocktop/flocktop/internal/control"
 	"github.com/flocktop/flocktop/internal/demo"
 	"github.com/flocktop/flocktop/internal/monitor"
+	"github.com/flocktop/flocktop/internal/notify"
 	"github.com/flocktop/flocktop/internal/tui"
 )
 
@@ -51,13 +54,28 @@ func runBoard(ctx context.Context, env *Env, popup bool) error {
 	backend := &liveBackend{Local: env.control(s), monitor: m, boards: make(chan *board.Board, 1)}
 
 	ctx, stop := context.WithCancel(ctx)
+	publish := backend.publish
+	var sending sync.WaitGroup
+	defer sending.Wait()
+	if !popup { // it is gone too soon to remind, withdraw or be clicked
+		sender := env.sender(s, "board", false)
+		sending.Go(func() { sender.Run(ctx) })
+		publish = func(b *board.Board) {
+			backend.publish(b)
+			sender.Offer(b)
+		}
+	}
 	watched := make(chan error, 1)
 	go func() {
 		defer close(backend.boards)
-		watched <- m.Watch(ctx, backend.publish)
+		watched <- m.Watch(ctx, publish)
 	}()
 	options := screenOptions(s.config.Board)
 	options.Popup = popup
+	options.Quiet = func() (time.Time, bool) {
+		quiet, _ := notify.QuietAt(s.dirs.State, env.Now()) // doctor reports a file that cannot be read
+		return quiet.Until, quiet.On
+	}
 	err = tui.Run(ctx, backend, options)
 	stop()
 	return cmp.Or(<-watched, err)

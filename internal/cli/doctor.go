@@ -29,24 +29,27 @@ type doctorReport struct {
 	Places   []wire.Place   `json:"places"`
 	Problems []wire.Problem `json:"problems"`
 	Notes    []wire.Problem `json:"notes"`
+	Alerts   alertsReport   `json:"alerts"`
 }
 
 func doctorCommand(env *Env) *cobra.Command {
-	var asJSON bool
+	var asJSON, testAlert bool
 	command := &cobra.Command{
 		Use:   "doctor",
-		Short: "Say where flocktop looked, and what it could not read",
-		Long: `Say where flocktop looked, and what it could not read.
+		Short: "Say where flocktop looked, what it could not read, and how it sends alerts",
+		Long: `Say where flocktop looked, what it could not read, and how it sends alerts.
 
-A problem makes the board less complete, and the exit code 1. A note is an
-oddity that flocktop read past.`,
+A problem makes the board less complete or loses alerts, and makes the exit
+code 1. A note is an oddity that flocktop read past.`,
 		Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) (err error) {
-			b, system := env.examine(command.Context()), runtime.GOOS+"/"+runtime.GOARCH
+			e := env.examine(command.Context(), testAlert)
+			b, system := e.board, runtime.GOOS+"/"+runtime.GOARCH
 			if asJSON {
 				err = wire.Write(env.Stdout, doctorReport{
 					Schema: wire.Schema, Version: version(), System: system, OK: len(b.Problems) == 0, Counts: wire.Counts(b.Counts()),
 					Places: wire.FromPlaces(b.Places), Problems: wire.FromProblems(b.Problems), Notes: wire.FromProblems(b.Notes),
+					Alerts: e.alerts,
 				}, env.Interactive)
 			} else {
 				err = env.printExamination(b, system)
@@ -58,6 +61,7 @@ oddity that flocktop read past.`,
 		},
 	}
 	command.Flags().BoolVar(&asJSON, "json", false, "print JSON")
+	command.Flags().BoolVar(&testAlert, "test-alert", false, "send an alert to each channel, even if it is quiet, and say how each fared")
 	return command
 }
 
@@ -67,6 +71,7 @@ func checks() []func(*examination) {
 		checkWatching,
 		checkConfig,
 		checkFolders,
+		checkAlerts,
 		checkHooks,
 	}
 }
@@ -76,6 +81,9 @@ type examination struct {
 	setup
 	env   *Env
 	board *board.Board
+
+	testAlert bool
+	alerts    alertsReport
 }
 
 // place adds a line to the table.
@@ -99,12 +107,12 @@ func (e *examination) finding(source, message string) board.Problem {
 }
 
 // examine goes on past each failure, so that one run names them all.
-func (env *Env) examine(ctx context.Context) *board.Board {
+func (env *Env) examine(ctx context.Context, testAlert bool) *examination {
 	s, configErr := env.setup()
-	e := &examination{setup: s, env: env, board: new(board.Board)}
+	e := &examination{setup: s, env: env, board: new(board.Board), testAlert: testAlert}
 	if s.home == "" {
 		e.problem("config", configErr)
-		return e.board
+		return e
 	}
 	m, err := env.monitor(s)
 	if err == nil {
@@ -119,7 +127,7 @@ func (env *Env) examine(ctx context.Context) *board.Board {
 	for _, check := range checks() {
 		check(e)
 	}
-	return e.board
+	return e
 }
 
 func checkWatching(e *examination) { e.problem("watching", files.CanWatch()) }

@@ -8,13 +8,14 @@ import (
 	"reflect"
 	"runtime"
 	"runtime/debug"
+	"sync"
 	"syscall"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/flocktop/flocktop/internal/board"
-	"github.com/flocktop/flocktop/internal/notify"
+	"github.com/flocktop/flocktop/internal/monitor"
 	"github.com/flocktop/flocktop/internal/wire"
 )
 
@@ -26,11 +27,17 @@ type watchOptions struct {
 func watchCommand(env *Env) *cobra.Command {
 	var o watchOptions
 	command := &cobra.Command{
-		Use:     "watch --json",
-		Short:   "Print the board as a line of JSON, at the start and on each change",
-		Example: "  flocktop watch --json | jq --unbuffered .counts.waiting",
-		Args:    cobra.NoArgs,
-		RunE:    func(command *cobra.Command, _ []string) error { return o.run(command.Context(), env) },
+		Use:   "watch",
+		Short: "Send alerts, with no screen; or print the board on each change",
+		Long: `Send alerts, with no screen, and print nothing. However many boards and watchers
+run, each alert is sent once.
+
+With --json it sends none, and prints the board as a line at the start and on
+each change.`,
+		Example: `  flocktop watch &
+  flocktop watch --json | jq --unbuffered .counts.waiting`,
+		Args: cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error { return o.run(command.Context(), env) },
 	}
 	o.addFlags(command)
 	command.Flags().BoolVar(&o.json, "json", false, "print the board on each change, and send no alerts")
@@ -39,11 +46,13 @@ func watchCommand(env *Env) *cobra.Command {
 }
 
 func (o *watchOptions) run(ctx context.Context, env *Env) error {
-	if o.untilIdle {
-		return watchUntilIdle(ctx, env)
-	}
-	if !o.json {
-		return usagef("watch needs --json; for a screen, run flocktop with no command")
+	switch {
+	case o.json && o.untilIdle:
+		return usagef("--until-idle is for a watch that sends alerts, which --json does not")
+	case !o.json && (o.narrowed() || o.all || o.since != ""):
+		return usagef("--all, --since, --state and --agent need --json: alerts are for every live session")
+	case !o.json:
+		return o.sendAlerts(ctx, env)
 	}
 	query, err := o.query(env.Now())
 	if err != nil {
@@ -79,25 +88,44 @@ func (o *watchOptions) run(ctx context.Context, env *Env) error {
 // idleGrace is how long `watch --until-idle` outlives the last session.
 const idleGrace = 5 * time.Second
 
-func watchUntilIdle(ctx context.Context, env *Env) error {
-	m, s, err := env.open()
+func (o *watchOptions) sendAlerts(ctx context.Context, env *Env) error {
+	s, err := env.setup()
+	if err != nil {
+		return err
+	}
+	sender := env.sender(s, "watch", o.untilIdle)
+	if o.untilIdle && !sender.Claim() {
+		return nil
+	}
+	m, err := env.monitor(s)
 	if err != nil {
 		return err
 	}
 	defer m.Close()
-	release, held := notify.Hold(s.dirs.State, "watch")
-	if !held {
-		return nil
-	}
-	defer release()
+	m.SetQuery(monitor.Query{Hasty: true}) // no alert tells of CPU
+	settleIn()
+
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
-	leave := time.AfterFunc(idleGrace, stop)
-	return m.Watch(ctx, func(b *board.Board) {
-		if leave.Stop(); len(b.Sessions) == 0 {
-			leave.Reset(idleGrace)
+	var group sync.WaitGroup
+	group.Go(func() {
+		defer stop()
+		sender.Run(ctx)
+	})
+	var leave *time.Timer
+	err = m.Watch(ctx, func(b *board.Board) {
+		sender.Offer(b)
+		switch idle := o.untilIdle && len(b.Sessions) == 0; {
+		case idle && leave == nil:
+			leave = time.AfterFunc(idleGrace, stop)
+		case !idle && leave != nil:
+			leave.Stop()
+			leave = nil
 		}
 	})
+	stop()
+	group.Wait()
+	return err
 }
 
 // settleIn tunes the runtime for a process that mostly sleeps, for weeks. With

@@ -19,8 +19,12 @@ type Holder struct {
 	PID       int       `json:"pid"`
 	Command   string    `json:"command"` // "board" or "watch"
 	Since     time.Time `json:"since"`
+	StandIn   bool      `json:"stand_in"` // it runs only for want of a board or watcher of the user's own
 	Suspended bool      `json:"-"`
 }
+
+// yieldsTo reports whether a claimant may take the lock from its holder.
+func (h Holder) yieldsTo(claimant Holder) bool { return h.Suspended || h.StandIn && !claimant.StandIn }
 
 // folder is apart from the rest of the state, whose every change wakes each monitor.
 type folder string
@@ -59,6 +63,9 @@ type lock struct {
 	folder folder
 	file   *flock.Flock
 	inode  os.FileInfo
+	// awaited is the file of another holder, whose end a goroutine is waiting for.
+	awaited os.FileInfo
+	freed   chan struct{}
 }
 
 // held reports whether the lock is ours, and has not been replaced while we slept.
@@ -73,9 +80,9 @@ func (l *lock) held() bool {
 	return false
 }
 
-// take gets the lock unless a running process has it.
+// take gets the lock, if it is free or its holder yields.
 func (l *lock) take(as Holder) (bool, error) {
-	if holder, held := l.folder.whoHolds(); held && !holder.Suspended {
+	if holder, held := l.folder.whoHolds(); held && !holder.yieldsTo(as) {
 		return false, nil
 	}
 	if err := os.MkdirAll(string(l.folder), 0o700); err != nil {
@@ -94,11 +101,11 @@ func (l *lock) take(as Holder) (bool, error) {
 }
 
 func (l *lock) claim(as Holder) (bool, error) {
-	if holder, held := l.folder.whoHolds(); held && !holder.Suspended {
+	if holder, held := l.folder.whoHolds(); held && !holder.yieldsTo(as) {
 		return false, nil
 	} else if held {
-		if err := os.Remove(l.folder.lockPath()); err != nil {
-			return false, err
+		if os.Remove(l.folder.lockPath()) != nil {
+			return false, nil // Windows keeps an open file, and so the holder stays
 		}
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), lockPatience)
@@ -127,4 +134,31 @@ func (l *lock) release() {
 		_ = l.file.Unlock()
 		l.file = nil
 	}
+}
+
+// await sends on freed when the present holder lets go. It sleeps in the kernel until then.
+func (l *lock) await(ctx context.Context) {
+	inode, err := os.Stat(l.folder.lockPath())
+	if err != nil || l.awaited != nil && os.SameFile(inode, l.awaited) {
+		return
+	}
+	l.awaited = inode
+	go func() {
+		probe := flock.New(l.folder.lockPath(), flock.SetFlag(os.O_RDONLY))
+		if probe.RLock() != nil {
+			return
+		}
+		_ = probe.Unlock()
+		select {
+		case l.freed <- struct{}{}:
+		case <-ctx.Done():
+		}
+	}()
+}
+
+// Hold takes the lock and sends nothing, for a benchmark that needs Running to be true.
+func Hold(stateDir, command string) (release func(), held bool) {
+	l := &lock{folder: folderIn(stateDir)}
+	held, _ = l.take(Holder{PID: os.Getpid(), Command: command, Since: time.Now()})
+	return l.release, held
 }

@@ -1,0 +1,169 @@
+// Package notify turns a stream of Boards into alerts.
+//
+//	Boards ─► rules ─► Alerts ─► outbox ─► a goroutine for each Channel
+//
+// The rules are a pure function of a board, a clock and a memory. That memory
+// and the outbox are kept in the state folder by whichever Sender holds the
+// lock, so the next holder goes on where the last one stopped.
+package notify
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/flocktop/flocktop/internal/board"
+	"github.com/flocktop/flocktop/internal/text"
+)
+
+// Kind is what an alert tells. The set may grow.
+type Kind string
+
+// The kinds.
+const (
+	Waiting   Kind = "waiting"
+	Reminder  Kind = "reminder"
+	Summary   Kind = "summary" // of a burst, or of what waits when quiet ends
+	Finished  Kind = "finished"
+	Test      Kind = "test"
+	Withdrawn Kind = "withdrawn" // what was shown under the key is no longer so
+)
+
+// Alert is one thing to tell the user. Its text is safe to print, and not yet escaped for any channel.
+type Alert struct {
+	Kind Kind `json:"kind"`
+	// Key is shared by alerts that replace one another. One without a key is never withdrawn.
+	Key      string    `json:"key"`
+	Title    string    `json:"title"` // one line
+	Body     string    `json:"body"`
+	Subjects []Subject `json:"subjects"` // a click goes to the first
+}
+
+// Subject is a session, as an alert tells of it.
+type Subject struct {
+	ID         string       `json:"id"`
+	Host       string       `json:"host"`
+	Agent      string       `json:"agent"`
+	Project    string       `json:"project"`
+	Label      string       `json:"label"`
+	Location   string       `json:"location"`
+	LastAction string       `json:"last_action"`
+	Reason     board.Reason `json:"reason"`
+	PromptID   string       `json:"prompt_id"`
+	Detail     string       `json:"detail"`
+	Tmux       string       `json:"tmux"` // the socket of the server that shows it
+}
+
+// These limits, in bytes, keep an alert within every service's own, even once it is escaped.
+const (
+	maxLabel   = 60
+	maxDetail  = 400
+	maxInList  = 80
+	listedRows = 5
+)
+
+const summaryKey = "summary"
+
+func keyOf(s *board.Session) string { return s.Host + "/" + s.ID }
+
+func subjectOf(s *board.Session) Subject {
+	subject := Subject{
+		ID: s.ID, Host: s.Host, Agent: s.Agent, Project: s.Project, Reason: s.Reason,
+		Label: text.Line(cmp.Or(s.Name, s.Project, s.Agent), maxLabel), LastAction: text.Line(s.LastAction, maxDetail),
+	}
+	if t := s.Terminal; t != nil {
+		subject.Location = text.Line(cmp.Or(t.Location, t.TTY), maxLabel)
+		if t.Kind == "tmux" {
+			subject.Tmux = t.Address
+		}
+	}
+	if s.Prompt != nil {
+		subject.PromptID, subject.Detail = s.Prompt.ID, text.Block(s.Prompt.Text, maxDetail)
+	}
+	return subject
+}
+
+// first is the zero Subject for an alert that is about no session.
+func (a *Alert) first() Subject {
+	if len(a.Subjects) == 0 {
+		return Subject{}
+	}
+	return a.Subjects[0]
+}
+
+func needs(reason board.Reason) string {
+	switch reason {
+	case board.Permission:
+		return "needs permission"
+	case board.Question:
+		return "has a question"
+	case board.Plan:
+		return "has a plan to review"
+	case board.Error:
+		return "stopped on an error"
+	}
+	return "is waiting for you"
+}
+
+// whereabouts is the last line of a body: "claude · Fix login · work:2.0".
+func whereabouts(s *board.Session, subject Subject) string {
+	return join(" · ", text.Line(s.Agent, maxLabel), text.Line(s.Title, maxLabel), subject.Location)
+}
+
+func waitAlert(kind Kind, key string, s *board.Session, waited time.Duration) Alert {
+	subject := subjectOf(s)
+	title := subject.Label + " " + needs(s.Reason)
+	if kind == Reminder {
+		title += " (for " + Span(waited) + ")"
+	}
+	return Alert{Kind: kind, Key: key, Title: title, Body: join("\n", subject.Detail, whereabouts(s, subject)), Subjects: []Subject{subject}}
+}
+
+func summaryAlert(kind Kind, sessions []*board.Session) Alert {
+	a := Alert{Kind: kind, Key: summaryKey, Title: fmt.Sprintf("%d sessions are waiting for you", len(sessions))}
+	if len(sessions) == 1 {
+		a.Title = "1 session is waiting for you"
+	}
+	var rows []string
+	for i, s := range sessions {
+		subject := subjectOf(s)
+		a.Subjects = append(a.Subjects, subject)
+		if i < listedRows {
+			rows = append(rows, subject.Label+": "+cmp.Or(text.Line(subject.Detail, maxInList), needs(s.Reason)))
+		}
+	}
+	if more := len(sessions) - listedRows; more > 0 {
+		rows = append(rows, fmt.Sprintf("and %d more", more))
+	}
+	a.Body = join("\n", rows...)
+	return a
+}
+
+func finishedAlert(s *board.Session, took time.Duration) Alert {
+	subject := subjectOf(s)
+	return Alert{
+		Kind: Finished, Title: subject.Label + " finished after " + Span(took),
+		Body: join("\n", text.Line(s.LastReply, maxDetail/2), whereabouts(s, subject)), Subjects: []Subject{subject},
+	}
+}
+
+// Span writes a length of time as people say it: "45s", "12m", "1h5m".
+func Span(d time.Duration) string {
+	if d = d.Round(time.Second); d < time.Minute {
+		return d.String()
+	}
+	span := strings.TrimSuffix(d.Round(time.Minute).String(), "0s")
+	return strings.Replace(span, "h0m", "h", 1)
+}
+
+// join leaves out the parts that are empty.
+func join(between string, parts ...string) (joined string) {
+	for _, part := range parts {
+		if joined != "" && part != "" {
+			joined += between
+		}
+		joined += part
+	}
+	return joined
+}

@@ -1,0 +1,43 @@
+package notify
+
+import (
+	"context"
+	"errors"
+	"net/url"
+	"path"
+	"strings"
+
+	"github.com/flocktop/flocktop/internal/config"
+)
+
+type ntfy struct{ topic, token config.Secret }
+
+type ntfyMessage struct {
+	Topic    string   `json:"topic"`
+	Title    string   `json:"title"`
+	Message  string   `json:"message"`
+	Priority int      `json:"priority"`
+	Tags     []string `json:"tags"`
+}
+
+func (n ntfy) probe(context.Context) (string, error) {
+	if n.token.Reveal() != "" {
+		return "HTTP, with a token", nil
+	}
+	return "HTTP", nil
+}
+
+// send posts JSON, as a header could not hold every title. That goes to the
+// server's root, which behind a proxy is all of the path but the topic.
+func (n ntfy) send(ctx context.Context, a Alert, _ string) (string, error) {
+	root, err := url.Parse(n.topic.Reveal())
+	if err != nil {
+		return "", errors.New("the URL is not valid")
+	}
+	message := ntfyMessage{Title: a.Title, Message: a.Body, Priority: 4, Tags: []string{"red_circle"}}
+	root.Path, message.Topic = path.Split(strings.TrimRight(root.Path, "/"))
+	if a.Kind == Finished || a.Kind == Test {
+		message.Priority, message.Tags = 3, []string{"white_check_mark"}
+	}
+	return "", post(ctx, root.String(), n.token.Reveal(), message)
+}
