@@ -84,6 +84,11 @@ type Observation struct {
 	// PrivatePorts means that Process listens for the agent's own ends, not the user's.
 	PrivatePorts bool
 
+	// OpenedAt is when the session was last loaded, for an agent whose marks name no process.
+	OpenedAt time.Time
+	// Successor is the id under which an ended session went on, with its processes.
+	Successor string
+
 	// Finished is when its last turn ended, if that was in this run.
 	Finished time.Time
 	Signals  []Signal

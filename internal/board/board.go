@@ -8,11 +8,13 @@ import "time"
 
 // Board is every session at one instant.
 type Board struct {
-	At       time.Time
-	Sessions []Session // in the order of Compare
-	Problems []Problem // what could not be read, and makes the board less complete
-	Notes    []Problem // oddities that the board survived; for doctor
-	Places   []Place   // where sessions were looked for
+	At        time.Time
+	Sessions  []Session  // in the order of Compare
+	Leftovers []Leftover // in the order of their pids; nil if they were not looked for
+	Load      *Load      // of the whole machine, if that was asked for
+	Problems  []Problem  // what could not be read, and makes the board less complete
+	Notes     []Problem  // oddities that the board survived; for doctor
+	Places    []Place    // where sessions were looked for
 }
 
 // Problem names something that could not be read, and why.

@@ -8,12 +8,13 @@ type Session struct {
 	Agent string
 	Host  string
 
-	State  State
-	Reason Reason
-	Since  time.Time // when it entered this state
-	Prompt *Prompt   // what it waits for
-	Unseen bool      // it has finished since the user last looked at it
-	Hidden bool      // the user has hidden it, and it has done nothing since
+	State   State
+	Reason  Reason
+	Since   time.Time // when it entered this state
+	Prompt  *Prompt   // what it waits for
+	Unseen  bool      // it has finished since the user last looked at it
+	Hidden  bool      // the user has hidden it, and it has done nothing since
+	Dormant bool      // it has been idle for a day
 
 	StartedAt time.Time
 	Parent    string // the session that started this one
@@ -96,11 +97,15 @@ type Context struct {
 // Process is one process that a session started.
 type Process struct {
 	PID, PPID  int
+	Start      uint64 // with the pid, it names the process for good
+	StartedAt  time.Time
 	Command    string
 	CPUPercent *float64
 	RSSBytes   int64
 	Ports      []int // nil if they could not be read
 	Defunct    bool
+	// Evidence is why it is its session's, if it is the top of a tree that the session detached.
+	Evidence string
 }
 
 // Subagent is an agent that a session, or another subagent, started.

@@ -49,6 +49,10 @@ type Query struct {
 	Match func(agent, id string) bool
 	// Hasty leaves CPU use unknown, rather than wait to measure it.
 	Hasty bool
+	// SessionsOnly leaves out leftovers, and the processes that sessions detached.
+	SessionsOnly bool
+	// Load adds that of the whole machine.
+	Load bool
 }
 
 // Monitor makes Boards.
@@ -65,6 +69,9 @@ type Monitor struct {
 	marks     marks
 	history   history
 	hooks     hooks
+	owners    owners
+	lineage   lineage
+	machine   machine
 	trouble   map[string]string // lasting problems, by source
 
 	query atomic.Pointer[Query]
@@ -94,7 +101,7 @@ func New(options Options) *Monitor {
 
 // cached returns what is kept from one run to the next, by file name.
 func (m *Monitor) cached() map[string]any {
-	kept := map[string]any{"cpu": &m.meter}
+	kept := map[string]any{"cpu": &m.meter, "ended": &m.owners.Pasts}
 	for _, a := range m.Agents {
 		if rememberer, ok := a.(agent.Rememberer); ok {
 			kept[a.Name()] = rememberer.Memory()
@@ -114,6 +121,7 @@ func (m *Monitor) save() {
 func (m *Monitor) Close() {
 	if m.members != nil {
 		m.save()
+		m.saveLineage(m.Now())
 	}
 	m.files.Close()
 	for _, a := range m.Agents {

@@ -32,8 +32,9 @@ type pass struct {
 	ctx     context.Context //nolint:containedctx // a pass lasts for one call
 	now     time.Time
 	depth   depth
-	patient bool   // it may wait to measure CPU use
-	rows    []*row // the live sessions, once the board is made
+	patient bool            // it may wait to measure CPU use
+	rows    []*row          // the live sessions, once the board is made
+	unread  map[string]bool // the agents whose readers had a problem
 	agent.Report
 }
 
@@ -75,15 +76,18 @@ func (p *pass) board() *board.Board {
 	p.Places = []board.Place{{Source: "processes", Found: true, Detail: text.Count(len(p.procs.All()), "process")}}
 	p.readHooks()
 	var rows []*row
+	p.unread = map[string]bool{}
 	for i, a := range p.Agents {
 		view := p.viewFor(i)
 		for _, o := range a.Observe(view) {
 			rows = append(rows, &row{Observation: o, agent: a})
 		}
 		p.absorb(view.Report)
+		p.unread[a.Name()] = len(view.Problems) > 0
 	}
 	rows = p.mergeHooks(rows)
 	p.name(rows)
+	p.attribute(rows)
 	p.measure(rows)
 	sessions := make([]board.Session, 0, len(rows))
 	for _, r := range rows {
@@ -96,6 +100,8 @@ func (p *pass) board() *board.Board {
 	p.markHidden(sessions)
 	slices.SortFunc(sessions, func(a, b board.Session) int { return board.Compare(&a, &b) })
 
+	leftovers := p.leftovers()
+
 	places, problems := p.terminals.Report()
 	p.absorb(agent.Report{Places: places, Problems: problems})
 	for _, source := range slices.Sorted(maps.Keys(p.trouble)) {
@@ -104,7 +110,10 @@ func (p *pass) board() *board.Board {
 	for i := range p.Places {
 		p.Places[i].Path = text.Name(p.Places[i].Path)
 	}
-	return &board.Board{At: p.now, Sessions: sessions, Problems: p.tidy(p.Problems), Notes: p.tidy(p.Notes), Places: p.Places}
+	return &board.Board{
+		At: p.now, Sessions: sessions, Leftovers: leftovers, Load: p.load(),
+		Problems: p.tidy(p.Problems), Notes: p.tidy(p.Notes), Places: p.Places,
+	}
 }
 
 func (p *pass) viewFor(i int) *agent.Pass {

@@ -29,7 +29,20 @@ func (p *pass) measure(rows []*row) {
 		for _, root := range r.tops() {
 			trees[i] = p.appendTree(trees[i], root, owners)
 		}
-		all = append(all, trees[i]...)
+		for _, detached := range p.owners.detached[r.ID] {
+			trees[i] = append(trees[i], detached.Members...)
+		}
+		if all = append(all, trees[i]...); r.live != nil {
+			p.remember(r.live, r.host(), trees[i])
+		}
+	}
+	if p.owners.Attribution != nil {
+		for _, tree := range p.owners.Leftovers {
+			all = append(all, tree.Members...)
+		}
+	}
+	for _, process := range all {
+		process.Follow()
 	}
 	if p.depth > glance {
 		p.sampleCPU(all)
@@ -44,6 +57,14 @@ func (p *pass) measure(rows []*row) {
 	}
 }
 
+// host is the agent's process that stands for the row: a command below a shared daemon does not.
+func (r *row) host() *proc.Process {
+	if leader := r.leader(); leader == r.Process || r.OpenedAt.IsZero() {
+		return leader
+	}
+	return nil
+}
+
 func (r *row) tops() []*proc.Process {
 	if r.Process == nil {
 		return r.Roots
@@ -52,7 +73,6 @@ func (r *row) tops() []*proc.Process {
 }
 
 func (p *pass) appendTree(tree []*proc.Process, root *proc.Process, owners map[*proc.Process]*row) []*proc.Process {
-	root.Follow()
 	tree = append(tree, root)
 	for _, child := range root.Children() {
 		if owners[child] == nil && p.roles[child] != agent.Shared {
@@ -97,10 +117,7 @@ func (p *pass) total(r *row, tree []*proc.Process) {
 			r.Ports = append(r.Ports, ports...)
 		}
 		if process != r.Process {
-			r.Processes = append(r.Processes, board.Process{
-				PID: process.PID, PPID: process.PPID, Command: commandOf(r.agent, process),
-				CPUPercent: percent, RSSBytes: process.Resident(), Ports: ports, Defunct: process.Defunct,
-			})
+			r.Processes = append(r.Processes, p.describe(r.agent, process))
 		}
 	}
 	slices.Sort(r.Ports)
@@ -108,6 +125,19 @@ func (p *pass) total(r *row, tree []*proc.Process) {
 	if len(r.Ports) == 0 && p.ports[tree[0].ID] == nil {
 		r.Ports = nil
 	}
+}
+
+func (p *pass) describe(a agent.Agent, process *proc.Process) board.Process {
+	described := board.Process{
+		PID: process.PID, PPID: process.PPID, Start: process.Start, StartedAt: process.StartedAt, Command: commandOf(a, process),
+		CPUPercent: p.meter.percentOf(process.ID), RSSBytes: process.Resident(), Ports: p.ports[process.ID], Defunct: process.Defunct,
+	}
+	if p.owners.Attribution != nil {
+		if tree := p.owners.TreeOf(process); tree != nil && tree.Owner != nil && tree.Members[0] == process {
+			described.Evidence = tree.Evidence
+		}
+	}
+	return described
 }
 
 func valueOf(number *float64) float64 {

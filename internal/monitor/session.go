@@ -8,6 +8,7 @@ import (
 
 	"github.com/flocktop/flocktop/internal/agent"
 	"github.com/flocktop/flocktop/internal/board"
+	"github.com/flocktop/flocktop/internal/leftover"
 	"github.com/flocktop/flocktop/internal/proc"
 )
 
@@ -15,7 +16,8 @@ import (
 type row struct {
 	agent.Observation
 	agent    agent.Agent
-	turnOver bool // it waits only because its last line is a question
+	live     *leftover.Session // as attribution knows it, in a pass that polls
+	turnOver bool              // it waits only because its last line is a question
 }
 
 // leader is the process that stands for the row, or nil.
@@ -72,6 +74,7 @@ func (p *pass) session(r *row) board.Session {
 	if s.State != board.Ended {
 		s.Branch = cmp.Or(p.branchOf(s.Cwd), s.Branch)
 		visible := p.locate(r.Process, &s)
+		s.Dormant = s.State == board.Idle && s.Reason != board.Background && !s.Since.IsZero() && p.now.Sub(s.Since) >= board.DormantAfter
 		s.Unseen = p.unseen(&s, r.Finished, visible)
 	}
 	if s.Prompt != nil {

@@ -102,6 +102,9 @@ func (m *Monitor) Watch(ctx context.Context, publish func(*board.Board)) error {
 				latest = next
 				publish(next)
 			}
+			if now.Sub(m.lineage.savedAt) > lineageEvery {
+				m.saveLineage(now)
+			}
 			if now.Sub(savedAt) > saveEvery {
 				m.save()
 				savedAt = now
@@ -159,5 +162,6 @@ func (m *Monitor) setTrouble(source string, err error) {
 
 // differs ignores the time and the count of processes, which change without being news.
 func differs(a, b *board.Board) bool {
-	return !reflect.DeepEqual(a.Sessions, b.Sessions) || !reflect.DeepEqual(a.Problems, b.Problems)
+	return !reflect.DeepEqual(a.Sessions, b.Sessions) || !reflect.DeepEqual(a.Problems, b.Problems) ||
+		!reflect.DeepEqual(a.Leftovers, b.Leftovers) || !reflect.DeepEqual(a.Load, b.Load)
 }

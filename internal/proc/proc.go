@@ -24,6 +24,7 @@ type Stat struct {
 	ID
 	PPID    int
 	Group   int    // its process group
+	Session int    // the pid that leads its session, in the sense of setsid(2)
 	Name    string // may be cut short
 	Stopped bool
 	Defunct bool
@@ -56,10 +57,26 @@ type System interface {
 	// Ports returns the TCP ports that each process listens on. A process that
 	// cannot be read is left out.
 	Ports(ids []ID) (map[ID][]int, error)
+	// Cell returns what a process is confined to.
+	Cell(pid int) (Cell, error)
+	Load() (Load, error)
 	// Signal fails with ErrGone, and sends nothing, unless the pid is still this very process.
 	Signal(id ID, signal Signal) error
 	// Domain names the space in which these pids have their meaning.
 	Domain() Domain
+}
+
+// Cell is what a process is confined to. A part that the system does not have is empty.
+type Cell struct {
+	Group     string // the path of its control group
+	Namespace string // of its pids
+}
+
+// Load is a sample of the whole machine.
+type Load struct {
+	Busy, Total             time.Duration // processor time since boot
+	Cores                   int
+	MemoryUsed, MemoryTotal int64
 }
 
 // Signal is a request to a process.
@@ -97,6 +114,7 @@ type details struct {
 	exe      string
 	files    []string
 	mine     *bool
+	cell     *Cell
 	resident *int64
 }
 
@@ -160,20 +178,39 @@ func (p *Process) Files() ([]string, error) {
 // Marker returns one of the variables named in NewTable, or "" if it is not
 // set or cannot be read. No other part of the environment is ever kept.
 func (p *Process) Marker(name string) string {
-	if p.details.markers == nil {
-		environ, err := p.table.system.Environ(p.PID)
-		if err != nil {
-			return ""
-		}
-		p.details.markers = map[string]string{}
-		for pair := range bytes.SplitSeq(environ, []byte{0}) {
-			if key, value, _ := bytes.Cut(pair, []byte("=")); p.table.markers[string(key)] {
-				p.details.markers[string(key)] = string(value)
-			}
-		}
-		clear(environ)
-	}
+	p.HasEnviron()
 	return p.details.markers[name]
+}
+
+// HasEnviron reports whether its environment can be read.
+func (p *Process) HasEnviron() bool {
+	if p.details.markers != nil {
+		return true
+	}
+	environ, err := p.table.system.Environ(p.PID)
+	if err != nil {
+		return false
+	}
+	p.details.markers = map[string]string{}
+	for pair := range bytes.SplitSeq(environ, []byte{0}) {
+		if key, value, _ := bytes.Cut(pair, []byte("=")); p.table.markers[string(key)] {
+			p.details.markers[string(key)] = string(value)
+		}
+	}
+	clear(environ)
+	return true
+}
+
+// Cell returns what it is confined to, and false if that cannot be read.
+func (p *Process) Cell() (Cell, bool) {
+	if p.details.cell == nil {
+		cell, err := p.table.system.Cell(p.PID)
+		if err != nil {
+			return Cell{}, false
+		}
+		p.details.cell = &cell
+	}
+	return *p.details.cell, true
 }
 
 // Parent returns its parent, or nil.

@@ -44,6 +44,7 @@ func parseStat(line []byte, boot time.Time, pageSize int64) (Stat, error) {
 		ID:        ID{PID: pid, Start: field[22]},
 		PPID:      int(field[4]),
 		Group:     int(field[5]),
+		Session:   int(field[6]),
 		Behind:    field[7] != 0 && field[8] != field[5],
 		Name:      string(line[open+1 : closing]),
 		Stopped:   state == 'T',
@@ -77,6 +78,49 @@ func parseArgs(cmdline []byte) []string {
 		return nil
 	}
 	return strings.Split(string(cmdline), "\x00")
+}
+
+// parseCgroup reads /proc/PID/cgroup, for the hierarchy that systemd keeps.
+func parseCgroup(lines []byte) (group string) {
+	for line := range strings.Lines(string(lines)) {
+		if parts := strings.SplitN(strings.TrimSpace(line), ":", 3); len(parts) == 3 && (parts[1] == "name=systemd" || parts[1] == "" && group == "") {
+			group = parts[2]
+		}
+	}
+	return group
+}
+
+// addTimes reads /proc/stat, whose first line sums up the processors.
+func (l *Load) addTimes(stat []byte) {
+	for line := range bytes.Lines(stat) {
+		if !bytes.HasPrefix(line, []byte("cpu")) {
+			return
+		}
+		if line[3] != ' ' {
+			l.Cores++
+			continue
+		}
+		const idle, iowait, guest = 4, 5, 9 // a guest's time is in the user's too
+		for i, field := range bytes.Fields(line) {
+			if ticks, err := strconv.ParseInt(string(field), 10, 64); err == nil && i < guest {
+				if l.Total += time.Duration(ticks) * tick; i != idle && i != iowait {
+					l.Busy += time.Duration(ticks) * tick
+				}
+			}
+		}
+	}
+}
+
+// addMemory reads /proc/meminfo.
+func (l *Load) addMemory(meminfo []byte) {
+	size := func(name string) int64 {
+		_, rest, _ := bytes.Cut(meminfo, []byte(name))
+		digits, _, _ := bytes.Cut(bytes.TrimLeft(rest, " "), []byte(" "))
+		kilobytes, _ := strconv.ParseInt(string(digits), 10, 64)
+		return kilobytes << 10
+	}
+	l.MemoryTotal = size("MemTotal:")
+	l.MemoryUsed = l.MemoryTotal - size("MemAvailable:")
 }
 
 // listeners maps the inode of each listening socket to its port.

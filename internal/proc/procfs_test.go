@@ -30,7 +30,7 @@ func TestParseStat(t *testing.T) {
 	} {
 		got, err := parseStat([]byte(statLine(tc.name, tc.state, tc.threads)), boot, 4096)
 		want := Stat{
-			ID: ID{42, 12345}, PPID: 7, Group: 42, Name: tc.name, Stopped: tc.stopped, Defunct: tc.defunct, TTY: "/dev/pts/3",
+			ID: ID{42, 12345}, PPID: 7, Group: 42, Session: 42, Name: tc.name, Stopped: tc.stopped, Defunct: tc.defunct, TTY: "/dev/pts/3",
 			StartedAt: boot.Add(123450 * time.Millisecond), CPU: 2 * time.Second, RSS: 300 * 4096,
 		}
 		if diff := cmp.Diff(want, got); diff != "" || err != nil {

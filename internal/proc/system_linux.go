@@ -98,6 +98,26 @@ func (l *linux) Files(pid int) ([]string, error) {
 	return slices.DeleteFunc(targets, func(target string) bool { return !strings.HasPrefix(target, "/") }), err
 }
 
+func (l *linux) Cell(pid int) (Cell, error) {
+	namespace, err := l.link(entry(pid, "ns/pid"))
+	if err != nil {
+		return Cell{}, err
+	}
+	groups, _ := l.read(entry(pid, "cgroup")) // a kernel may have none
+	return Cell{Group: parseCgroup(groups), Namespace: namespace}, nil
+}
+
+func (l *linux) Load() (load Load, err error) {
+	stat, err := l.read("stat")
+	if err != nil {
+		return load, err
+	}
+	load.addTimes(stat)
+	meminfo, err := l.read("meminfo")
+	load.addMemory(meminfo)
+	return load, err
+}
+
 func (l *linux) Domain() Domain { return l.domain() }
 
 func (l *linux) readDomain() Domain {

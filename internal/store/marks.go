@@ -29,6 +29,7 @@ type Marks struct {
 	Format int                  `json:"format"`
 	Seen   map[string]time.Time `json:"seen"`             // when each session was last looked at
 	Hidden map[string]time.Time `json:"hidden,omitempty"` // when each session was hidden
+	Kept   []keptSince          `json:"kept,omitempty"`
 	Names  []Name               `json:"names,omitempty"`
 
 	// Unknown keeps what a later version added.

@@ -54,7 +54,7 @@ func (*Claude) Name() string { return "claude" }
 
 // Markers implements agent.Agent.
 func (*Claude) Markers() []string {
-	return []string{homeVariable, windowVariable, taskListVariable, "HOME"}
+	return []string{homeVariable, windowVariable, taskListVariable, pidVariable, socketVariable, sessionVariable, "HOME"}
 }
 
 // Memory implements agent.Rememberer.

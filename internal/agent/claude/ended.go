@@ -24,7 +24,7 @@ func (c *Claude) Ended(pass *agent.Pass, query agent.History) []agent.Observatio
 		s.endSubagents(time.Time{}, true)
 		s.fill(&o.Session)
 		o.ID, o.Link, o.Context = idOf(s.path), board.Unlinked, contextOf(s.main, 0)
-		o.Signals = []agent.Signal{c.ending(s)}
+		o.Signals, o.Successor = []agent.Signal{c.ending(s)}, s.main.Successor
 	}
 	c.past.sweep()
 	return observations
@@ -51,7 +51,7 @@ func (c *Claude) endedIn(pass *agent.Pass, folder string, query agent.History) [
 func (c *Claude) ending(s *session) agent.Signal {
 	signal := agent.Signal{Source: "transcript", State: board.Ended, Since: s.written, Saw: "no process has it open"}
 	switch {
-	case s.main.MovedOn:
+	case s.main.Successor != "":
 		signal.Reason, signal.Saw = board.Replaced, "it was moved to the background under another id"
 	case c.clearedAway(s):
 		signal.Reason, signal.Saw = board.Replaced, "/clear began another transcript as this one closed"

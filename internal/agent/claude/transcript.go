@@ -30,7 +30,7 @@ type transcript struct {
 	Unsure    bool
 	ClearedAt time.Time // when /clear made this session
 	Closed    bool      // its process wrote its last record
-	MovedOn   bool      // it went to the background under another id
+	Successor string    // the id under which it went to the background
 
 	record record // reused for each line
 }
@@ -63,7 +63,7 @@ func (t *transcript) Add(line []byte) error {
 	}
 
 	t.Touch(r.at)
-	t.Closed, t.MovedOn, t.Undated = false, false, false
+	t.Closed, t.Successor, t.Undated = false, "", false
 	if t.Cwd == "" {
 		t.Cwd = skim.Text(r.cwd)
 	}
@@ -207,7 +207,7 @@ func (t *transcript) addNote(kind []byte, c *skim.Cursor) error {
 	case "cost-state":
 		t.Closed = true
 	case "continued-in":
-		t.Closed, t.MovedOn = true, true
+		t.Closed, t.Successor = true, c.Find("continuedInSessionId").Text()
 	case "api-request", "api-request-shape", "api-request-blob", "api-request-route", "atis-latch", "mode",
 		"permission-mode", "tools-used", "file-history-snapshot", "file-history-delta", "queue-operation",
 		"last-prompt", "agent-name", "worktree-state", "summary", "progress":

@@ -17,8 +17,9 @@ import (
 )
 
 const (
-	homeVariable   = "CODEX_HOME"
-	threadVariable = "CODEX_THREAD_ID"
+	homeVariable    = "CODEX_HOME"
+	threadVariable  = "CODEX_THREAD_ID"
+	sessionVariable = "CODEX_SESSION_ID"
 )
 
 var homes = agent.Homes{Variable: homeVariable, Default: ".codex"}
@@ -59,7 +60,9 @@ func New() *Codex { return &Codex{} }
 func (*Codex) Name() string { return "codex" }
 
 // Markers implements agent.Agent.
-func (*Codex) Markers() []string { return []string{homeVariable, threadVariable, "HOME"} }
+func (*Codex) Markers() []string {
+	return []string{homeVariable, threadVariable, sessionVariable, "HOME"}
+}
 
 // Memory implements agent.Rememberer.
 func (c *Codex) Memory() any { return &c.memory }
@@ -122,7 +125,7 @@ func (r row) observe(pass *agent.Pass) agent.Observation {
 	if o.Hosted = t.owner != r.client; o.Hosted {
 		o.Roots = t.commands()
 	}
-	t.dormant = r.dormant(pass)
+	t.dormant, o.OpenedAt = r.dormant(pass), t.loadedAt(pass)
 	o.Signals = threadSignals(pass, r)
 	o.Handle = r.handle(pass)
 	for _, member := range t.family() {

@@ -48,17 +48,20 @@ func (r row) dormant(pass *agent.Pass) bool {
 	if ro == nil || r.client == nil || r.thread.report != nil && r.thread.report.Status.Type != "idle" {
 		return false
 	}
-	// Loading a thread makes its lock file.
-	loaded := r.thread.owner.StartedAt
-	if lock, err := pass.Files.Stat(r.thread.held); err == nil && r.thread.held != r.thread.path {
-		loaded = lock.ModTime()
-	}
-	if !ro.LastAt.Before(loaded) {
+	if !ro.LastAt.Before(r.thread.loadedAt(pass)) {
 		return false
 	}
 	pane, _ := pass.Pane(r.client)
 	heading := parseTitle(pane.Title)
 	return subcommand(argsOf(r.client)) == "resume" || ro.Active() && heading.state == board.Idle && heading.isFor(r.thread.cwd())
+}
+
+// loadedAt is when its owner took the thread up, which makes its lock file.
+func (t *thread) loadedAt(pass *agent.Pass) time.Time {
+	if lock, err := pass.Files.Stat(t.held); err == nil && t.held != t.path {
+		return lock.ModTime()
+	}
+	return t.owner.StartedAt
 }
 
 // signals returns what is known of this thread alone, the strongest first.

@@ -17,6 +17,7 @@ type Process struct {
 	Exe     string
 	Files   []string
 	Ports   []int
+	Cell    proc.Cell
 	Foreign bool  // another user's
 	Denied  error // what reading anything but its Stat fails with
 
@@ -28,6 +29,7 @@ type Process struct {
 type System struct {
 	Processes map[int]*Process
 	Space     proc.Domain
+	Sample    proc.Load
 	Broken    error // what listing the processes fails with
 }
 
@@ -121,7 +123,25 @@ func (s *System) Signal(id proc.ID, signal proc.Signal) error {
 		return proc.ErrGone
 	}
 	if p.Signals = append(p.Signals, signal); signal == proc.Kill || signal == proc.Terminate && !p.Stubborn {
-		delete(s.Processes, id.PID)
+		s.End(id.PID)
 	}
 	return nil
+}
+
+// Cell implements proc.System.
+func (s *System) Cell(pid int) (proc.Cell, error) {
+	return ask(s, pid, func(p *Process) proc.Cell { return p.Cell })
+}
+
+// Load implements proc.System.
+func (s *System) Load() (proc.Load, error) { return s.Sample, nil }
+
+// End removes a process, and gives its children to pid 1.
+func (s *System) End(pid int) {
+	delete(s.Processes, pid)
+	for _, p := range s.Processes {
+		if p.PPID == pid {
+			p.PPID = 1
+		}
+	}
 }

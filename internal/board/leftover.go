@@ -1,0 +1,73 @@
+package board
+
+import (
+	"slices"
+	"time"
+)
+
+// Leftover is a tree of processes that a dead session left running.
+type Leftover struct {
+	Host    string
+	Agent   string
+	Session string // the id of the session that started it
+	Title   string // that session's
+	Cwd     string
+
+	Reason   Abandonment
+	Evidence string
+	// Doubt is why it may still be wanted. Only one with none is certain.
+	Doubt string
+	Kept  bool // the user has said to keep it
+
+	Processes []Process // its root first, and parents before their children
+}
+
+// Abandonment is why a process is a leftover. The set may grow.
+type Abandonment string
+
+// The reasons.
+const (
+	SessionEnded    Abandonment = "session-ended"
+	NoLiveSession   Abandonment = "no-live-session"
+	WorktreeDeleted Abandonment = "worktree-deleted"
+)
+
+// Root is the process at the top of the tree.
+func (l *Leftover) Root() *Process { return &l.Processes[0] }
+
+// Certain reports whether it may be ended along with all the others.
+func (l *Leftover) Certain() bool { return l.Doubt == "" && !l.Kept }
+
+// Offered returns the leftovers that the user has not said to keep. It is nil if they could not be looked for.
+func (b *Board) Offered() []Leftover {
+	return slices.DeleteFunc(slices.Clone(b.Leftovers), func(l Leftover) bool { return l.Kept })
+}
+
+// Holding is what some processes hold.
+type Holding struct {
+	Processes int
+	RSSBytes  int64
+	Ports     []int
+}
+
+// Add counts more processes.
+func (h *Holding) Add(processes ...Process) {
+	for i := range processes {
+		h.Processes++
+		h.RSSBytes += processes[i].RSSBytes
+		h.Ports = append(h.Ports, processes[i].Ports...)
+	}
+	slices.Sort(h.Ports)
+	h.Ports = slices.Compact(h.Ports)
+}
+
+// Load is how busy the whole machine is.
+type Load struct {
+	CPUPercent  *float64 // 100 is all cores
+	Cores       int
+	MemoryUsed  int64
+	MemoryTotal int64
+}
+
+// DormantAfter is how long a session must be idle to be pointed out.
+const DormantAfter = 24 * time.Hour

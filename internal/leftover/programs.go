@@ -1,0 +1,103 @@
+package leftover
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/flocktop/flocktop/internal/proc"
+)
+
+// A name only ever makes flocktop more careful, so a wrong match costs a miss and never a kill.
+
+// named matches the start of a process's name: the kernel cuts it short, and daemons add their titles.
+func named(p *proc.Process, starts ...string) bool {
+	name := strings.ToLower(strings.TrimPrefix(p.Name, "."))
+	return slices.ContainsFunc(starts, func(start string) bool {
+		rest, ok := strings.CutPrefix(name, start)
+		return ok && (rest == "" || rest[0] < 'a' || rest[0] > 'z')
+	})
+}
+
+func isShell(p *proc.Process) bool {
+	switch strings.TrimPrefix(p.Name, "-") {
+	case "sh", "bash", "zsh", "dash", "ash", "ksh", "mksh", "csh", "tcsh", "fish", "nu", "xonsh", "elvish", "pwsh":
+		return true
+	}
+	return false
+}
+
+// isUsersShell reports whether a process is a shell that a person types into: it has a terminal, and no script.
+func isUsersShell(p *proc.Process) bool {
+	if p.TTY == "" || !isShell(p) {
+		return false
+	}
+	args := p.Args()
+	for at := 1; at < len(args); at++ {
+		switch arg := args[at]; {
+		case arg == "--rcfile", arg == "--init-file", arg == "--init-command", arg == "-C":
+			at++
+		case !strings.HasPrefix(arg, "-"), !strings.HasPrefix(arg, "--") && strings.Contains(arg, "c"):
+			return false
+		}
+	}
+	return true
+}
+
+// multiplexerOf returns the family of a multiplexer's server or client, or "".
+func multiplexerOf(p *proc.Process) string {
+	for _, family := range [...]string{"tmux", "screen", "zellij", "herdr", "dtach", "abduco", "wezterm-mux"} {
+		if named(p, family) {
+			return family
+		}
+	}
+	return ""
+}
+
+// isTerminal reports whether a process shows other programs to a person.
+func isTerminal(p *proc.Process) bool {
+	return named(p, "kitty", "wezterm-gui", "alacritty", "xterm", "urxvt", "foot", "footclient", "ghostty", "konsole", "gnome-terminal",
+		"ptyxis", "kgx", "tilix", "terminator", "xfce4-terminal", "iterm2", "terminal", "cmux", "sshd", "mosh-server", "ttyd", "login")
+}
+
+// isSupervisor reports whether a process is a service manager or a container runtime, other than an init.
+func isSupervisor(p *proc.Process) bool {
+	return named(p, "supervisord", "runsv", "runsvdir", "s6-svscan", "s6-supervise", "supervise", "pm2", "circusd", "monit", "pueued",
+		"dockerd", "containerd", "conmon", "podman", "rootlesskit", "slirp4netns", "pasta", "runc", "crun", "lxc", "kubelet", "k3s",
+		"colima", "limactl")
+}
+
+// isReaper reports whether a process is known to adopt orphans.
+func isReaper(p *proc.Process) bool {
+	return p.PID == 1 || named(p, "init", "tini", "dumb-init", "catatonit", "docker-init", "upstart", "relay", "sessionleader") || p.Name == "systemd"
+}
+
+// sharedAs returns what a process is, if it is the kind that goes on to serve others than the one who started it.
+func sharedAs(p *proc.Process) string {
+	mentions := func(words ...string) bool {
+		line := strings.ToLower(strings.Join(p.Args(), " "))
+		return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(line, word) })
+	}
+	switch {
+	case multiplexerOf(p) != "":
+		return "a multiplexer"
+	case named(p, "ssh-agent", "gpg-agent", "dirmngr", "scdaemon", "keyboxd", "gnome-keyring", "git-credential", "op", "keychain"),
+		named(p, "git") && mentions("credential-cache"):
+		return "a key agent"
+	case named(p, "code", "codium", "cursor", "windsurf", "zed", "subl", "sublime", "emacs", "nvim", "vim", "gvim", "idea", "pycharm",
+		"goland", "webstorm", "gedit", "kate", "electron"), mentions(".vscode-server/", ".cursor-server/", "/code-server/"):
+		return "an editor"
+	case named(p, "watchman", "adb", "sccache", "bazel", "buck2d", "bloop", "dmypy", "eslint_d", "prettierd", "mvnd"),
+		named(p, "java") && mentions("daemon", "nailgun", "sbt"), named(p, "git", "turbo", "node", "gopls") && mentions("daemon", "-remote=auto"):
+		return "a build daemon"
+	case named(p, "ollama", "llama-server", "lms", "lm-studio", "vllm", "local-ai"), named(p, "python") && mentions("vllm", "mlx_lm"):
+		return "a model server"
+	case named(p, "postgres", "postmaster", "mysqld", "mariadbd", "mongod", "redis-server", "valkey-server", "clickhouse", "qemu"):
+		return "a database or a virtual machine"
+	case named(p, "ssh") && mentions("[mux]", "controlmaster"), named(p, "dbus", "xclip", "xsel", "wl-copy", "xdg-open", "sshfs", "rclone"):
+		return "a helper that other programs use"
+	case named(p, "firefox", "chrome", "chromium", "google-chrome", "brave", "msedge", "vivaldi", "opera") &&
+		!mentions("-headless", "--type=", "-contentproc", "--enable-automation", "crashpad"):
+		return "a browser with a window"
+	}
+	return ""
+}

@@ -1,0 +1,105 @@
+package leftover
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/flocktop/flocktop/internal/proc"
+)
+
+// protection says why processes are never signalled. None of them is a leftover, or joins a session as one that it detached.
+type protection map[*proc.Process]string
+
+// protect finds them all. Below a terminal, the shelter ends at an agent: what that starts is its own.
+func (w *World) protect() protection {
+	kept := protection{}
+	above := func(p *proc.Process, why string) {
+		for ancestor := range p.Ancestors() {
+			if kept[ancestor] == "" {
+				kept[ancestor] = why
+			}
+		}
+	}
+	var below func(p *proc.Process, why string)
+	below = func(p *proc.Process, why string) {
+		kept[p] = why
+		for _, child := range p.Children() {
+			if !w.isAgent(child) {
+				below(child, why)
+			}
+		}
+	}
+
+	attached := map[string]bool{} // multiplexers that have a client in a terminal
+	for _, p := range w.Procs.All() {
+		if p.TTY != "" {
+			attached[multiplexerOf(p)] = true
+		}
+	}
+	self := w.Procs.Get(w.Self)
+	for _, p := range w.Procs.All() {
+		switch family := multiplexerOf(p); {
+		case p.Defunct:
+		case w.isAgent(p):
+			kept[p] = "it is a live agent"
+			above(p, "a live agent runs inside it")
+		case p == self, named(p, "flocktop"), self != nil && p.Name == self.Name && p.Exe() != "" && p.Exe() == self.Exe():
+			if below(p, "it is a flocktop's"); p == self || p.TTY != "" {
+				above(p, "a flocktop runs inside it")
+			}
+		case isUsersShell(p):
+			below(p, "it is in a terminal that is in use")
+			above(p, "it holds a terminal that is in use")
+			if host := p.Parent(); host != nil && multiplexerOf(host) != "" {
+				below(host, "it is in a terminal that is in use")
+			}
+		case p.PID == 1:
+			kept[p] = "it is the system's first process"
+		case isTerminal(p), family != "" && attached[family]:
+			below(p, "it is in a terminal that is in use")
+			above(p, "it holds a terminal that is in use")
+		case isSupervisor(p):
+			below(p, "a service manager or a container runtime supervises it")
+		}
+	}
+	return kept
+}
+
+func (w *World) isAgent(p *proc.Process) bool {
+	return w.Agents[p] != "" || slices.ContainsFunc(w.Sessions, func(s *Session) bool { return s.Process == p })
+}
+
+// confined says why a tree's root is none of our business, or "". It is asked only of the few that have evidence.
+func (w *World) confined(root *proc.Process) string {
+	cell, ok := root.Cell()
+	ours := w.Procs.Domain().Namespace
+	switch {
+	case !ok:
+		return "it cannot be told whether something supervises it"
+	case cell.Namespace != "" && ours != "" && cell.Namespace != ours:
+		return "it is in a container"
+	case !isUnit(cell.Group):
+		return ""
+	}
+	// What an agent started stays in the unit of the terminal or the ssh server above it, which is older.
+	for _, p := range w.Procs.All() {
+		if p.Start < root.Start && !w.mayBeLeft(p) {
+			if other, _ := p.Cell(); other.Group == cell.Group {
+				return ""
+			}
+		}
+	}
+	return "a service manager or a container runtime supervises it"
+}
+
+func (w *World) mayBeLeft(p *proc.Process) bool {
+	return !w.isAgent(p) && multiplexerOf(p) == "" && p.Mine() && len(w.Clue(p).Marks) > 0
+}
+
+// isUnit reports whether a control group is a service's or a container's.
+func isUnit(group string) bool {
+	name := path.Base(group)
+	return strings.HasSuffix(name, ".service") || slices.ContainsFunc([]string{"docker", "libpod", "crio", "containerd", "kubepods", "lxc"},
+		func(runtime string) bool { return strings.Contains(group, runtime) })
+}
