@@ -14,7 +14,7 @@ import (
 const (
 	MaxLine    = 300
 	MaxMessage = 2000
-	MaxPrompt  = 32 << 10
+	MaxPrompt  = board.MaxPrompt
 )
 
 // Phase is where a conversation stands.

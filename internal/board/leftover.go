@@ -71,3 +71,14 @@ type Load struct {
 
 // DormantAfter is how long a session must be idle to be pointed out.
 const DormantAfter = 24 * time.Hour
+
+// Subtree returns the process with this pid and those below it, of a list that has parents before their children. It is nil if there is none.
+func Subtree(processes []Process, pid int) (tree []Process) {
+	inside := map[int]bool{}
+	for _, p := range processes {
+		if p.PID == pid || inside[p.PPID] {
+			inside[p.PID], tree = true, append(tree, p)
+		}
+	}
+	return tree
+}

@@ -20,6 +20,12 @@ type Prompt struct {
 	Questions []Choice
 }
 
+// MaxPrompt is how much of a prompt's text, and of its detail, is kept, in bytes.
+const MaxPrompt = 32 << 10
+
+// IsCut reports whether the prompt was too long to be kept whole. It must then not be allowed from flocktop.
+func (p *Prompt) IsCut() bool { return max(len(p.Text), len(p.Detail)) >= MaxPrompt }
+
 // Option is one answer to a Prompt.
 type Option struct {
 	ID    string
@@ -82,8 +88,11 @@ func (p *Prompt) Takes(answer string) error {
 	return nil
 }
 
-// Labels returns the labels that an answer picks for each question. The prompt must take the answer.
+// Labels returns the labels that an answer picks for each question. It is nil unless the prompt takes the answer.
 func (p *Prompt) Labels(answer string) [][]string {
+	if p.Takes(answer) != nil {
+		return nil
+	}
 	labels := make([][]string, len(p.Questions))
 	for i, picks := range Picks(answer) {
 		for _, pick := range picks {

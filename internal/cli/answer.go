@@ -53,7 +53,7 @@ func (env *Env) onSession(command *cobra.Command, act func(ctx context.Context, 
 		if err != nil {
 			return err
 		}
-		found, err := env.findQuickly(command.Context(), s, args[0])
+		found, err := env.findQuickly(command.Context(), args[0])
 		if err != nil {
 			return err
 		}
@@ -69,13 +69,9 @@ func (env *Env) onSession(command *cobra.Command, act func(ctx context.Context, 
 }
 
 // findQuickly is find, without the wait that measuring CPU takes.
-func (env *Env) findQuickly(ctx context.Context, s setup, name string) (*board.Session, error) {
-	m, err := env.monitor(s)
+func (env *Env) findQuickly(ctx context.Context, name string) (*board.Session, error) {
+	b, _, err := env.look(ctx, monitor.Query{Hasty: true, SessionsOnly: true})
 	if err != nil {
-		return nil, err
-	}
-	b, err := m.Snapshot(ctx, monitor.Query{Hasty: true})
-	if m.Close(); err != nil {
 		return nil, err
 	}
 	if found, err := b.Find(name); !errors.Is(err, board.ErrNoSession) {

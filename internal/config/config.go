@@ -16,6 +16,7 @@ type Config struct {
 	Board  Board            `json:"board"  toml:"board"`
 	Jump   Jump             `json:"jump" toml:"jump"`
 	Notify Notify           `json:"notify" toml:"notify"`
+	Kill   Kill             `json:"kill" toml:"kill"`
 	Hooks  Hooks            `json:"hooks" toml:"hooks"`
 	Agents map[string]Agent `json:"agents" toml:"agents"`
 }
@@ -53,7 +54,7 @@ type namedSection struct {
 }
 
 func (c *Config) sections() []namedSection {
-	return []namedSection{{"jump", &c.Jump}, {"notify", &c.Notify}, {"hooks", &c.Hooks}}
+	return []namedSection{{"jump", &c.Jump}, {"notify", &c.Notify}, {"hooks", &c.Hooks}, {"kill", &c.Kill}}
 }
 
 // Path returns the settings file of a config folder.

@@ -32,7 +32,7 @@ func (a *action) answer(ctx context.Context, promptID, answer string) error {
 	if err := a.Prompt.Takes(answer); err != nil {
 		return err
 	}
-	if answer != board.Deny && len(a.Prompt.Text) >= agent.MaxPrompt {
+	if answer != board.Deny && a.Prompt.IsCut() {
 		return refuse("the prompt is too long to be shown whole; `flocktop jump` goes there")
 	}
 	if err := a.deliver(ctx, promptID, answer); err != nil {

@@ -56,14 +56,16 @@ func (l *Local) Stop(ctx context.Context, s board.Session) error {
 		case a.Process == nil:
 			return refuse("its process is not known")
 		}
-		return a.terminate(ctx, a.Process.ID)
+		return a.terminate(ctx)
 	})
 }
 
 // terminate lets an agent save its work and end its children, which a KILL would not.
-func (a *action) terminate(ctx context.Context, id proc.ID) error {
+func (a *action) terminate(ctx context.Context) error {
+	id := a.Process.ID
+	agent := board.Process{PID: id.PID, Start: id.Start, Command: a.ID}
 	for _, signal := range []proc.Signal{proc.Terminate, proc.Continue} {
-		if err := a.Procs.Signal(id, signal); err != nil && !errors.Is(err, proc.ErrGone) {
+		if err := a.sendSignal(a.Procs, agent, signal, "stop"); err != nil && !errors.Is(err, proc.ErrGone) {
 			return fmt.Errorf("signal pid %d: %w", id.PID, err)
 		}
 	}

@@ -23,7 +23,7 @@ func (l *Local) Wait(ctx context.Context, s board.Session, states []board.State)
 		return s, err
 	}
 	defer m.Close()
-	m.SetQuery(monitor.Query{Hasty: true})
+	m.SetQuery(monitor.Query{Hasty: true, SessionsOnly: true})
 	watching, stop := context.WithCancel(ctx)
 	boards, watched := make(chan *board.Board), make(chan error, 1)
 	go func() {

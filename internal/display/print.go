@@ -84,7 +84,7 @@ func Session(w io.Writer, s *board.Session, o Options) error {
 		section("Session", AllFacts(s, clock, inner)),
 		section("Conversation", Conversation(s, inner)),
 		section("Subagents", Subagents(s, inner)),
-		section("Processes", Processes(s, inner)),
+		section("Processes", Processes(s, clock, inner)),
 		section("Evidence", Evidence(s, clock, inner)),
 	))
 }

@@ -165,8 +165,8 @@ func TestPlaces(t *testing.T) {
 
 func TestProcessesThatNameEachOtherAsParentsAreAllShown(t *testing.T) {
 	s := &board.Session{Processes: []board.Process{{PID: 1, PPID: 2, Command: "a"}, {PID: 2, PPID: 1, Command: "b", Defunct: true}}}
-	want := []string{"PID  CPU  MEM  PORTS  COMMAND", "  1    -   0B  -      └─ a", "  2    -   0B  -         └─ b (defunct)"}
-	if diff := cmp.Diff(want, texts(Processes(s, 0))); diff != "" {
+	want := []string{"PID  AGE  CPU  MEM  PORTS  COMMAND", "  1    -    -   0B  -      └─ a", "  2    -    -   0B  -         └─ b (defunct)"}
+	if diff := cmp.Diff(want, texts(Processes(s, new(Clock), 0))); diff != "" {
 		t.Error(diff)
 	}
 }

@@ -104,12 +104,17 @@ func subagentStatus(sub *board.Subagent) Status {
 }
 
 // Processes shows what a session started, as a tree.
-func Processes(s *board.Session, width int) []Line {
-	listed := make(map[int]bool, len(s.Processes))
+func Processes(s *board.Session, clock *Clock, width int) []Line {
+	return ProcessTree(s.Processes, clock, width)
+}
+
+// ProcessTree shows processes, whose parents come before them, as trees.
+func ProcessTree(processes []board.Process, clock *Clock, width int) []Line {
+	listed := make(map[int]bool, len(processes))
 	children := make(map[int][]*board.Process)
 	var roots []*board.Process
-	for i := range s.Processes {
-		p := &s.Processes[i]
+	for i := range processes {
+		p := &processes[i]
 		if listed[p.PPID] { // parents come first, so no cycle can form
 			children[p.PPID] = append(children[p.PPID], p)
 		} else {
@@ -117,24 +122,26 @@ func Processes(s *board.Session, width int) []Line {
 		}
 		listed[p.PID] = true
 	}
-	columns := []treeColumn{{"PID", true}, {"CPU", true}, {"MEM", true}, {"PORTS", false}}
-	return treeTable(columns, "COMMAND", processRows(roots, children, ""), width)
+	columns := []treeColumn{{"PID", true}, {"AGE", true}, {"CPU", true}, {"MEM", true}, {"PORTS", false}}
+	return treeTable(columns, "COMMAND", processRows(roots, children, clock, ""), width)
 }
 
-func processRows(siblings []*board.Process, children map[int][]*board.Process, trunk string) []treeRow {
+func processRows(siblings []*board.Process, children map[int][]*board.Process, clock *Clock, trunk string) []treeRow {
 	var rows []treeRow
 	for i, p := range siblings {
 		branch, below := fork(trunk, i == len(siblings)-1)
 		row := treeRow{branch: branch, below: below, text: p.Command, cells: []Line{
-			Text(Faint, strconv.Itoa(p.PID)), Text(Muted, known(p.CPUPercent, Percent)),
+			Text(Faint, strconv.Itoa(p.PID)), Text(Muted, clock.Age(p.StartedAt)), Text(Muted, known(p.CPUPercent, Percent)),
 			Text(Muted, Bytes(p.RSSBytes)), Text(Place, portList(p.Ports)),
 		}}
 		if p.Defunct {
 			row.role, row.text = Faint, p.Command+" (defunct)"
+		} else if p.Evidence != "" {
+			row.text += " (detached: " + p.Evidence + ")"
 		}
 		own := children[p.PID]
 		delete(children, p.PID) // a pid that is listed twice gets its children once
-		rows = append(append(rows, row), processRows(own, children, below)...)
+		rows = append(append(rows, row), processRows(own, children, clock, below)...)
 	}
 	return rows
 }

@@ -45,7 +45,7 @@ var errNewer = errors.New("was written by a newer flocktop: upgrade this one")
 
 // Read returns the record in a file, or nil if there is none yet.
 func Read(path string) (*Record, error) {
-	line, err := store.HookLog(path).Last()
+	line, err := store.Log(path).Last()
 	if line == nil {
 		return nil, err
 	}
@@ -78,7 +78,7 @@ func (f Folder) update(agentName, session string, change func(*Record)) (*Record
 	if err != nil {
 		return nil, err
 	}
-	return r, store.HookLog(path).Supersede(line)
+	return r, store.Log(path).Supersede(line)
 }
 
 // retire takes a record out of the boards' way, and keeps it if history needs it.

@@ -41,7 +41,7 @@ func (f Folder) Garbage(table *proc.Table, now, before time.Time) ([]store.Garba
 			found = append(found, store.Garbage{Path: filepath.Join(f.sockets(), name), Reason: "the socket of a hook that was killed"})
 		}
 	}
-	for _, log := range []store.HookLog{f.Payloads(), f.Payloads().Older(), f.refusals()} {
+	for _, log := range []store.Log{f.Payloads(), f.Payloads().Older(), f.refusals()} {
 		if old(string(log)) {
 			found = append(found, store.Garbage{Path: string(log), Reason: "an old log of hooks"})
 		}

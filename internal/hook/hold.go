@@ -129,7 +129,7 @@ func (h *hold) answer(r request, stdout io.Writer) error {
 
 // release tells the boards that the call is no longer held.
 func (r *Receiver) release(e *event, call string) {
-	unlock, err := store.LockHooks(string(r.Folder))
+	unlock, err := store.LockFolder(string(r.Folder))
 	if err != nil {
 		return // they also see that this process is gone
 	}

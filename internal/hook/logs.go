@@ -19,9 +19,9 @@ const (
 )
 
 // Payloads is the log of all that hooks received, if the user asked for one.
-func (f Folder) Payloads() store.HookLog { return store.HookLog(f.join("payloads.jsonl")) }
+func (f Folder) Payloads() store.Log { return store.Log(f.join("payloads.jsonl")) }
 
-func (f Folder) refusals() store.HookLog { return store.HookLog(f.join("refused.jsonl")) }
+func (f Folder) refusals() store.Log { return store.Log(f.join("refused.jsonl")) }
 
 type loggedPayload struct {
 	Format   int       `json:"format"`
@@ -42,7 +42,7 @@ func (f Folder) logPayload(e *event, payload []byte) error {
 	if err != nil {
 		return err
 	}
-	unlock, err := store.LockHooks(string(f))
+	unlock, err := store.LockFolder(string(f))
 	if err != nil {
 		return err
 	}
@@ -61,7 +61,7 @@ type Refusal struct {
 
 // Refuse keeps for doctor what a hook may not print.
 func (f Folder) Refuse(at time.Time, provider string, why error) {
-	unlock, err := store.LockHooks(string(f))
+	unlock, err := store.LockFolder(string(f))
 	if err != nil {
 		return // doctor finds an unwritable folder by itself
 	}

@@ -73,7 +73,7 @@ func (r *Receiver) take(ctx context.Context, e *event, stdout io.Writer) error {
 }
 
 func (r *Receiver) record(e *event, m meaning, h *hold) error {
-	unlock, err := store.LockHooks(string(r.Folder))
+	unlock, err := store.LockFolder(string(r.Folder))
 	if err != nil {
 		return err
 	}

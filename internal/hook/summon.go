@@ -14,12 +14,12 @@ const summonEvery = 3 * time.Second
 
 // MaySummon reports whether it is this hook's turn to start a watcher. Of a burst, one gets it.
 func (f Folder) MaySummon(now time.Time) bool {
-	unlock, err := store.LockHooks(string(f))
+	unlock, err := store.LockFolder(string(f))
 	if err != nil {
 		return false
 	}
 	defer unlock()
-	log := store.HookLog(f.join("summoned"))
+	log := store.Log(f.join("summoned"))
 	line, _ := log.Last()
 	if last, err := time.Parse(time.RFC3339Nano, string(line)); err == nil && now.Sub(last).Abs() < summonEvery {
 		return false

@@ -58,6 +58,8 @@ type Census struct {
 	*board.Board
 	Owners *leftover.Attribution
 	Procs  *proc.Table
+
+	monitor *Monitor
 }
 
 // Census looks at the machine once, for whose each process is.
@@ -66,5 +68,15 @@ func (m *Monitor) Census(ctx context.Context) (*Census, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Census{Board: b, Owners: m.owners.Attribution, Procs: m.procs}, nil
+	return &Census{Board: b, Owners: m.owners.Attribution, Procs: m.procs, monitor: m}, nil
+}
+
+// Describe returns a process as a board would have it.
+func (c *Census) Describe(process *proc.Process) board.Process {
+	for _, a := range c.monitor.Agents {
+		if describer, ok := a.(agent.Describer); ok && describer.Describe(process.Args()) != "" {
+			return c.monitor.describe(a, process)
+		}
+	}
+	return c.monitor.describe(nil, process)
 }

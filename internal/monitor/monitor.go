@@ -24,7 +24,7 @@ import (
 
 // Options is everything that a Monitor knows of the machine.
 type Options struct {
-	System    proc.System
+	System    proc.System // closed with the monitor
 	Agents    []agent.Agent
 	Terminals []terminal.Host
 	Cache     *store.Cache
@@ -124,6 +124,9 @@ func (m *Monitor) Close() {
 		m.saveLineage(m.Now())
 	}
 	m.files.Close()
+	if closer, ok := m.System.(io.Closer); ok {
+		_ = closer.Close() // it was only read
+	}
 	for _, a := range m.Agents {
 		if closer, ok := a.(io.Closer); ok {
 			_ = closer.Close() // nothing is written through these

@@ -127,13 +127,13 @@ func (p *pass) total(r *row, tree []*proc.Process) {
 	}
 }
 
-func (p *pass) describe(a agent.Agent, process *proc.Process) board.Process {
+func (m *Monitor) describe(a agent.Agent, process *proc.Process) board.Process {
 	described := board.Process{
 		PID: process.PID, PPID: process.PPID, Start: process.Start, StartedAt: process.StartedAt, Command: commandOf(a, process),
-		CPUPercent: p.meter.percentOf(process.ID), RSSBytes: process.Resident(), Ports: p.ports[process.ID], Defunct: process.Defunct,
+		CPUPercent: m.meter.percentOf(process.ID), RSSBytes: process.Resident(), Ports: m.ports[process.ID], Defunct: process.Defunct,
 	}
-	if p.owners.Attribution != nil {
-		if tree := p.owners.TreeOf(process); tree != nil && tree.Owner != nil && tree.Members[0] == process {
+	if m.owners.Attribution != nil {
+		if tree := m.owners.TreeOf(process); tree != nil && tree.Owner != nil && tree.Members[0] == process {
 			described.Evidence = tree.Evidence
 		}
 	}

@@ -88,6 +88,6 @@ func (p *pass) session(r *row) board.Session {
 func (r *row) answerable(s *board.Session) bool {
 	h, prompt := &r.Handle, s.Prompt
 	byKeys := h.Dialog != nil && s.Terminal != nil && s.Terminal.Typable
-	return len(prompt.Options)+len(prompt.Questions) > 0 && prompt.Text != "" && len(prompt.Text) < agent.MaxPrompt &&
+	return len(prompt.Options)+len(prompt.Questions) > 0 && prompt.Text != "" && !prompt.IsCut() &&
 		(h.Answer != nil || h.AnswerByHook != nil || byKeys)
 }

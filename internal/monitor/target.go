@@ -23,7 +23,7 @@ type Target struct {
 
 // Target looks at the machine once, for the live session with this id.
 func (m *Monitor) Target(ctx context.Context, id string) (*Target, error) {
-	p, err := m.begin(ctx, Query{Hasty: true})
+	p, err := m.begin(ctx, Query{Hasty: true, SessionsOnly: true})
 	if err != nil {
 		return nil, err
 	}

@@ -46,6 +46,8 @@ func Native() (System, error) {
 	return l, nil
 }
 
+func (l *linux) Close() error { return unix.Close(l.root) }
+
 func (l *linux) PIDs(dst []int) ([]int, error) {
 	if _, err := unix.Seek(l.root, 0, unix.SEEK_SET); err != nil {
 		return dst, err

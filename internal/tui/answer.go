@@ -6,7 +6,6 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"github.com/flocktop/flocktop/internal/agent"
 	"github.com/flocktop/flocktop/internal/board"
 	"github.com/flocktop/flocktop/internal/display"
 )
@@ -53,7 +52,7 @@ func (m *model) whyNot(s *board.Session, option string) string {
 		return "You have answered this one."
 	case option == board.Deny:
 		return ""
-	case isCut(p):
+	case p.IsCut():
 		return "This is too long to be shown whole here. enter goes there."
 	case len(p.Options) == 0:
 		return "This takes more than one key. enter goes there, and d declines."
@@ -64,8 +63,6 @@ func (m *model) whyNot(s *board.Session, option string) string {
 	}
 	return "This takes a digit from 1 to " + strconv.Itoa(len(p.Options)) + ", or d to decline."
 }
-
-func isCut(p *board.Prompt) bool { return max(len(p.Text), len(p.Detail)) > agent.MaxPrompt }
 
 func optionAt(p *board.Prompt, id string) int {
 	return slices.IndexFunc(p.Options, func(o board.Option) bool { return o.ID == id })

@@ -56,7 +56,7 @@ func (m *model) sessionButtons(s *board.Session) []button {
 	}
 }
 
-func takesOneKey(p *board.Prompt) bool { return p.Answerable && len(p.Options) > 0 && !isCut(p) }
+func takesOneKey(p *board.Prompt) bool { return p.Answerable && len(p.Options) > 0 && !p.IsCut() }
 
 func goThere(s *board.Session) string {
 	if s.Prompt != nil && takesOneKey(s.Prompt) {

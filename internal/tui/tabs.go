@@ -32,7 +32,7 @@ func tabs() []tab {
 // overview has the prompt or the conversation, with the facts beside it, or below if the window is narrow.
 func overview(s *board.Session, r room) []display.Line {
 	if storyWidth(r.width) == r.width {
-		return display.Stack(story(s, room{width: r.width}), display.Facts(s, r.clock, r.width))
+		return display.Stack(story(s, room{width: r.width, clock: r.clock}), display.Facts(s, r.clock, r.width))
 	}
 	factsWidth := r.width - storyWidth(r.width) - display.Width(display.SideRule)
 	r.width = storyWidth(r.width)
@@ -53,7 +53,8 @@ func storyWidth(width int) int {
 // story is the prompt, or else the conversation, and then whatever else fits without scrolling.
 func story(s *board.Session, r room) []display.Line {
 	lines := display.Prompt(s, r.width)
-	for _, part := range []func(*board.Session, int) []display.Line{display.Conversation, display.Subagents, display.Processes} {
+	tree := func(s *board.Session, width int) []display.Line { return display.Processes(s, r.clock, width) }
+	for _, part := range []func(*board.Session, int) []display.Line{display.Conversation, display.Subagents, tree} {
 		if len(lines) > 0 && len(lines)+2 > r.height {
 			break
 		}
@@ -77,7 +78,7 @@ func subagents(s *board.Session, r room) []display.Line {
 }
 
 func processes(s *board.Session, r room) []display.Line {
-	return orElse(display.Processes(s, r.width), "No process that this session started is known to be running.", r.width)
+	return orElse(display.Processes(s, r.clock, r.width), "No process that this session started is known to be running.", r.width)
 }
 
 func evidence(s *board.Session, r room) []display.Line {

@@ -4,13 +4,12 @@ import "github.com/flocktop/flocktop/internal/board"
 
 // Board is what `list --json` and `watch --json` print.
 type Board struct {
-	Schema      int       `json:"schema"`
-	GeneratedAt *string   `json:"generated_at"`
-	Counts      Counts    `json:"counts"`
-	Sessions    []Session `json:"sessions"`
-	// Leftovers is null: flocktop does not look for them, and [] would say that there are none.
-	Leftovers *struct{} `json:"leftovers"`
-	Problems  []Problem `json:"problems"`
+	Schema      int        `json:"schema"`
+	GeneratedAt *string    `json:"generated_at"`
+	Counts      Counts     `json:"counts"`
+	Sessions    []Session  `json:"sessions"`
+	Leftovers   []Leftover `json:"leftovers"`
+	Problems    []Problem  `json:"problems"`
 }
 
 // Counts covers the sessions listed.
@@ -41,7 +40,7 @@ type Place struct {
 func FromBoard(b *board.Board) Board {
 	return Board{
 		Schema: Schema, GeneratedAt: moment(b.At), Counts: Counts(b.Counts()),
-		Sessions: all(b.Sessions, fromSession), Problems: FromProblems(b.Problems),
+		Sessions: all(b.Sessions, fromSession), Leftovers: FromLeftovers(b.Offered()), Problems: FromProblems(b.Problems),
 	}
 }
 

@@ -13,6 +13,7 @@ type Session struct {
 	Prompt     *Prompt       `json:"prompt"`
 	Unseen     bool          `json:"unseen"`
 	Hidden     bool          `json:"hidden"`
+	Dormant    bool          `json:"dormant"`
 	StartedAt  *string       `json:"started_at"`
 	Parent     *string       `json:"parent"`
 	PID        *int          `json:"pid"`
@@ -104,6 +105,9 @@ type Process struct {
 	RSSBytes   int64    `json:"rss_bytes"`
 	Ports      []int    `json:"ports"`
 	Defunct    bool     `json:"defunct"`
+	Start      uint64   `json:"start"`
+	StartedAt  *string  `json:"started_at"`
+	Evidence   *string  `json:"evidence"`
 }
 
 // Subagent is an agent that a session started.
@@ -140,7 +144,7 @@ func FromSession(s *board.Session) Detail {
 func fromSession(s *board.Session) Session {
 	out := Session{
 		ID: s.ID, Agent: s.Agent, Host: s.Host, State: s.State, Reason: known(s.Reason), Since: moment(s.Since),
-		Unseen: s.Unseen, Hidden: s.Hidden, StartedAt: moment(s.StartedAt), Parent: known(s.Parent), PID: known(s.PID), Link: s.Link,
+		Unseen: s.Unseen, Dormant: s.Dormant, Hidden: s.Hidden, StartedAt: moment(s.StartedAt), Parent: known(s.Parent), PID: known(s.PID), Link: s.Link,
 		Cwd: known(s.Cwd), Project: known(s.Project), Branch: known(s.Branch), Title: known(s.Title), Name: known(s.Name),
 		Model: known(s.Model), LastAction: known(s.LastAction), LastActive: moment(s.LastActive),
 		Todo: (*Todo)(s.Todo), Usage: fromUsage(s.Usage), CPUPercent: tenths(s.CPUPercent), RSSBytes: s.RSSBytes, Ports: s.Ports,
@@ -169,7 +173,7 @@ func fromUsage(u *board.Usage) *Usage {
 }
 
 func fromProcess(p *board.Process) Process {
-	return Process{p.PID, p.PPID, p.Command, tenths(p.CPUPercent), p.RSSBytes, p.Ports, p.Defunct}
+	return Process{p.PID, p.PPID, p.Command, tenths(p.CPUPercent), p.RSSBytes, p.Ports, p.Defunct, p.Start, moment(p.StartedAt), known(p.Evidence)}
 }
 
 func fromSubagent(s *board.Subagent) Subagent {

@@ -16,12 +16,12 @@ import (
 	"github.com/flocktop/flocktop/internal/files"
 )
 
-// HookLog is a private file of lines. A line counts once its newline is written,
-// so readers need no lock. Writers hold LockHooks.
-type HookLog string
+// Log is a private file of lines. A line counts once its newline is written,
+// so readers need no lock. Writers hold LockFolder.
+type Log string
 
-// LockHooks makes the writers of a folder take turns.
-func LockHooks(folder string) (unlock func(), err error) {
+// LockFolder makes the writers of a folder take turns.
+func LockFolder(folder string) (unlock func(), err error) {
 	if err := os.MkdirAll(folder, 0o700); err != nil {
 		return nil, err
 	}
@@ -39,7 +39,7 @@ func LockHooks(folder string) (unlock func(), err error) {
 }
 
 // Last returns the last whole line, or nil if there is none.
-func (l HookLog) Last() ([]byte, error) {
+func (l Log) Last() ([]byte, error) {
 	data, err := files.Read(string(l))
 	if files.Missing(err) {
 		return nil, nil
@@ -53,7 +53,7 @@ func (l HookLog) Last() ([]byte, error) {
 
 // Supersede adds a line that makes all before it needless. It appends while it
 // can, as a new file would have every board look at the processes again.
-func (l HookLog) Supersede(line []byte) error {
+func (l Log) Supersede(line []byte) error {
 	const limit = 32 << 10
 	if added, err := l.add(line, limit); added || err != nil {
 		return err
@@ -62,7 +62,7 @@ func (l HookLog) Supersede(line []byte) error {
 }
 
 // Append adds a line. A file that would pass the limit first takes the place of Older.
-func (l HookLog) Append(line []byte, limit int64) error {
+func (l Log) Append(line []byte, limit int64) error {
 	if added, err := l.add(line, limit); added || err != nil {
 		return err
 	}
@@ -74,10 +74,10 @@ func (l HookLog) Append(line []byte, limit int64) error {
 }
 
 // Older is where Append moves a full log.
-func (l HookLog) Older() HookLog { return l + ".1" }
+func (l Log) Older() Log { return l + ".1" }
 
 // add reports false if the file is too full, or ends in a line that a full disk cut short.
-func (l HookLog) add(line []byte, limit int64) (added bool, err error) {
+func (l Log) add(line []byte, limit int64) (added bool, err error) {
 	file, err := os.OpenFile(string(l), os.O_RDWR|os.O_CREATE|os.O_APPEND|syscall.O_NONBLOCK, 0o600)
 	if err != nil {
 		return false, err

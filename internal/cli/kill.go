@@ -1,0 +1,161 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/flocktop/flocktop/internal/board"
+	"github.com/flocktop/flocktop/internal/control"
+	"github.com/flocktop/flocktop/internal/display"
+	"github.com/flocktop/flocktop/internal/monitor"
+	"github.com/flocktop/flocktop/internal/text"
+	"github.com/flocktop/flocktop/internal/wire"
+)
+
+type killOptions struct {
+	all, certain, child, yes, dryRun, json bool
+}
+
+// killReport is what `kill --json` prints.
+type killReport struct {
+	Schema     int            `json:"schema"`
+	DryRun     bool           `json:"dry_run"`
+	Planned    []wire.Process `json:"planned"`
+	Exited     []wire.Process `json:"exited"`
+	Survived   []wire.Process `json:"survived"`
+	Spared     []sparedReport `json:"spared"`
+	FreedBytes int64          `json:"freed_bytes"`
+	FreedPorts []int          `json:"freed_ports"`
+}
+
+type sparedReport struct {
+	PID     int    `json:"pid"`
+	Command string `json:"command"`
+	Why     string `json:"why"`
+}
+
+func killCommand(env *Env) *cobra.Command {
+	var o killOptions
+	command := &cobra.Command{
+		Use:   "kill PID... | --all",
+		Short: "End leftovers",
+		Long: `End leftovers, each with all that is below it: TERM first, and KILL after a grace period.
+
+It needs --yes or a confirmation. The exit code is 1 if anything survives, and 3
+for a pid that is not a leftover. PID@START, with the "start" that JSON gives,
+can never name a later process with the same pid.`,
+		Example: `  flocktop kill --all --dry-run
+  flocktop kill 3100 --yes
+  flocktop kill --child 4300      # a stuck dev server of a live session`,
+		RunE: func(command *cobra.Command, args []string) error { return o.run(command.Context(), env, args) },
+	}
+	flags := command.Flags()
+	flags.BoolVar(&o.all, "all", false, "end all the certain leftovers")
+	flags.BoolVar(&o.certain, "if-certain", false, "spare those of the pids that are not certain")
+	flags.BoolVar(&o.child, "child", false, "the pids are processes that live sessions started")
+	flags.BoolVarP(&o.yes, "yes", "y", false, "do not ask first")
+	flags.BoolVar(&o.dryRun, "dry-run", false, "only say what would be ended")
+	flags.BoolVar(&o.json, "json", false, "print JSON")
+	return command
+}
+
+func (o *killOptions) run(ctx context.Context, env *Env, args []string) error {
+	chosen, err := parseProcesses(args)
+	switch {
+	case err != nil:
+		return err
+	case o.all == (len(chosen) > 0), o.child && (o.all || o.certain):
+		return usagef("kill takes pids, or --child and pids, or --all")
+	}
+	b, s, err := env.look(ctx, monitor.Query{Hasty: true})
+	if err != nil {
+		return err
+	}
+	env.remarkProblems(b)
+	victims, planned, err := o.choose(b, chosen)
+	if err != nil {
+		return err
+	}
+	var killed control.Killed
+	switch {
+	case len(victims) == 0:
+		env.remark("no certain leftovers")
+	case o.dryRun && !o.json:
+		return display.Trees(env.Stdout, planned, env.display())
+	case !o.dryRun:
+		if err := o.confirm(env, planned); err != nil {
+			return err
+		}
+		killed, err = env.control(s).Kill(ctx, victims)
+	}
+	if printErr := o.report(env, planned, &killed); err != nil || printErr != nil {
+		return errors.Join(err, printErr)
+	}
+	if len(killed.Survived)+len(killed.Spared) > 0 {
+		return errReported
+	}
+	return nil
+}
+
+// choose returns the victims, and all the processes that go with them.
+func (o *killOptions) choose(b *board.Board, chosen []chosenProcess) (victims []control.Victim, planned []board.Process, err error) {
+	if o.all {
+		for _, victim := range control.CertainVictims(b) {
+			chosen = append(chosen, chosenProcess{victim.PID, victim.Start})
+		}
+	}
+	find := control.LeftoverVictim
+	if o.child {
+		find = control.ChildVictim
+	}
+	for _, c := range chosen {
+		victim, tree, err := find(b, c.pid)
+		if err != nil {
+			return nil, nil, err
+		}
+		if !c.is(&victim.Process) {
+			return nil, nil, &control.RefusedError{Reason: fmt.Sprintf("pid %d is another process now", c.pid)}
+		}
+		victim.Certain = o.all || o.certain
+		victims = append(victims, victim)
+		planned = append(slices.DeleteFunc(planned, func(p board.Process) bool { return board.Subtree(tree, p.PID) != nil }), tree...)
+	}
+	return victims, planned, nil
+}
+
+func (o *killOptions) confirm(env *Env, planned []board.Process) error {
+	if !o.yes && env.Attended {
+		options := env.display()
+		options.Color = false // stderr may be another place than stdout
+		if err := display.Trees(env.Stderr, planned, options); err != nil {
+			return err
+		}
+	}
+	return env.confirm(o.yes, "End %s?", text.Count(len(planned), "process"))
+}
+
+func (o *killOptions) report(env *Env, planned []board.Process, killed *control.Killed) error {
+	freed, spared := killed.Freed(), []sparedReport{}
+	for _, p := range killed.Spared {
+		env.remark("spared %d (%s): %s", p.PID, p.Command, p.Why)
+		spared = append(spared, sparedReport{p.PID, p.Command, p.Why})
+	}
+	for _, p := range killed.Survived {
+		env.remark("%d (%s) is still running", p.PID, p.Command)
+	}
+	if o.json {
+		return wire.Write(env.Stdout, killReport{
+			Schema: wire.Schema, DryRun: o.dryRun, Planned: wire.FromProcesses(planned), Exited: wire.FromProcesses(killed.Exited),
+			Survived: wire.FromProcesses(killed.Survived), Spared: spared, FreedBytes: freed.RSSBytes, FreedPorts: append([]int{}, freed.Ports...),
+		}, env.Interactive)
+	}
+	if len(planned) == 0 {
+		return nil
+	}
+	_, err := fmt.Fprintf(env.Stdout, "ended %s, which held %s\n", text.Count(freed.Processes, "process"), display.Held(freed))
+	return err
+}

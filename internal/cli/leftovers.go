@@ -1,0 +1,156 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/flocktop/flocktop/internal/board"
+	"github.com/flocktop/flocktop/internal/display"
+	"github.com/flocktop/flocktop/internal/monitor"
+	"github.com/flocktop/flocktop/internal/wire"
+)
+
+func leftoverCommands(env *Env) []*cobra.Command {
+	return []*cobra.Command{leftoversCommand(env), killCommand(env), keepCommand(env)}
+}
+
+// look returns the board once, with the settings that it was made with.
+func (env *Env) look(ctx context.Context, query monitor.Query) (*board.Board, setup, error) {
+	m, s, err := env.open()
+	if err != nil {
+		return nil, s, err
+	}
+	defer m.Close()
+	b, err := m.Snapshot(ctx, query)
+	return b, s, err
+}
+
+func leftoversCommand(env *Env) *cobra.Command {
+	var all, asJSON bool
+	command := &cobra.Command{
+		Use:   "leftovers",
+		Short: "List the processes that dead sessions left running",
+		Args:  cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error {
+			b, _, err := env.look(command.Context(), monitor.Query{})
+			if err != nil {
+				return err
+			}
+			env.remarkProblems(b)
+			listed := b.Leftovers
+			if !all {
+				listed = b.Offered()
+			}
+			if asJSON {
+				return wire.Write(env.Stdout, wire.Leftovers{Schema: wire.Schema, Leftovers: wire.FromLeftovers(listed)}, env.Interactive)
+			}
+			err = display.Leftovers(env.Stdout, listed, env.display())
+			env.sumUpLeftovers(b)
+			return err
+		},
+	}
+	command.Flags().BoolVarP(&all, "all", "a", false, "add those that you keep")
+	command.Flags().BoolVar(&asJSON, "json", false, "print JSON")
+	return command
+}
+
+func (env *Env) sumUpLeftovers(b *board.Board) {
+	switch offered := b.Offered(); {
+	case len(offered) == 0:
+		env.remark("no leftovers")
+	case slices.ContainsFunc(offered, func(l board.Leftover) bool { return l.Certain() }):
+		env.remark("%s; `flocktop kill --all` ends the certain ones", display.LeftoversSummary(offered))
+	default:
+		env.remark("%s; `flocktop kill PID` ends one, and `flocktop keep PID` keeps it", display.LeftoversSummary(offered))
+	}
+	if summary := display.DormantSummary(b.Sessions); summary != "" {
+		env.remark("%s; `flocktop stop SESSION` ends one:", summary)
+	}
+	clock := display.Clock{Now: env.Now()}
+	for i := range b.Sessions {
+		if s := &b.Sessions[i]; s.Dormant && s.RSSBytes != nil {
+			fmt.Fprintf(env.Stderr, "  %s  %4s  %4s  %s\n", s.ID, clock.Age(s.Since), display.Bytes(*s.RSSBytes), display.Heading(s))
+		}
+	}
+}
+
+// chosenProcess is a PID on the command line. As PID@START it cannot name a later process with that pid.
+type chosenProcess struct {
+	pid   int
+	start uint64
+}
+
+func parseProcesses(args []string) ([]chosenProcess, error) {
+	var chosen []chosenProcess
+	for _, arg := range args {
+		digits, start, exact := strings.Cut(arg, "@")
+		pid, err := strconv.Atoi(digits)
+		process := chosenProcess{pid: pid}
+		if err == nil && exact {
+			process.start, err = strconv.ParseUint(start, 10, 64)
+		}
+		if err != nil || pid <= 0 {
+			return nil, usagef("%q is not a pid", arg)
+		}
+		chosen = append(chosen, process)
+	}
+	return chosen, nil
+}
+
+func (c chosenProcess) is(process *board.Process) bool {
+	return c.pid == process.PID && (c.start == 0 || c.start == process.Start)
+}
+
+func keepCommand(env *Env) *cobra.Command {
+	var undo, asJSON bool
+	command := &cobra.Command{
+		Use:   "keep PID...",
+		Short: "Never offer a leftover again",
+		Args:  someArguments("a leftover's pid"),
+		RunE: func(command *cobra.Command, args []string) error {
+			changed, err := env.keep(command.Context(), args, !undo)
+			if asJSON && err == nil {
+				return wire.Write(env.Stdout, wire.Leftovers{Schema: wire.Schema, Leftovers: wire.FromLeftovers(changed)}, env.Interactive)
+			}
+			for _, l := range changed {
+				fmt.Fprintf(env.Stdout, "%s %d: %s\n", map[bool]string{true: "keeping", false: "offering"}[l.Kept], l.Root().PID, l.Root().Command)
+			}
+			return err
+		},
+	}
+	command.Flags().BoolVar(&undo, "undo", false, "offer it again")
+	command.Flags().BoolVar(&asJSON, "json", false, "print JSON")
+	return command
+}
+
+func (env *Env) keep(ctx context.Context, args []string, keep bool) (changed []board.Leftover, err error) {
+	chosen, err := parseProcesses(args)
+	if err != nil {
+		return nil, err
+	}
+	b, s, err := env.look(ctx, monitor.Query{Hasty: true})
+	if err != nil {
+		return nil, err
+	}
+	var members []board.Process
+	for i := range b.Leftovers {
+		members = append(members, b.Leftovers[i].Processes...)
+	}
+	for _, c := range chosen {
+		at := slices.IndexFunc(members, func(member board.Process) bool { return c.is(&member) })
+		if at < 0 {
+			return changed, fmt.Errorf("pid %d is not a leftover", c.pid)
+		}
+		l, err := env.control(s).Keep(ctx, members[at], keep)
+		if err != nil {
+			return changed, err
+		}
+		changed = append(changed, l)
+	}
+	return changed, nil
+}

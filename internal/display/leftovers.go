@@ -1,0 +1,100 @@
+package display
+
+import (
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/flocktop/flocktop/internal/board"
+	"github.com/flocktop/flocktop/internal/text"
+)
+
+// Held says what some processes hold: "1.2G and ports 3000, 5173".
+func Held(h board.Holding) string {
+	ports := make([]string, len(h.Ports))
+	for i, port := range h.Ports {
+		ports[i] = strconv.Itoa(port)
+	}
+	switch len(ports) {
+	case 0:
+		return Bytes(h.RSSBytes)
+	case 1:
+		return Bytes(h.RSSBytes) + " and port " + ports[0]
+	}
+	return Bytes(h.RSSBytes) + " and ports " + strings.Join(ports, ", ")
+}
+
+// LeftoversSummary is "3 leftovers hold 1.2G and port 3000".
+func LeftoversSummary(leftovers []board.Leftover) string {
+	var held board.Holding
+	for i := range leftovers {
+		held.Add(leftovers[i].Processes...)
+	}
+	return text.Count(len(leftovers), "leftover") + holds(len(leftovers)) + Held(held)
+}
+
+// DormantSummary is "2 sessions idle for over a day hold 600M", or "" if there are none.
+func DormantSummary(sessions []board.Session) string {
+	var (
+		count int
+		bytes int64
+	)
+	for i := range sessions {
+		if s := &sessions[i]; s.Dormant {
+			if count++; s.RSSBytes != nil {
+				bytes += *s.RSSBytes
+			}
+		}
+	}
+	if count == 0 {
+		return ""
+	}
+	return text.Count(count, "session") + " idle for over a day" + holds(count) + Bytes(bytes)
+}
+
+func holds(count int) string {
+	if count == 1 {
+		return " holds "
+	}
+	return " hold "
+}
+
+// LeftoverStatus is how sure a leftover is.
+func LeftoverStatus(l *board.Leftover) Status {
+	switch {
+	case l.Kept:
+		return Status{"·", "kept", Faint}
+	case l.Certain():
+		return Status{"✗", "certain", Danger}
+	}
+	return Status{"?", "unsure", Caution}
+}
+
+// Leftover shows whose a leftover was, the evidence, and its tree.
+func Leftover(l *board.Leftover, clock *Clock, width int) []Line {
+	facts := factLines([]fact{
+		{label: "session", value: dotted(l.Title, strings.TrimSpace(l.Agent+" "+strings.TrimPrefix(l.Session, l.Agent+":")))},
+		{label: "folder", role: Place, value: l.Cwd},
+		{label: "evidence", value: l.Evidence},
+		{label: "but", role: Caution, value: l.Doubt},
+	}, width)
+	return slices.Concat(facts, ProcessTree(l.Processes, clock, width))
+}
+
+// Leftovers prints each leftover in full.
+func Leftovers(w io.Writer, leftovers []board.Leftover, o Options) error {
+	const indent = 2
+	var blocks [][]Line
+	for i := range leftovers {
+		l := &leftovers[i]
+		heading := LeftoverStatus(l).Line().Space(2).Add(Strong, cellText(text.Cut(l.Root().Command, 200)))
+		blocks = append(blocks, append([]Line{heading}, Hang(Line(nil).Space(indent), Leftover(l, &Clock{Now: o.Now}, narrower(o.Width, indent)))...))
+	}
+	return o.print(w, Stack(blocks...))
+}
+
+// Trees prints some trees of processes.
+func Trees(w io.Writer, processes []board.Process, o Options) error {
+	return o.print(w, ProcessTree(processes, &Clock{Now: o.Now}, o.Width))
+}
