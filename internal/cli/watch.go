@@ -75,7 +75,8 @@ func (o *watchOptions) run(ctx context.Context, env *Env) error {
 	err = m.Watch(ctx, func(b *board.Board) {
 		// The change may be in a session that is filtered out, or in a field that is not printed.
 		line := wire.FromBoard(o.filter(b))
-		if printed != nil && reflect.DeepEqual(line.Sessions, printed.Sessions) && reflect.DeepEqual(line.Problems, printed.Problems) {
+		if printed != nil && reflect.DeepEqual(line.Sessions, printed.Sessions) && reflect.DeepEqual(line.Problems, printed.Problems) &&
+			reflect.DeepEqual(line.Leftovers, printed.Leftovers) {
 			return
 		}
 		if printed, writeErr = &line, wire.Write(env.Stdout, line, false); writeErr != nil {

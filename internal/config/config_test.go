@@ -47,6 +47,7 @@ func TestLoad(t *testing.T) {
 		Agents: map[string]Agent{"claude": {Homes: []string{filepath.Join(home, "é🐑"), home}}, "codex": {Homes: []string{}}},
 	}
 	want.Notify.setDefaults()
+	want.Kill.setDefaults()
 	for form, content := range savedAs("[board]\nsort = 'cost'\nmouse = false\n[agents.claude]\nhomes = ['~/é🐑/', '~']\n[agents.codex]\n") {
 		got, err := load(t, home, content)
 		if diff := cmp.Diff(want, got); diff != "" || err != nil {

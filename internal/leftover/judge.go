@@ -44,6 +44,7 @@ func (w *World) judge(p *proc.Process) (Verdict, bool) {
 	}
 	// Marks are inherited, so one agent's child can carry another's too. The most careful verdict
 	// stands, and of two live sessions the later, which runs inside the other.
+	slices.Reverse(verdicts) // of equals, a mark makes the better evidence
 	return slices.MinFunc(verdicts, func(a, b Verdict) int {
 		if a.Owner != nil && b.Owner != nil {
 			return b.Owner.StartedAt.Compare(a.Owner.StartedAt)
