@@ -8,10 +8,11 @@ import (
 // Board is the output of list --json. These types restate the documented contract. They are not shared with the
 // product, so that a field renamed there fails here, as it would in a user's script.
 type Board struct {
-	Schema   int       `json:"schema"`
-	Counts   Counts    `json:"counts"`
-	Sessions []Session `json:"sessions"`
-	Problems []Problem `json:"problems"`
+	Schema    int        `json:"schema"`
+	Counts    Counts     `json:"counts"`
+	Sessions  []Session  `json:"sessions"`
+	Leftovers []Leftover `json:"leftovers"`
+	Problems  []Problem  `json:"problems"`
 }
 
 // Counts is the number of sessions in each state.

@@ -116,3 +116,25 @@ func TestProgram(t *testing.T) {
 		}
 	}
 }
+
+func TestTheMachinesLoad(t *testing.T) {
+	var got Load
+	got.addTimes([]byte("cpu  100 10 40 800 30 5 15 0 70 0\ncpu0 1 2\ncpu1 1 2\nintr 5\n"))
+	got.addMemory([]byte("MemTotal:        1000 kB\nMemFree:  1 kB\nMemAvailable:     400 kB\n"))
+	want := Load{Busy: 170 * tick, Total: 1000 * tick, Cores: 2, MemoryUsed: 600 << 10, MemoryTotal: 1000 << 10}
+	if got != want {
+		t.Errorf("got %+v, want %+v", got, want)
+	}
+}
+
+func TestParseCgroup(t *testing.T) {
+	for lines, want := range map[string]string{
+		"0::/user.slice/a.service\n":                        "/user.slice/a.service",
+		"4:memory:/m\n1:name=systemd:/b.scope\n0::/other\n": "/b.scope",
+		"": "",
+	} {
+		if got := parseCgroup([]byte(lines)); got != want {
+			t.Errorf("%q gives %q, want %q", lines, got, want)
+		}
+	}
+}

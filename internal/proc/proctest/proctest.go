@@ -22,6 +22,7 @@ type Process struct {
 	Denied  error // what reading anything but its Stat fails with
 
 	Stubborn bool          // only Kill ends it
+	Immortal bool          // nothing does
 	Signals  []proc.Signal // those that it was sent
 }
 
@@ -122,7 +123,7 @@ func (s *System) Signal(id proc.ID, signal proc.Signal) error {
 	if p == nil || p.ID != id {
 		return proc.ErrGone
 	}
-	if p.Signals = append(p.Signals, signal); signal == proc.Kill || signal == proc.Terminate && !p.Stubborn {
+	if p.Signals = append(p.Signals, signal); !p.Immortal && (signal == proc.Kill || signal == proc.Terminate && !p.Stubborn) {
 		s.End(id.PID)
 	}
 	return nil
