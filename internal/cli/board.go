@@ -26,8 +26,11 @@ type liveBackend struct {
 
 func (b *liveBackend) Boards() <-chan *board.Board { return b.boards }
 
+// boardQuery is hasty so that the rows come first; CPU follows with the next poll.
+func boardQuery() monitor.Query { return monitor.Query{Hasty: true, Load: true} }
+
 func (b *liveBackend) ShowEnded(show bool) {
-	var query monitor.Query
+	query := boardQuery()
 	if show {
 		query.Ended = recently
 	}
@@ -50,7 +53,7 @@ func runBoard(ctx context.Context, env *Env, popup bool) error {
 	}
 	defer m.Close()
 	settleIn()
-	m.SetQuery(monitor.Query{Hasty: true}) // the rows first; CPU follows with the next poll
+	m.SetQuery(boardQuery())
 	backend := &liveBackend{Local: env.control(s), monitor: m, boards: make(chan *board.Board, 1)}
 
 	ctx, stop := context.WithCancel(ctx)

@@ -26,6 +26,7 @@ type Notify struct {
 	RemindEverywhere bool  `json:"remind_everywhere" toml:"remind_everywhere" comment:"true sends reminders beyond the desktop, the terminal and the sound"`
 	LongTurnSeconds  int   `json:"long_turn_seconds" toml:"long_turn_seconds" comment:"announce the end of a turn that took this long; 0 for never"`
 	QuestionsWait    bool  `json:"questions_wait"    toml:"questions_wait"    comment:"true makes a turn that ends with a question a wait"`
+	Leftovers        bool  `json:"leftovers"         toml:"leftovers"         comment:"false announces no process that a dead session left running"`
 }
 
 // The values that every route shares.
@@ -68,7 +69,7 @@ func (s *Secret) UnmarshalText(text []byte) error {
 }
 
 func (n *Notify) setDefaults() {
-	*n = Notify{Desktop: Auto, Terminal: Auto, Command: []Secret{}, ReminderSeconds: []int{30, 120, 300}, LongTurnSeconds: 120}
+	*n = Notify{Desktop: Auto, Terminal: Auto, Command: []Secret{}, ReminderSeconds: []int{30, 120, 300}, LongTurnSeconds: 120, Leftovers: true}
 }
 
 func (n *Notify) check() ([]string, error) {

@@ -24,6 +24,8 @@ type deeds struct {
 	hidden map[string]time.Time // the start of the state in which it was hidden
 	names  map[string]string
 	turns  map[string][]turn
+
+	killed, kept map[int]bool // by pid
 }
 
 // turn is a state that a session enters because of the user.
@@ -53,15 +55,23 @@ func (d *deeds) apply(s *board.Session, now time.Time) {
 	if s.Since.Equal(d.seen[s.ID]) {
 		s.Unseen = false
 	}
+	s.Processes, s.Dormant = d.spared(s.Processes), s.State == board.Idle && now.Sub(s.Since) >= board.DormantAfter
 	s.Name, s.Hidden = d.names[s.ID], s.Since.Equal(d.hidden[s.ID])
+}
+
+func pause(ctx context.Context) error {
+	select {
+	case <-time.After(actTime):
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
 }
 
 // act makes a session take its next turns, one after another.
 func (b *Backend) act(ctx context.Context, id string, turns ...turn) error {
-	select {
-	case <-time.After(actTime):
-	case <-ctx.Done():
-		return ctx.Err()
+	if err := pause(ctx); err != nil {
+		return err
 	}
 	now := time.Now()
 	for i := range turns {
@@ -74,13 +84,15 @@ func (b *Backend) act(ctx context.Context, id string, turns ...turn) error {
 	return nil
 }
 
-// Answer lets a sample go on. One that asked a question comes back with a plan.
+// Answer lets a sample go on. One that asked a question comes back with a plan, and then with two more.
 func (b *Backend) Answer(ctx context.Context, s board.Session, option string) error {
 	working := turn{state: board.Working, reason: board.Tool}
 	switch {
 	case option == board.Deny:
 		return b.Interrupt(ctx, s)
-	case s.Reason == board.Question:
+	case s.Reason == board.Plan:
+		return b.act(ctx, s.ID, working, turn{state: board.Waiting, reason: board.Question, prompt: lastQuestions()})
+	case s.Reason == board.Question && len(s.Prompt.Questions) == 1:
 		return b.act(ctx, s.ID, working, turn{state: board.Waiting, reason: board.Plan, prompt: permission(samplePlan, "")})
 	}
 	return b.act(ctx, s.ID, working, turn{state: board.Idle, reason: board.Done, replied: "That is done, and the tests pass."})

@@ -28,6 +28,7 @@ type Backend struct {
 func New(ctx context.Context) *Backend {
 	b := &Backend{boards: make(chan *board.Board), wake: make(chan struct{}, 1), deeds: deeds{
 		seen: map[string]time.Time{}, hidden: map[string]time.Time{}, names: map[string]string{}, turns: map[string][]turn{},
+		killed: map[int]bool{}, kept: map[int]bool{},
 	}}
 	go b.play(ctx)
 	return b

@@ -28,7 +28,18 @@ func question(text string, choices ...string) *board.Prompt {
 		label, _, _ := strings.Cut(choice, ": ")
 		p.Options = append(p.Options, board.Option{ID: strconv.Itoa(i + 1), Label: label})
 	}
+	p.Questions = []board.Choice{{Text: text, Options: p.Options}}
 	return p
+}
+
+func lastQuestions() *board.Prompt {
+	when := question("When should the tests run?", "On every push: About 4 minutes", "Nightly: Failures are found later")
+	where := question("In which browsers?", "Chromium: Installed already", "Firefox: 90M more", "WebKit: Closest to an iPhone")
+	where.Questions[0].Several = true
+	return &board.Prompt{
+		Text: when.Text + "\n" + where.Text, Detail: when.Detail + "\n" + where.Detail, Answerable: true,
+		Questions: append(when.Questions, where.Questions...),
+	}
 }
 
 // usage splits a total in the proportions of a long session, where nearly all is read from the cache.
@@ -61,7 +72,8 @@ func complete(s *board.Session) {
 		s.Prompt.ID = strconv.FormatInt(s.Since.Unix(), 16)
 	}
 	s.Ports = []int{}
-	for _, p := range s.Processes {
+	for i, p := range s.Processes {
+		s.Processes[i].StartedAt = s.Since
 		s.Ports = append(s.Ports, p.Ports...)
 	}
 	if s.Link != board.Ambiguous {

@@ -29,7 +29,7 @@ func boardAt(start, now time.Time, showEnded bool, done *deeds) *board.Board {
 	}
 	sessions = slices.DeleteFunc(sessions, func(s board.Session) bool { return s.State == board.Ended && !showEnded })
 	slices.SortFunc(sessions, func(x, y board.Session) int { return board.Compare(&x, &y) })
-	b.Sessions = sessions
+	b.Sessions, b.Leftovers, b.Load = sessions, done.leftovers(start), load(beat)
 	return b
 }
 

@@ -105,10 +105,10 @@ func resting(start time.Time) []board.Session {
 		Usage: usage(5_200_000, 1.92), Context: window(92, 200_000), CPUPercent: new(0.1), RSSBytes: megabytes(214),
 	}, {
 		ID: "codex:019b51f0-5a13-7c88-84be-e92d17a6c043", Agent: "codex", PID: 30977, Terminal: pane("ops", 2, 18),
-		State: board.Idle, Reason: board.Done, Since: ago(185), StartedAt: ago(240),
+		State: board.Idle, Reason: board.Done, Since: ago(3100), StartedAt: ago(3160),
 		Project: "deploy", Branch: "main", Title: "Pin base images",
 		LastPrompt: "Pin every base image to a digest.", LastReply: "Pinned all 11 images.", LastAction: "Shell: git diff --stat",
-		Usage: usage(760_000, 0.64), Context: window(27, 258_400), CPUPercent: new(0.0), RSSBytes: megabytes(82),
+		Usage: usage(760_000, 0.64), Context: window(27, 258_400), CPUPercent: new(0.0), RSSBytes: megabytes(382),
 	}, {
 		ID: "claude:pid-29410", Agent: "claude", PID: 29410, Terminal: &board.Terminal{TTY: "/dev/pts/9"}, Link: board.Ambiguous,
 		State: board.Unknown, Since: ago(322), StartedAt: ago(322), Project: "scratch", CPUPercent: new(0.0), RSSBytes: megabytes(139),

@@ -117,7 +117,7 @@ func NewRow(s *board.Session, clock *Clock) Row {
 		CPUColumn:      Text(cpu, known(s.CPUPercent, Percent)),
 		MemoryColumn:   Text(figures, known(s.RSSBytes, Bytes)),
 		WhereColumn:    Text(where, cellText(Where(s))),
-		ActivityColumn: Text(activity, cellText(Activity(s))),
+		ActivityColumn: dormantMemory(s).Then(" · ", Text(activity, cellText(Activity(s)))),
 	}}
 }
 

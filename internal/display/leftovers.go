@@ -1,6 +1,7 @@
 package display
 
 import (
+	"cmp"
 	"io"
 	"slices"
 	"strconv"
@@ -97,4 +98,41 @@ func Leftovers(w io.Writer, leftovers []board.Leftover, o Options) error {
 // Trees prints some trees of processes.
 func Trees(w io.Writer, processes []board.Process, o Options) error {
 	return o.print(w, ProcessTree(processes, &Clock{Now: o.Now}, o.Width))
+}
+
+// LeftoverTable is a heading, and then one line for each leftover, with the sums of its tree.
+func LeftoverTable(leftovers []board.Leftover, status func(*board.Leftover) Status, clock *Clock, width int) []Line {
+	const widestPorts, widestTitle = 13, 30
+	columns := []treeColumn{{"STATE", false}, {"PID", true}, {"AGE", true}, {"CPU", true}, {"MEM", true}, {"PORTS", false}, {"SESSION", false}}
+	rows := make([]treeRow, len(leftovers))
+	for i := range leftovers {
+		l := &leftovers[i]
+		var held board.Holding
+		held.Add(l.Processes...)
+		rows[i] = treeRow{text: cellText(l.Root().Command), cells: []Line{
+			status(l).Line(), Text(Faint, strconv.Itoa(l.Root().PID)), Text(Muted, clock.Age(l.Root().StartedAt)),
+			Text(Muted, known(cpuOfAll(l.Processes), Percent)), Text(Plain, Bytes(held.RSSBytes)),
+			Text(Place, portList(held.Ports)).Cut(widestPorts), Text(Muted, cellText(cmp.Or(l.Title, l.Agent))).Cut(min(width/5, widestTitle)),
+		}}
+	}
+	return treeTable(columns, "COMMAND", rows, 0)
+}
+
+// cpuOfAll is nil unless some process has been measured.
+func cpuOfAll(processes []board.Process) (sum *float64) {
+	for i := range processes {
+		if cpu := processes[i].CPUPercent; cpu != nil {
+			sum = cmp.Or(sum, new(0.0))
+			*sum += *cpu
+		}
+	}
+	return sum
+}
+
+// dormantMemory is what stopping a dormant session would free.
+func dormantMemory(s *board.Session) Line {
+	if !s.Dormant || s.RSSBytes == nil {
+		return nil
+	}
+	return Text(Caution, "holds "+Bytes(*s.RSSBytes))
 }

@@ -13,6 +13,9 @@ func Prompt(s *board.Session, width int) []Line {
 	if p == nil {
 		return nil
 	}
+	if Stepped(p) {
+		return Questions(s, nil, width).Lines
+	}
 	var lines []Line
 	switch s.Reason {
 	case board.Error:
@@ -26,8 +29,8 @@ func Prompt(s *board.Session, width int) []Line {
 		lines = append(lines, promptDetail(s, width)...)
 	}
 	var choices []Line
-	for _, choice := range Choices(s, width) {
-		choices = append(choices, choice...)
+	for _, option := range Choices(s, width) {
+		choices = append(choices, option...)
 	}
 	return Stack(lines, choices)
 }
@@ -45,19 +48,25 @@ func Choices(s *board.Session, width int) [][]Line {
 	explained := explanations(s)
 	choices := make([][]Line, len(s.Prompt.Options))
 	for i, option := range s.Prompt.Options {
-		lead := Text(number, strconv.Itoa(i+1)+". ")
-		room := narrower(width, lead.Width())
-		lines := Wrap(Plain, option.Label, room)
-		if explained != nil && explained[i] != "" {
-			if beside := Text(Plain, option.Label).Space(2).Add(Faint, explained[i]); room == 0 || beside.Width() <= room {
-				lines = []Line{beside}
-			} else {
-				lines = append(lines, Wrap(Faint, explained[i], room)...)
-			}
+		explanation := ""
+		if explained != nil {
+			explanation = explained[i]
 		}
-		choices[i] = Hang(lead, lines)
+		choices[i] = choice(Text(number, strconv.Itoa(i+1)+". "), Plain, option.Label, explanation, width)
 	}
 	return choices
+}
+
+// choice has its explanation beside it if that fits, and else below.
+func choice(lead Line, role Role, label, explanation string, width int) []Line {
+	room := narrower(width, lead.Width())
+	if explanation == "" {
+		return Hang(lead, Wrap(role, label, room))
+	}
+	if beside := Text(role, label).Space(2).Add(Faint, explanation); room == 0 || beside.Width() <= room {
+		return Hang(lead, []Line{beside})
+	}
+	return Hang(lead, append(Wrap(role, label, room), Wrap(Faint, explanation, room)...))
 }
 
 // explanations returns what a question's detail says of each option, or nil if it says anything else.
@@ -65,11 +74,15 @@ func explanations(s *board.Session) []string {
 	if s.Reason != board.Question {
 		return nil
 	}
-	lines := strings.Split(s.Prompt.Detail, "\n")
-	if len(lines) != len(s.Prompt.Options) {
+	return explanationsOf(s.Prompt.Detail, s.Prompt.Options)
+}
+
+func explanationsOf(detail string, options []board.Option) []string {
+	lines := strings.Split(detail, "\n")
+	if len(lines) != len(options) {
 		return nil
 	}
-	for i, option := range s.Prompt.Options {
+	for i, option := range options {
 		rest, found := strings.CutPrefix(lines[i]+": ", option.Label+": ")
 		if !found {
 			return nil

@@ -42,6 +42,9 @@ func StatusOf(s *board.Session) Status {
 	default:
 		status.Word = string(s.Reason)
 	}
+	if s.Dormant && !s.Unseen {
+		status.Word, status.Role = "dormant", Caution
+	}
 	if s.Unseen && (s.State == board.Idle || s.State == board.Ended) {
 		status.Glyph, status.Role = "✓", Fresh
 		if status.Word == string(board.Idle) {

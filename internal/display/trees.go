@@ -9,11 +9,13 @@ import (
 
 // treeRow is some figures, then a node of a tree.
 type treeRow struct {
-	cells  []Line
-	branch string
-	below  string // drawn under the branch, beside wrapped text
-	role   Role
-	text   string
+	cells   []Line
+	branch  string
+	below   string // drawn under the branch, beside wrapped text
+	role    Role
+	text    string
+	process *board.Process // if it is one
+	line    int            // its first, once it is in a table
 }
 
 type treeColumn struct {
@@ -36,7 +38,10 @@ func treeTable(columns []treeColumn, treeHeading string, rows []treeRow, width i
 		}
 	}
 	var lines []Line
-	for _, row := range append([]treeRow{headings}, rows...) {
+	for r, row := range append([]treeRow{headings}, rows...) {
+		if r > 0 {
+			rows[r-1].line = len(lines)
+		}
 		var lead Line
 		for c, cell := range row.cells {
 			if len(cell) == 0 {
@@ -110,6 +115,18 @@ func Processes(s *board.Session, clock *Clock, width int) []Line {
 
 // ProcessTree shows processes, whose parents come before them, as trees.
 func ProcessTree(processes []board.Process, clock *Clock, width int) []Line {
+	lines, _ := PlacedProcessTree(processes, clock, width)
+	return lines
+}
+
+// PlacedProcess is a process, and its first line in a tree.
+type PlacedProcess struct {
+	*board.Process
+	Line int
+}
+
+// PlacedProcessTree is ProcessTree, and where each process is in it, from the top.
+func PlacedProcessTree(processes []board.Process, clock *Clock, width int) ([]Line, []PlacedProcess) {
 	listed := make(map[int]bool, len(processes))
 	children := make(map[int][]*board.Process)
 	var roots []*board.Process
@@ -123,14 +140,19 @@ func ProcessTree(processes []board.Process, clock *Clock, width int) []Line {
 		listed[p.PID] = true
 	}
 	columns := []treeColumn{{"PID", true}, {"AGE", true}, {"CPU", true}, {"MEM", true}, {"PORTS", false}}
-	return treeTable(columns, "COMMAND", processRows(roots, children, clock, ""), width)
+	rows := processRows(roots, children, clock, "")
+	lines, places := treeTable(columns, "COMMAND", rows, width), make([]PlacedProcess, len(rows))
+	for i := range rows {
+		places[i] = PlacedProcess{rows[i].process, rows[i].line}
+	}
+	return lines, places
 }
 
 func processRows(siblings []*board.Process, children map[int][]*board.Process, clock *Clock, trunk string) []treeRow {
 	var rows []treeRow
 	for i, p := range siblings {
 		branch, below := fork(trunk, i == len(siblings)-1)
-		row := treeRow{branch: branch, below: below, text: p.Command, cells: []Line{
+		row := treeRow{branch: branch, below: below, text: p.Command, process: p, cells: []Line{
 			Text(Faint, strconv.Itoa(p.PID)), Text(Muted, clock.Age(p.StartedAt)), Text(Muted, known(p.CPUPercent, Percent)),
 			Text(Muted, Bytes(p.RSSBytes)), Text(Place, portList(p.Ports)),
 		}}

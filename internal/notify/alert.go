@@ -26,6 +26,7 @@ const (
 	Reminder  Kind = "reminder"
 	Summary   Kind = "summary" // of a burst, or of what waits when quiet ends
 	Finished  Kind = "finished"
+	Leftover  Kind = "leftover"
 	Test      Kind = "test"
 	Withdrawn Kind = "withdrawn" // what was shown under the key is no longer so
 )
@@ -34,10 +35,11 @@ const (
 type Alert struct {
 	Kind Kind `json:"kind"`
 	// Key is shared by alerts that replace one another. One without a key is never withdrawn.
-	Key      string    `json:"key"`
-	Title    string    `json:"title"` // one line
-	Body     string    `json:"body"`
-	Subjects []Subject `json:"subjects"` // a click goes to the first
+	Key       string    `json:"key"`
+	Title     string    `json:"title"` // one line
+	Body      string    `json:"body"`
+	Subjects  []Subject `json:"subjects"` // a click goes to the first
+	Leftovers []Left    `json:"leftovers,omitempty"`
 }
 
 // Subject is a session, as an alert tells of it.

@@ -36,7 +36,7 @@ func (n ntfy) send(ctx context.Context, a Alert, _ string) (string, error) {
 	}
 	message := ntfyMessage{Title: a.Title, Message: a.Body, Priority: 4, Tags: []string{"red_circle"}}
 	root.Path, message.Topic = path.Split(strings.TrimRight(root.Path, "/"))
-	if a.Kind == Finished || a.Kind == Test {
+	if a.Kind == Finished || a.Kind == Leftover || a.Kind == Test {
 		message.Priority, message.Tags = 3, []string{"white_check_mark"}
 	}
 	return "", post(ctx, root.String(), n.token.Reveal(), message)

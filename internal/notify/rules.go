@@ -10,6 +10,7 @@ import (
 type rules struct {
 	reminders []time.Duration // each counts from the first alert
 	longTurn  time.Duration   // 0 for never
+	leftovers bool
 }
 
 // memory is what the rules carry from one moment to the next, by session key.
@@ -19,6 +20,7 @@ type memory struct {
 	AnnouncedAt time.Time        `json:"announced_at"` // the last first alert
 	Summarised  bool             `json:"summarised"`   // a summary is on show
 	Held        bool             `json:"held"`         // something waited while it was quiet
+	Strays      strays           `json:"strays"`
 }
 
 // moment is all that the rules know of the world.
@@ -58,6 +60,7 @@ func (r rules) apply(m *memory, at moment) (alerts []Alert, next time.Time) {
 	st.followWaits()
 	st.announceWaits()
 	st.followTurns()
+	st.followLeftovers()
 	return st.alerts, st.next
 }
 

@@ -68,6 +68,7 @@ func New(o Options) *Sender {
 	s := &Sender{Options: o, folder: folderIn(o.StateDir), changed: make(chan struct{}, 1), sending: map[*Channel]bool{}}
 	s.lock = lock{folder: s.folder, freed: make(chan struct{})}
 	s.rules.longTurn = time.Duration(o.Settings.LongTurnSeconds) * time.Second
+	s.rules.leftovers = o.Settings.Leftovers
 	for _, seconds := range o.Settings.ReminderSeconds {
 		s.rules.reminders = append(s.rules.reminders, time.Duration(seconds)*time.Second)
 	}
@@ -78,7 +79,8 @@ func New(o Options) *Sender {
 
 // Offer gives it the newest board. It never blocks, and wakes nothing for a change that no rule looks at.
 func (s *Sender) Offer(b *board.Board) {
-	if old := s.latest.Swap(b); old != nil && slices.Equal(old.Problems, b.Problems) && slices.EqualFunc(old.Sessions, b.Sessions, alike) {
+	if old := s.latest.Swap(b); old != nil && slices.Equal(old.Problems, b.Problems) && slices.EqualFunc(old.Sessions, b.Sessions, alike) &&
+		alikeLeftovers(old.Leftovers, b.Leftovers) {
 		return
 	}
 	select {

@@ -14,7 +14,8 @@ type payload struct {
 	Title   string `json:"title"`
 	Message string `json:"message"`
 	payloadSession
-	Sessions []payloadSession `json:"sessions"`
+	Sessions  []payloadSession `json:"sessions"`
+	Leftovers []Left           `json:"leftovers,omitempty"`
 }
 
 type payloadSession struct {
@@ -31,7 +32,7 @@ type payloadSession struct {
 }
 
 func payloadOf(a Alert) payload {
-	p := payload{Source: "flocktop", Event: a.Kind, Title: a.Title, Message: a.Body}
+	p := payload{Source: "flocktop", Event: a.Kind, Title: a.Title, Message: a.Body, Leftovers: a.Leftovers}
 	for _, s := range a.Subjects {
 		p.Sessions = append(p.Sessions, payloadSession{
 			SessionID: s.ID, Provider: s.Agent, Project: s.Project, Location: s.Location, LastAction: s.LastAction,

@@ -30,22 +30,40 @@ func (m *model) scroller() *scroller {
 }
 
 func (m *model) move(lines int) {
+	switch {
+	case m.screen == leftoversScreen:
+		m.moveLeftover(lines)
+		return
+	case m.screen == detailScreen && m.children.places != nil:
+		m.moveChild(lines)
+		return
+	}
 	if s := m.scroller(); s != nil {
 		s.scroll(lines)
 		return
 	}
+	m.withdraw()
 	m.list.moveTo(m.list.cursor + max(min(lines, len(m.list.rows)), -len(m.list.rows)))
 }
 
 func (m *model) movePages(pages int) {
-	height := m.listHeight
-	if s := m.scroller(); s != nil {
-		height = s.height
+	if s := m.scroller(); s != nil && m.screen != leftoversScreen {
+		s.scroll(pages * max(s.height-1, 1))
+		return
 	}
-	m.move(pages * max(height-1, 1))
+	m.move(pages * max(m.listHeight-1, 1))
 }
 
-func (m *model) scrollDetail(direction int) { m.detail.scroll(direction * max(m.detail.height/2, 1)) }
+func (m *model) scrollDetail(direction int) {
+	switch {
+	case m.screen == leftoversScreen:
+		m.page.scroll(direction * max(m.page.height/2, 1))
+	case m.children.places != nil:
+		m.moveChild(direction)
+	default:
+		m.detail.scroll(direction * max(m.detail.height/2, 1))
+	}
+}
 
 func (m *model) turnTab(step int) { m.showTab((m.tab + step + len(tabs())) % len(tabs())) }
 

@@ -1,15 +1,19 @@
 package tui
 
 import (
+	"reflect"
 	"slices"
 	"time"
 
 	"github.com/flocktop/flocktop/internal/board"
+	"github.com/flocktop/flocktop/internal/display"
 )
 
 // glanceTime is the least time in which one can take in what one's own key has
 // brought up. Keys that come faster are typing, or were typed ahead.
 const glanceTime = 300 * time.Millisecond
+
+const tooFast = "That came too fast to be sure of, so nothing was done. Pause, then press again."
 
 // aim is the selected session, and how much of it the user can have taken in.
 type aim struct {
@@ -19,6 +23,8 @@ type aim struct {
 	read  int  // lines of its prompt that have been on screen, from the first and with no gap
 	width int  // that they were wrapped to
 	whole bool // all of them have
+
+	picking display.Picking // in a prompt that takes several picks
 }
 
 // stroke is a key or a click, and when it came.
@@ -56,7 +62,8 @@ func samePrompt(a, b *board.Prompt) bool {
 	if a == nil || b == nil {
 		return a == b
 	}
-	return a.ID == b.ID && a.Text == b.Text && a.Detail == b.Detail && slices.Equal(a.Options, b.Options)
+	return a.ID == b.ID && a.Text == b.Text && a.Detail == b.Detail && slices.Equal(a.Options, b.Options) &&
+		reflect.DeepEqual(a.Questions, b.Questions)
 }
 
 // saw records that a frame has lines top to end of a prompt that has total lines at this width.
@@ -98,7 +105,7 @@ func (m *model) deliberatelyAimedAt() (board.Session, bool) {
 	case !m.aim.ready(m.clock.Now):
 		m.inform("This has only just appeared, so nothing was done. Look, then press again.")
 	case m.hasty:
-		m.inform("That came too fast to be sure of, so nothing was done. Pause, then press again.")
+		m.inform(tooFast)
 	default:
 		return *s, true
 	}

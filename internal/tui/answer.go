@@ -18,6 +18,9 @@ func answering(option string) func(*model) tea.Cmd {
 func (m *model) choose() tea.Cmd { return m.answer(m.lastStroke.name) }
 
 func (m *model) answer(option string) tea.Cmd {
+	if option != board.Deny && m.stepping() != nil {
+		return m.pick(option)
+	}
 	selected := m.list.selected()
 	if reason := m.whyNot(selected, option); reason != "" {
 		m.inform(reason)
@@ -32,6 +35,10 @@ func (m *model) answer(option string) tea.Cmd {
 	if !ok {
 		return nil
 	}
+	return m.giveAnswer(s, option)
+}
+
+func (m *model) giveAnswer(s board.Session, option string) tea.Cmd {
 	cmd := m.dispatch(&s, answerErrand(s.Prompt, option), func() error { return m.backend.Answer(m.ctx, s, option) })
 	m.screen = boardScreen
 	m.selectNextWait()
@@ -55,7 +62,7 @@ func (m *model) whyNot(s *board.Session, option string) string {
 	case p.IsCut():
 		return "This is too long to be shown whole here. enter goes there."
 	case len(p.Options) == 0:
-		return "This takes more than one key. enter goes there, and d declines."
+		return "Its options are not known here. enter goes there, and d declines."
 	case optionAt(p, option) >= 0:
 		return ""
 	case optionAt(p, board.Allow) >= 0:
@@ -75,7 +82,11 @@ func answerErrand(p *board.Prompt, option string) errand {
 	case board.Deny:
 		return errand{verb: verb{"denying", "denied"}, prompt: p.ID, result: display.Answered(p, option)}
 	}
-	return errand{verb: verb{"answering", "answered"}, prompt: p.ID, result: "answered " + p.Options[optionAt(p, option)].Label}
+	e := errand{verb: verb{"answering", "answered"}, prompt: p.ID, result: display.Answered(p, option)}
+	if at := optionAt(p, option); at >= 0 {
+		e.result = "answered " + p.Options[at].Label
+	}
+	return e
 }
 
 // readOn brings up the first part of the prompt that has not been on screen.

@@ -161,7 +161,7 @@ func TestWhatCannotBeAnsweredSaysWhatCan(t *testing.T) {
 		{asks("ant", 1, "p1"), "2", "takes a to allow"},
 		{demo.Board(noon()).Sessions[1], "a", "from 1 to 3"},
 		{demo.Board(noon()).Sessions[1], "4", "from 1 to 3"},
-		{several, "1", "more than one key"},
+		{several, "1", "options are not known"},
 		{cut, "a", "too long"},
 	} {
 		ui := start(t, boardOf(c.s))

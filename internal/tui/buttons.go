@@ -46,6 +46,9 @@ func (m *model) sessionButtons(s *board.Session) []button {
 	stop := button{key: "x", meaning: "stop", run: (*model).stop}
 	switch s.State {
 	case board.Waiting:
+		if q := m.stepping(); q != nil {
+			return m.stepButtons(s, q, m.early())
+		}
 		return append(m.answerButtons(s), button{key: "enter", meaning: goThere(s), run: (*model).jump})
 	case board.Working:
 		return []button{message, {key: "i", meaning: "interrupt", run: (*model).interrupt}, stop, name}
@@ -65,15 +68,21 @@ func goThere(s *board.Session) string {
 	return "answer it there"
 }
 
+// early reports whether an answer would do nothing yet, and books a frame for when it will.
+func (m *model) early() bool {
+	early := !m.aim.ready(m.clock.Now)
+	if early {
+		m.clock.ChangesAt(m.aim.readyAt)
+	}
+	return early
+}
+
 func (m *model) answerButtons(s *board.Session) []button {
 	p := s.Prompt
 	if p == nil || !p.Answerable {
 		return nil
 	}
-	early := !m.aim.ready(m.clock.Now)
-	if early {
-		m.clock.ChangesAt(m.aim.readyAt)
-	}
+	early := m.early()
 	yes := button{key: "a", meaning: "allow once", run: answering(board.Allow), dimmed: early}
 	no := button{key: "d", meaning: "deny", run: answering(board.Deny), dimmed: early}
 	switch {
@@ -107,6 +116,12 @@ func (m *model) trackPrompt(p *pane, s *board.Session) {
 		p.status = p.status.Then("  ", display.Text(display.Faint, "↓ facts"))
 	}
 
+	if display.Stepped(s.Prompt) {
+		if q := m.stepping(); q != nil {
+			m.trackQuestion(p, q)
+		}
+		return
+	}
 	choices := display.Choices(s, width)
 	for i := len(choices) - 1; i >= 0; i-- { // they are the prompt's last lines
 		line -= len(choices[i])

@@ -19,14 +19,23 @@ func (m *model) detailPane(p pane) []display.Line {
 	}
 	p.title = display.Text(status.Role, status.Glyph+" ").Add(display.Strong, display.Heading(s))
 	m.addTabs(&p, s)
-	content := m.scrolled(&p, &m.detail, tabs()[m.tab].content(s, room{p.innerWidth(), p.inner().Dy(), &m.clock}))
+	r := room{width: p.innerWidth(), height: p.inner().Dy(), clock: &m.clock}
+	if m.stepping() != nil {
+		r.picking = &m.aim.picking
+	}
+	content := m.scrolled(&p, &m.detail, tabs()[m.tab].content(s, r))
+	cursor := m.trackChildren(&p, s)
 	m.trackPrompt(&p, s)
 	if e, found := m.errands[keyOf(s)]; found {
 		p.buttons = e.status().Line()
 	} else if m.form == nil && !m.typing {
-		m.addButtons(&p, m.sessionButtons(s))
+		if m.children.places != nil {
+			m.addButtons(&p, m.childButtons(s))
+		} else {
+			m.addButtons(&p, m.sessionButtons(s))
+		}
 	}
-	return p.draw(content, noCursor)
+	return p.draw(content, cursor)
 }
 
 // addTabs puts the tabs on the pane's border, or only the current one if all would crowd out the title.

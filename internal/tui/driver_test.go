@@ -27,6 +27,7 @@ type recorder struct {
 	deeds       []string
 	showEnded   bool
 	arrival     control.Arrival
+	killed      control.Killed
 	err         error
 }
 
@@ -66,6 +67,18 @@ func (r *recorder) Interrupt(_ context.Context, s board.Session) error {
 func (r *recorder) Stop(_ context.Context, s board.Session) error { return r.note(s.ID, "stop") }
 func (r *recorder) Hide(s board.Session, hidden bool) error {
 	return r.note(s.ID, "hide", strconv.FormatBool(hidden))
+}
+
+func (r *recorder) Kill(_ context.Context, victims []control.Victim) (control.Killed, error) {
+	words := []string{"kill"}
+	for _, v := range victims {
+		words = append(words, v.ChildOf+"/"+strconv.Itoa(v.PID))
+	}
+	return r.killed, r.note(words...)
+}
+
+func (r *recorder) Keep(_ context.Context, root board.Process, keep bool) (board.Leftover, error) {
+	return board.Leftover{Kept: keep, Processes: []board.Process{root}}, r.note("keep", strconv.Itoa(root.PID), strconv.FormatBool(keep))
 }
 
 // driver plays the user, the terminal and the clock, and runs commands as they are returned.
@@ -134,7 +147,7 @@ func (d *driver) run(cmd tea.Cmd) {
 		for _, cmd := range msg {
 			d.run(cmd)
 		}
-	case arrivedMsg, failedMsg, errandMsg:
+	case arrivedMsg, failedMsg, errandMsg, killedMsg, keptMsg:
 		d.send(msg)
 	default:
 		d.requests = append(d.requests, msg)

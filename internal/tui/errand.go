@@ -88,6 +88,11 @@ func (m *model) forgetAnswered() {
 
 // quit first lets the errands end: one that is cut short may leave half its keys in a pane.
 func (m *model) quit() tea.Cmd {
+	if m.kills.underWay != nil {
+		m.leaving = true
+		m.inform("Still ending processes; the board closes when that is done. ctrl+c closes it now.")
+		return nil
+	}
 	for _, e := range m.errands {
 		if e.underWay() {
 			m.leaving = true

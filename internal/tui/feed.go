@@ -2,6 +2,7 @@ package tui
 
 import (
 	"context"
+	"reflect"
 	"slices"
 	"time"
 
@@ -37,6 +38,9 @@ func (f *feed) next() tea.Msg {
 			if !open {
 				return stoppedMsg{}
 			}
+			if held == nil && f.shown != nil && readsTheSame(f.shown, b) {
+				continue
+			}
 			wait := calmInterval - time.Since(f.shownAt)
 			if f.shown == nil || wait <= 0 || isNews(f.shown, b) {
 				return f.show(b)
@@ -57,9 +61,19 @@ func (f *feed) show(b *board.Board) tea.Msg {
 	return b
 }
 
+// readsTheSame reports whether a board came only for a change in the load that is too small for the meters.
+func readsTheSame(shown, b *board.Board) bool {
+	return b.Load != nil && display.ReadMeters(shown.Load) == display.ReadMeters(b.Load) && slices.Equal(shown.Problems, b.Problems) &&
+		reflect.DeepEqual(shown.Sessions, b.Sessions) && reflect.DeepEqual(shown.Leftovers, b.Leftovers)
+}
+
+func sameLeftover(a, b board.Leftover) bool {
+	return identity(a.Root()) == identity(b.Root()) && a.Kept == b.Kept && a.Doubt == b.Doubt
+}
+
 // isNews reports whether a board changes what needs the user, or what a key would act on.
 func isNews(shown, b *board.Board) bool {
-	if len(shown.Sessions) != len(b.Sessions) || !slices.Equal(shown.Problems, b.Problems) {
+	if len(shown.Sessions) != len(b.Sessions) || !slices.Equal(shown.Problems, b.Problems) || !slices.EqualFunc(shown.Leftovers, b.Leftovers, sameLeftover) {
 		return true
 	}
 	for i := range b.Sessions {

@@ -8,18 +8,21 @@ import (
 
 // frame lays out the window: exactly its height in lines, none wider than it.
 func (m *model) frame() []display.Line {
-	m.targets = m.targets[:0]
+	m.targets, m.children.places = m.targets[:0], nil
 	if m.width <= 0 || m.height <= 0 {
 		return nil
 	}
 	lines := append(make([]display.Line, 0, m.height), m.header())
 	messages := m.noticeLines()
-	problem := m.problemLine()
-	body := m.height - len(lines) - len(problem) - max(len(messages), 1)
+	left, problem := m.leftoverLine(), m.problemLine()
+	body := m.height - len(lines) - len(left) - len(problem) - max(len(messages), 1)
 	form := m.formPane(len(lines)+body, body)
 	formTargets := len(m.targets)
 	lines = append(append(lines, m.body(len(lines), body-len(form))...), form...)
-	if len(problem) > 0 {
+	if len(left) > 0 {
+		m.onClick(0, len(lines), m.width, with((*model).togglePage, leftoversScreen))
+	}
+	if lines = append(lines, left...); len(problem) > 0 {
 		m.onClick(0, len(lines), m.width, with((*model).togglePage, problemsScreen))
 	}
 	if m.form != nil { // only the form answers the mouse
@@ -46,6 +49,8 @@ func (m *model) body(y, height int) []display.Line {
 		return m.pagePane(whole, "Help", m.help(whole.innerWidth()))
 	case m.screen == problemsScreen:
 		return m.pagePane(whole, "Problems", m.problems(whole.innerWidth()))
+	case m.screen == leftoversScreen:
+		return m.leftoverPanes(whole)
 	case m.screen == detailScreen:
 		return m.detailPane(whole)
 	case len(m.list.rows) == 0:

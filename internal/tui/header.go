@@ -3,6 +3,7 @@ package tui
 import (
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/flocktop/flocktop/internal/board"
@@ -11,7 +12,7 @@ import (
 )
 
 // header counts every session, so that a filter cannot hide a wait, and totals the listed ones.
-// A narrow window first loses the words of the calm states, then the totals one by one.
+// A narrow window first loses the words of the calm states, then the figures one by one.
 func (m *model) header() display.Line {
 	const labelLimit = 80
 	name := display.Text(display.Accent, " flocktop")
@@ -22,18 +23,40 @@ func (m *model) header() display.Line {
 	if m.board == nil {
 		return name
 	}
-	totals := totals(m.list.rows)
-	left := slices.Concat(name, counts(m.board.Counts(), true))
-	right := joinAll(totals, "  ").Space(1)
-	if left.Width()+2+right.Width() > m.width {
-		left = slices.Concat(name, counts(m.board.Counts(), false))
-	}
-	for ; len(totals) > 0; totals = totals[:len(totals)-1] {
-		if right = joinAll(totals, "  ").Space(1); left.Width()+2+right.Width() <= m.width {
-			return display.Spread(left, right, m.width)
+	wordy, brief := slices.Concat(name, counts(m.board.Counts(), true)), slices.Concat(name, counts(m.board.Counts(), false))
+	for _, right := range figures(totals(m.list.rows), m.board.Load) {
+		for _, left := range []display.Line{wordy, brief} {
+			if left.Width()+2+right.Width()+1 <= m.width {
+				return display.Spread(left, right.Space(1), m.width)
+			}
 		}
 	}
-	return left
+	if wordy.Width() <= m.width {
+		return wordy
+	}
+	return brief
+}
+
+// figures are the ways to fill the header's right end, the widest first.
+func figures(totals []display.Line, load *board.Load) (ways []display.Line) {
+	const longBar, shortBar = 8, 5
+	if load != nil {
+		meters := display.ReadMeters(load)
+		machine := func(cells int) display.Line {
+			return display.Text(display.Faint, "machine ").Join(meters.Line(cells, true))
+		}
+		cost := slices.DeleteFunc(slices.Clone(totals), func(total display.Line) bool { return !strings.HasPrefix(total.String(), "cost") })
+		ways = []display.Line{
+			joinAll(totals, "  ").Then("  │  ", machine(longBar)),
+			joinAll(totals, "  ").Then(" │ ", machine(shortBar)),
+			joinAll(cost, "").Then(" │ ", machine(shortBar)),
+			joinAll(cost, "").Then("  ", meters.Line(shortBar, false)),
+		}
+	}
+	for ; len(totals) > 0; totals = totals[:len(totals)-1] {
+		ways = append(ways, joinAll(totals, "  "))
+	}
+	return ways
 }
 
 // quietMark says that alerts are held, and until when.

@@ -66,6 +66,7 @@ func stateLegend() []entry {
 		{status(board.Session{State: board.Idle, Unseen: true}), "Finished since you last looked"},
 		{status(board.Session{State: board.Working}), "A turn is under way"},
 		{status(board.Session{State: board.Idle}), "Alive, and the turn is over"},
+		{status(board.Session{State: board.Idle, Dormant: true}), "Idle for over a day"},
 		{status(board.Session{State: board.Unknown}), "Alive, and nothing tells more"},
 		{status(board.Session{State: board.Ended}), "Its process is gone, or moved on"},
 	}

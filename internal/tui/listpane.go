@@ -43,6 +43,7 @@ func (m *model) listPane(p pane) []display.Line {
 		content = append(content, layout.Line(&rows[i]))
 	}
 	p.status = overflow(top, len(rows)-end)
+	m.labelDormant(&p)
 	return p.draw(content, cursor)
 }
 

@@ -18,9 +18,10 @@ const (
 	detailScreen
 	helpScreen
 	problemsScreen
+	leftoversScreen
 
 	sessionScreens = boardScreen | detailScreen
-	pageScreens    = detailScreen | helpScreen | problemsScreen
+	pageScreens    = detailScreen | helpScreen | problemsScreen | leftoversScreen
 	everyScreen    = boardScreen | pageScreens
 )
 
@@ -40,9 +41,11 @@ type model struct {
 	screen     screen
 	tab        int
 	detail     scroller // the selected session's tab
-	page       scroller // help or problems
-	typing     bool     // keys go to the filter
-	form       *form    // keys go to this, if it is open
+	page       scroller // help, problems or the selected leftover
+	leftovers  leftovers
+	children   children
+	typing     bool  // keys go to the filter
+	form       *form // keys go to this, if it is open
 	showEnded  bool
 	showHidden bool
 	jumping    bool
@@ -56,6 +59,7 @@ type model struct {
 	hasty          bool      // the last stroke came too soon after that
 	stopAsked      time.Time // the stroke that the next must confirm
 	errands        map[sessionKey]errand
+	kills          kills
 	drafts         map[sessionKey]string
 	leaving        bool // quit when the errands are over
 
@@ -133,6 +137,10 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		cmd = m.arrive(msg)
 	case errandMsg:
 		cmd = m.finish(msg)
+	case killedMsg:
+		cmd = m.reportKill(msg)
+	case keptMsg:
+		m.reportKept(msg)
 	case failedMsg:
 		m.fail(msg.err)
 	default:
@@ -161,6 +169,7 @@ func (m *model) receive(b *board.Board) {
 	was := m.list.selected()
 	m.received, m.board = b, m.withoutHidden(b)
 	m.forgetAnswered()
+	m.receiveLeftovers(b)
 	if m.form != nil {
 		m.form.follow(b)
 	}

@@ -92,6 +92,9 @@ func (s *scroller) scroll(lines int) {
 	s.top = max(min(s.top+min(lines, s.total), s.total-s.height), 0)
 }
 
+// reveal scrolls as little as it takes to show some lines, or else the first of them.
+func (s *scroller) reveal(top, end int) { s.top = min(max(s.top, end-s.height), top) }
+
 // scrolled returns content from where s shows it, and lets the wheel move it.
 func (m *model) scrolled(p *pane, s *scroller, content []display.Line) []display.Line {
 	s.height, s.total = p.inner().Dy(), len(content)

@@ -56,6 +56,9 @@ func TestScreens(t *testing.T) {
 		"subagents": {sample, 80, 12, "j j j j j o tab"},
 		"question":  {sample, 80, 24, "j"},
 		"message":   {sample, 80, 24, "j j m H i ctrl+j 設 left"},
+		"leftovers": {sample, 80, 24, "L x"},
+		"processes": {sample, 80, 24, "j j j j j tab tab J J X"},
+		"questions": {boardOf(asksTwoQuestions()), 80, 24, ""},
 		"empty":     {emptyBoard(), 80, 16, ""},
 		"help":      {sample, 130, 30, "?"},
 	} {
@@ -80,6 +83,7 @@ func TestNoSizeOverflowsOrBreaksABox(t *testing.T) {
 		keys  string
 	}{
 		{awkward, ""}, {awkward, "tab enter"}, {awkward, "o tab tab"}, {awkward, "left / a"},
+		{awkward, "L j j x"}, {emptyBoard(), "L"}, {nil, "L x A H"}, {boardOf(asksTwoQuestions()), "1"},
 		{awkward, "j 1"}, {awkward, "m 設 ctrl+j x"}, {awkward, "n"}, {awkward, "?"}, {awkward, "p"}, {awkward, "/ 無"}, {emptyBoard(), ""}, {nil, ""},
 	} {
 		ui := startWith(t, Options{Label: "demo: sample data"}, true, c.board)

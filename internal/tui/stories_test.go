@@ -59,7 +59,7 @@ func TestPastedTextIsHarmless(t *testing.T) {
 
 func TestEachSortKey(t *testing.T) {
 	firstAndLast := map[string][2]string{
-		"state": {"api", "scratch"}, "activity": {"infra", "scratch"}, "project": {"api", "web"}, "agent": {"api", "deploy"},
+		"state": {"api", "scratch"}, "activity": {"infra", "deploy"}, "project": {"api", "web"}, "agent": {"api", "deploy"},
 		"cost": {"api", "scratch"}, "context": {"mobile", "scratch"}, "cpu": {"api", "scratch"}, "memory": {"api", "search"},
 	}
 	for _, key := range SortKeys() {

@@ -16,9 +16,10 @@ type tab struct {
 type room struct {
 	width, height int
 	clock         *display.Clock
+	picking       *display.Picking // nil unless the prompt is being stepped through
 }
 
-const overviewTab = 0
+const overviewTab, processesTab = 0, 2
 
 func tabs() []tab {
 	return []tab{
@@ -32,7 +33,7 @@ func tabs() []tab {
 // overview has the prompt or the conversation, with the facts beside it, or below if the window is narrow.
 func overview(s *board.Session, r room) []display.Line {
 	if storyWidth(r.width) == r.width {
-		return display.Stack(story(s, room{width: r.width, clock: r.clock}), display.Facts(s, r.clock, r.width))
+		return display.Stack(story(s, room{width: r.width, clock: r.clock, picking: r.picking}), display.Facts(s, r.clock, r.width))
 	}
 	factsWidth := r.width - storyWidth(r.width) - display.Width(display.SideRule)
 	r.width = storyWidth(r.width)
@@ -53,6 +54,9 @@ func storyWidth(width int) int {
 // story is the prompt, or else the conversation, and then whatever else fits without scrolling.
 func story(s *board.Session, r room) []display.Line {
 	lines := display.Prompt(s, r.width)
+	if r.picking != nil {
+		lines = display.Questions(s, r.picking, r.width).Lines
+	}
 	tree := func(s *board.Session, width int) []display.Line { return display.Processes(s, r.clock, width) }
 	for _, part := range []func(*board.Session, int) []display.Line{display.Conversation, display.Subagents, tree} {
 		if len(lines) > 0 && len(lines)+2 > r.height {

@@ -42,6 +42,11 @@ type Backend interface {
 	Stop(ctx context.Context, s board.Session) error
 	Name(ctx context.Context, s board.Session, name string) error
 	Hide(s board.Session, hidden bool) error
+
+	// Kill ends the victims that a new scan bears out, and nothing else.
+	Kill(ctx context.Context, victims []control.Victim) (control.Killed, error)
+	// Keep has the leftover with this root never offered again, or undoes that.
+	Keep(ctx context.Context, root board.Process, keep bool) (board.Leftover, error)
 }
 
 // Options are the user's settings.

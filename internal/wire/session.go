@@ -50,11 +50,19 @@ type Detail struct {
 
 // Prompt is what a waiting session asks.
 type Prompt struct {
-	ID         string   `json:"id"`
-	Text       string   `json:"text"`
-	Detail     *string  `json:"detail"`
-	Answerable bool     `json:"answerable"`
-	Options    []Option `json:"options"`
+	ID         string     `json:"id"`
+	Text       string     `json:"text"`
+	Detail     *string    `json:"detail"`
+	Answerable bool       `json:"answerable"`
+	Options    []Option   `json:"options"`
+	Questions  []Question `json:"questions"`
+}
+
+// Question is one of a multiple-choice prompt's.
+type Question struct {
+	Text    string   `json:"text"`
+	Several bool     `json:"several"`
+	Options []Option `json:"options"`
 }
 
 // Option is one answer to a prompt.
@@ -151,8 +159,7 @@ func fromSession(s *board.Session) Session {
 		Processes: all(s.Processes, fromProcess), Subagents: each(s.Subagents, fromSubagent),
 	}
 	if p := s.Prompt; p != nil {
-		options := all(p.Options, func(o *board.Option) Option { return Option(*o) })
-		out.Prompt = &Prompt{p.ID, p.Text, known(p.Detail), p.Answerable, options}
+		out.Prompt = &Prompt{p.ID, p.Text, known(p.Detail), p.Answerable, all(p.Options, fromOption), all(p.Questions, fromQuestion)}
 	}
 	if t := s.Terminal; t != nil {
 		out.Terminal = &Terminal{known(t.Kind), known(t.Server), known(t.Pane), known(t.Location), known(t.TTY)}
@@ -163,6 +170,12 @@ func fromSession(s *board.Session) Session {
 		}
 	}
 	return out
+}
+
+func fromOption(o *board.Option) Option { return Option(*o) }
+
+func fromQuestion(q *board.Choice) Question {
+	return Question{q.Text, q.Several, all(q.Options, fromOption)}
 }
 
 func fromUsage(u *board.Usage) *Usage {

@@ -1,0 +1,42 @@
+package display
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/flocktop/flocktop/internal/board"
+)
+
+// Meters is a machine's load as it is shown, in percent. Each is NoReading if it is not known.
+type Meters struct{ CPU, Memory int }
+
+// NoReading stands for a share that has not been measured.
+const NoReading = -1
+
+// ReadMeters takes CPU use in steps, so that the jitter of a calm machine redraws nothing.
+func ReadMeters(load *board.Load) Meters {
+	const cpuStep = 5
+	m := Meters{NoReading, NoReading}
+	if load != nil && load.CPUPercent != nil {
+		m.CPU = int(math.Round(*load.CPUPercent/cpuStep)) * cpuStep
+	}
+	if load != nil && load.MemoryTotal > 0 {
+		m.Memory = int(math.Round(100 * float64(load.MemoryUsed) / float64(load.MemoryTotal)))
+	}
+	return m
+}
+
+// Line draws both bars. Its width does not depend on the readings.
+func (m Meters) Line(cells int, figures bool) Line {
+	gauge := func(label string, percent int) Line {
+		line := Text(Faint, label).Join(meter(fullness(percent, Busy), percent, cells))
+		switch {
+		case !figures:
+			return line
+		case percent == NoReading:
+			return line.Add(Faint, "   -")
+		}
+		return line.Add(Muted, fmt.Sprintf("%3d%%", percent))
+	}
+	return gauge("cpu ", m.CPU).Space(2).Join(gauge("mem ", m.Memory))
+}
