@@ -1,5 +1,5 @@
 // Package model is a scripted language model on loopback. It speaks Anthropic's Messages API and OpenAI's
-// Responses API, says what a test tells it to, and keeps its own count of the tokens that it billed.
+// Responses and Chat Completions APIs, says what a test tells it to, and keeps its own count of the tokens that it billed.
 package model
 
 import (
@@ -15,18 +15,20 @@ type Server struct {
 
 	http *httptest.Server
 
-	mu       sync.Mutex
-	scripts  map[string][]Step // by prompt: the replies that are still to come
-	requests int
-	ledger   []charge
+	mu           sync.Mutex
+	scripts      map[string][]Step                 // by prompt: the replies that are still to come
+	housekeeping map[string]func(ChatRequest) bool // by client
+	requests     int
+	ledger       []charge
 }
 
 // Start starts a model with no scripts.
 func Start() *Server {
-	s := &Server{scripts: map[string][]Step{}}
+	s := &Server{scripts: map[string][]Step{}, housekeeping: map[string]func(ChatRequest) bool{}}
 	mux := http.NewServeMux()
 	mux.HandleFunc("POST /v1/messages", s.serveMessages)
 	mux.HandleFunc("POST /v1/responses", s.serveResponses)
+	mux.HandleFunc("POST /chat/{client}/v1/chat/completions", s.serveChat)
 	s.http = httptest.NewServer(mux)
 	s.URL = s.http.URL
 	return s

@@ -12,7 +12,7 @@ import (
 type content string
 
 func (c *content) UnmarshalJSON(data []byte) error {
-	if data[0] == '"' {
+	if data[0] == '"' || data[0] == 'n' {
 		return json.Unmarshal(data, (*string)(c))
 	}
 	var parts []struct {

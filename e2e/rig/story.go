@@ -63,7 +63,7 @@ func sandboxOptions(binary string) sandbox.Options {
 		Env:   []string{binaryVariable + "=" + binary, "GORACE=atexit_sleep_ms=0 log_path=" + raceLog},
 	}
 	if dir, ok := installedAgents(); ok {
-		path = append([]string{agentsBin(dir)}, path...)
+		path = append([]string{agentsBin(dir), filepath.Join(dir, "node", "bin")}, path...)
 		opts.Share = append(opts.Share, dir)
 		opts.Env = append(opts.Env, agentsVariable+"="+dir)
 	}

@@ -17,16 +17,25 @@ func IsInterpreter(name string) bool {
 	return false
 }
 
-// Entry splits a command line into the program or script that it runs, with
-// forward slashes, and that one's arguments. Inline code has no entry.
+// IsRuntime reports whether a process name is that of a program that runs a script.
+func IsRuntime(name string) bool {
+	return IsInterpreter(name) || name == "deno" || strings.HasPrefix(name, "python") || name == "Python"
+}
+
+func isShell(name string) bool {
+	return name == "bash" || name == "sh" || name == "zsh" || name == "dash"
+}
+
+// Entry splits a command line into the program, script or Python module that it
+// runs, with forward slashes, and that one's arguments. Inline code has no entry.
 func Entry(args []string) (entry string, rest []string) {
 	at := 0
-	if len(args) > 0 && IsInterpreter(proc.Program(args[0])) {
-		for at = 1; at < len(args) && strings.HasPrefix(args[at], "-"); at++ {
+	if len(args) > 0 && (IsRuntime(proc.Program(args[0])) || isShell(proc.Program(args[0]))) {
+		for at = 1; at < len(args) && (strings.HasPrefix(args[at], "-") || at == 1 && args[at] == "run"); at++ {
 			switch args[at] {
-			case "-r", "--require", "--loader", "--import", "--conditions", "--inspect-port":
+			case "-r", "--require", "--loader", "--import", "--conditions", "--inspect-port", "-W", "-X", "-O", "-o":
 				at++
-			case "-e", "--eval", "-p", "--print":
+			case "-e", "--eval", "-p", "--print", "-c", "-lc", "-ic":
 				return "", nil
 			}
 		}

@@ -5,7 +5,7 @@ import (
 	"errors"
 	"time"
 
-	"github.com/flocktop/flocktop/internal/proc"
+	"github.com/flocktop/flocktop/internal/board"
 	"github.com/flocktop/flocktop/internal/terminal"
 )
 
@@ -62,17 +62,4 @@ type Box struct {
 }
 
 // Command is one of an agent's own command lines.
-type Command struct {
-	Args []string // the program first
-	Dir  string
-	Env  []string // NAME=value pairs, over ours
-}
-
-// Command returns a command line that works on the same home as a process.
-func (h Homes) Command(p *proc.Process, home, dir string, args ...string) *Command {
-	command := &Command{Args: args, Dir: dir}
-	if p.Marker(h.Variable) != "" { // to name even the usual home can move an agent's settings
-		command.Env = []string{h.Variable + "=" + home}
-	}
-	return command
-}
+type Command = board.Command

@@ -50,6 +50,9 @@ type Pass struct {
 	// Held returns the calls of a session, by its own id, whose hooks wait for an answer.
 	Held func(session string) []HeldCall
 
+	// Hooked returns the id of the session that a process last ran a hook for, or "".
+	Hooked func(p *proc.Process) string
+
 	UserHome   string
 	Getenv     func(string) string
 	Configured []string // the agent's home folders in config.toml
@@ -100,7 +103,8 @@ func (p *Pass) List(folder string) []string {
 // Homes finds an agent's home folders. Each process may have its own.
 type Homes struct {
 	Variable string // the environment variable that moves it
-	Default  string // its name in the user's home
+	Default  string // its path in the user's home
+	Below    string // what is added to the variable, if that names a folder above it
 }
 
 // Of returns the home that a process uses.
@@ -110,7 +114,9 @@ func (h Homes) Of(pass *Pass, p *proc.Process) string {
 	case folder == "":
 		folder = filepath.Join(cmp.Or(p.Marker("HOME"), pass.UserHome), h.Default)
 	case !filepath.IsAbs(folder):
-		folder = filepath.Join(p.Cwd(), folder)
+		folder = filepath.Join(p.Cwd(), folder, h.Below)
+	default:
+		folder = filepath.Join(folder, h.Below)
 	}
 	return pass.Files.Resolve(folder)
 }
@@ -120,7 +126,7 @@ func (h Homes) Of(pass *Pass, p *proc.Process) string {
 func (h Homes) All(pass *Pass, remembered *[]string) []string {
 	standing := append([]string{filepath.Join(pass.UserHome, h.Default)}, pass.Configured...)
 	if ours := pass.Getenv(h.Variable); ours != "" {
-		ours, _ = filepath.Abs(ours)
+		ours, _ = filepath.Abs(filepath.Join(ours, h.Below))
 		standing = append(standing, ours)
 	}
 	var homes []string

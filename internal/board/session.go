@@ -29,7 +29,9 @@ type Session struct {
 	Name       string // given by the user in flocktop
 	Model      string
 	Version    string // the agent's
-	Transcript string // the path of the agent's record of this session
+	Setup      Setup
+	Resume     *Command // brings it back once it has ended
+	Transcript string   // the path of the agent's record of this session
 
 	LastAction string // one line
 	LastPrompt string // the start of what the user last typed; may have several lines

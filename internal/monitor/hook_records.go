@@ -8,6 +8,7 @@ import (
 	"github.com/flocktop/flocktop/internal/agent"
 	"github.com/flocktop/flocktop/internal/files"
 	"github.com/flocktop/flocktop/internal/hook"
+	"github.com/flocktop/flocktop/internal/proc"
 	"github.com/flocktop/flocktop/internal/text"
 )
 
@@ -73,4 +74,17 @@ func (p *pass) held(agentName, session string) []agent.HeldCall {
 		}
 	}
 	return nil
+}
+
+// hookedSession implements agent.Pass.Hooked.
+func (p *pass) hookedSession(agentName string, process *proc.Process) string {
+	for _, file := range p.hooks.current {
+		if file.Agent != agentName || file.Over(p.now, p.procs.Domain(), p.listed) != "" {
+			continue
+		}
+		if member, _ := p.memberAbove(p.senderOf(file.Record), agentName); member == process {
+			return file.Session
+		}
+	}
+	return ""
 }

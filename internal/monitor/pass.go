@@ -121,7 +121,8 @@ func (p *pass) viewFor(i int) *agent.Pass {
 	return &agent.Pass{
 		Terminals: p, Agent: name, Now: p.now, Members: p.members[i], Procs: p.procs, Files: p.files,
 		Polled: p.depth > glance, Wake: p.wake, UserHome: p.UserHome, Getenv: p.Getenv, Configured: p.Homes[name],
-		Held: func(session string) []agent.HeldCall { return p.held(name, session) },
+		Hooked: func(process *proc.Process) string { return p.hookedSession(name, process) },
+		Held:   func(session string) []agent.HeldCall { return p.held(name, session) },
 	}
 }
 

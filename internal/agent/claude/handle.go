@@ -24,8 +24,8 @@ func (r *run) handle(pass *agent.Pass, s *session) agent.Handle {
 	}
 	if r.file != nil && r.file.background() {
 		job := cmp.Or(r.file.JobID, r.id)
-		h.Attach = homes.Command(r.process, r.home, r.cwd(), "claude", "attach", job)
-		stop := homes.Command(r.process, r.home, "", cmp.Or(r.process.Exe(), "claude"), "stop", job)
+		h.Attach = homes.Command(pass, r.home, r.cwd(), "claude", "attach", job)
+		stop := homes.Command(pass, r.home, "", cmp.Or(r.process.Exe(), "claude"), "stop", job)
 		// Its daemon would take a signal for a crash.
 		h.Stop = func(ctx context.Context) error { return runCommand(ctx, stop) }
 	}

@@ -19,7 +19,7 @@ const armTime = 500 * time.Millisecond
 func (r row) handle(pass *agent.Pass) agent.Handle {
 	h, t := agent.Handle{Box: messageBox()}, r.thread
 	if t.shared {
-		h.Attach = homes.Command(t.owner, t.home, t.cwd(), "codex", "resume", t.id)
+		h.Attach = homes.Command(pass, t.home, t.cwd(), "codex", "resume", t.id)
 	}
 	if t.report != nil {
 		remote := remote{socket: t.report.socket}

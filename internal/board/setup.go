@@ -1,0 +1,30 @@
+package board
+
+// Fact is a value, none, or unknown. Its zero is unknown.
+type Fact struct {
+	Known bool
+	Value string // empty if there is none
+}
+
+// Known returns a fact that was read. An empty value is "none".
+func Known(value string) Fact { return Fact{true, value} }
+
+// Setup is how a session was set up.
+type Setup struct {
+	Gateway Fact // the host that its requests go to in place of the vendor's
+	Relay   Fact // the host of a relay that runs its model
+	Home    Fact // its home folder or profile, if that is not the usual one
+	Harness Fact // the label that a harness launched it with
+	Mode    Fact // its permission mode, in the agent's own word; none is the default
+	// ApprovalsOff means that the mode lets it run anything unasked.
+	ApprovalsOff bool
+	// App is the desktop app or editor that hosts it.
+	App string
+}
+
+// Command is one of an agent's own command lines.
+type Command struct {
+	Args []string // the program first
+	Dir  string
+	Env  []string // NAME=value pairs, over ours
+}
