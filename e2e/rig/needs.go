@@ -21,7 +21,7 @@ func installedAgents() (dir string, ok bool) {
 		if err != nil {
 			return "", false
 		}
-		dir = filepath.Join(cache, "flocktop-e2e")
+		dir = filepath.Join(cache, "flocktop-test-agents")
 	}
 	installed, err := os.ReadFile(filepath.Join(dir, "installed.json"))
 	return dir, err == nil && string(installed) == wantedAgents

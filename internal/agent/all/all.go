@@ -7,9 +7,12 @@ import (
 	"github.com/flocktop/flocktop/internal/agent/codex"
 )
 
-// Agents returns a new reader for each agent.
+// Agents returns a new reader for each agent. The first that knows a process gets it.
 func Agents() []agent.Agent {
-	return []agent.Agent{claude.New(), codex.New()}
+	return []agent.Agent{
+		claude.New(),
+		codex.New(),
+	}
 }
 
 // Names returns the agents' names.
