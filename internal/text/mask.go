@@ -71,9 +71,12 @@ func secretIn(s string, start, end int, previous, gap string) (from, to int) {
 	start, gap = start-len(gap)+signs, gap[:signs]
 	before := s[:start-len(gap)-len(previous)]
 	switch {
+	case joint(gap) == " " && strings.HasPrefix(previous, "-") && !endsBetweenWords(before): // it is no flag
 	case gap == " " && isAuthScheme(previous) && isCredential(before, previous, valueAt(s, start, gap)),
 		introducesValue(previous, gap, s, start):
-		return start, start + len(valueAt(s, start, gap))
+		if !commandFollows(s[:start]) {
+			return start, start + len(valueAt(s, start, gap))
+		}
 	case (previous == "-u" || previous == "--user") && (joint(gap) == " " || joint(gap) == "="):
 		user, password, _ := strings.Cut(valueAt(s, start, gap), ":")
 		if !isDigits(password) && !strings.HasPrefix(password, "//") { // not uid:gid or a URL

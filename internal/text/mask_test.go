@@ -14,6 +14,8 @@ func TestMaskHides(t *testing.T) {
 		{"run --api-key=§ --verbose", fake},
 		{"run --token § --secret §", "x"},
 		{"run --token  §", "x"},
+		{`A=1 OPTS="--token §" run "--secret" §`, "x"},
+		{`BODY='{"token": "§"}' run`, "x"},
 		{"run --token \\\n\t§", "x"},
 		{`run --password "§"`, "fake"},
 		{"DB_PASS=§", "!fake"},
@@ -68,6 +70,8 @@ func TestMaskNeverHidesACommand(t *testing.T) {
 	for _, s := range []string{
 		`A_TOKEN=""x rm -rf build`, `A_TOKEN=\"x rm -rf build`, `env "A_TOKEN="x rm -rf build`,
 		`eval A_TOKEN="x rm -rf build"`, `A_TOKEN="x$(rm -rf build)"`, "A_TOKEN=x&&rm -rf build", "A_TOKEN=x\nrm -rf build",
+		"X=--token rm -rf build", `eval "X=--token rm -rf build"`, ">--token rm -rf build", `X="a --token" rm -rf build`,
+		`X=a\ --token rm -rf build`, `true;X="token": rm -rf build`,
 	} {
 		if got := Mask(s); !strings.Contains(got, "rm -rf build") {
 			t.Errorf("Mask(%q) = %q", s, got)
