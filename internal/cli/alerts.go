@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"strings"
@@ -22,14 +21,12 @@ func alertCommands(env *Env) []*cobra.Command {
 // sender returns what turns this process's boards into alerts.
 func (env *Env) sender(s setup, command string, standIn bool) *notify.Sender {
 	local := env.control(s)
+	local.OwnTerminal = false // a click has no terminal to attach in
 	return notify.New(notify.Options{
 		StateDir: s.dirs.State, Settings: s.config.Notify, Getenv: env.Getenv, Terminal: env.ownTerminal(), Now: env.Now,
 		Command: command, StandIn: standIn, Watched: local.Watched,
 		Jump: func(ctx context.Context, session board.Session) error {
-			arrival, err := local.Jump(ctx, session)
-			if err == nil && arrival.Attach != nil { // a click has no terminal to attach in
-				return errors.New("no terminal shows it; in one, run: flocktop jump " + session.ID)
-			}
+			_, err := local.Jump(ctx, session)
 			return err
 		},
 	})
