@@ -3,8 +3,10 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"time"
 
@@ -17,8 +19,11 @@ import (
 func (b *bench) hookCost() ([]result, error) {
 	state := filepath.Join(sandbox.Home, "hook-state") // apart, or its session would be on the workload's board
 	// With the lock held, as while a board or a watcher runs, no hook starts a watcher.
-	release, _ := notify.Hold(filepath.Join(state, "flocktop"), "bench")
-	defer release()
+	sender := notify.New(notify.Options{StateDir: filepath.Join(state, "flocktop"), Getenv: func(string) string { return "" }, Now: time.Now, Command: "bench"})
+	if !sender.Claim() {
+		return nil, errors.New("cannot take the alerts' lock")
+	}
+	defer runtime.KeepAlive(sender) // the lock goes with its file
 
 	const payload = `{"session_id":"1e829dc7-41fa-4678-9619-53bafb253828","cwd":"/home/user/api","hook_event_name":%q,` +
 		`"tool_name":"Bash","tool_input":{"command":"go test ./..."},"tool_use_id":"toolu_%d","tool_response":{"stdout":%q}}`

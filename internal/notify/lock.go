@@ -155,10 +155,3 @@ func (l *lock) await(ctx context.Context) {
 		}
 	}()
 }
-
-// Hold takes the lock and sends nothing, for a benchmark that needs Running to be true.
-func Hold(stateDir, command string) (release func(), held bool) {
-	l := &lock{folder: folderIn(stateDir)}
-	held, _ = l.take(Holder{PID: os.Getpid(), Command: command, Since: time.Now()})
-	return l.release, held
-}
