@@ -4,12 +4,10 @@ import (
 	"context"
 	"encoding/base64"
 	"io"
-	"os"
-	"strconv"
 	"strings"
-	"syscall"
 
 	"github.com/flocktop/flocktop/internal/config"
+	hosts "github.com/flocktop/flocktop/internal/terminal"
 	"github.com/flocktop/flocktop/internal/text"
 )
 
@@ -23,24 +21,21 @@ type terminal struct {
 	desktopInView func() bool
 }
 
-// screen is a terminal to write to: our own, or one attached to tmux.
-type screen struct {
-	names       string // all that it is known by
-	tty, server string // empty for our own
-}
+// screen is a terminal to write to: one attached to tmux, or with no TTY our own.
+type screen = hosts.TmuxScreen
 
 // find prefers our own terminal, unless that is a tmux pane, which may be hidden and passes no OSC on.
 func (t *terminal) find(ctx context.Context, subjects []Subject) (screen, error) {
-	inside, _, _ := strings.Cut(t.getenv("TMUX"), ",")
+	inside := hosts.OwnTmux(t.getenv)
 	if t.own != nil && inside == "" {
-		return screen{names: t.getenv("TERM") + " " + t.getenv("TERM_PROGRAM")}, nil
+		return screen{Names: t.getenv("TERM") + " " + t.getenv("TERM_PROGRAM")}, nil
 	}
 	servers := []string{inside}
 	if len(subjects) > 0 && subjects[0].Tmux != inside {
 		servers = []string{subjects[0].Tmux, inside}
 	}
 	for _, server := range servers {
-		if client, ok := lastUsedClient(ctx, server); ok {
+		if client, ok := hosts.LastUsedScreen(ctx, server); ok {
 			return client, nil
 		}
 	}
@@ -48,24 +43,6 @@ func (t *terminal) find(ctx context.Context, subjects []Subject) (screen, error)
 		return screen{}, nil // tmux flags the window, for when the user is back
 	}
 	return screen{}, absentError("no terminal")
-}
-
-func lastUsedClient(ctx context.Context, server string) (client screen, found bool) {
-	if server == "" {
-		return client, false
-	}
-	// A server that does not answer has no terminal to offer.
-	listing, _ := program(ctx, "tmux", "-S", server, "list-clients", "-F",
-		"#{client_control_mode} #{client_activity} #{client_tty} #{client_termname} #{client_termtype}").Output()
-	var newest int64
-	for line := range strings.Lines(string(listing)) {
-		if fields := strings.SplitN(line, " ", 4); len(fields) == 4 && fields[0] == "0" && fields[2] != "" {
-			if used, _ := strconv.ParseInt(fields[1], 10, 64); used >= newest {
-				client, found, newest = screen{names: fields[3], tty: fields[2], server: server}, true, used
-			}
-		}
-	}
-	return client, found
 }
 
 // code is the one sequence to send, as some terminals would show each of several.
@@ -77,7 +54,7 @@ func (t *terminal) code(on screen) string {
 		for _, known := range [...][2]string{
 			{"kitty", "osc99"}, {"wezterm", "osc777"}, {"foot", "osc777"}, {"ghostty", "osc777"}, {"iterm", "osc9"},
 		} {
-			if strings.Contains(strings.ToLower(on.names), known[0]) {
+			if strings.Contains(strings.ToLower(on.Names), known[0]) {
 				return known[1]
 			}
 		}
@@ -87,7 +64,7 @@ func (t *terminal) code(on screen) string {
 
 func (t *terminal) probe(ctx context.Context) (string, error) {
 	on, err := t.find(ctx, nil)
-	return join(" on ", t.code(on), on.tty), err
+	return join(" on ", t.code(on), on.TTY), err
 }
 
 func (t *terminal) send(ctx context.Context, a Alert, _ string) (string, error) {
@@ -96,21 +73,13 @@ func (t *terminal) send(ctx context.Context, a Alert, _ string) (string, error) 
 		return "", err
 	}
 	code := t.code(on)
-	if on.tty == "" {
+	if on.TTY == "" {
 		_, err = io.WriteString(t.own, sequence(code, a))
 		return "", err
 	}
-	tty, err := os.OpenFile(on.tty, os.O_WRONLY|syscall.O_NOCTTY|syscall.O_NONBLOCK, 0)
-	if err != nil {
-		return "", err
-	}
-	defer tty.Close()
-	if deadline, ok := ctx.Deadline(); ok {
-		_ = tty.SetWriteDeadline(deadline) // where there is none, the write does not block
-	}
-	_, err = tty.WriteString(sequence(code, a))
+	err = hosts.Write(ctx, on.TTY, sequence(code, a))
 	// Over a slow link tmux may have been half way through a sequence of its own. A redraw mends that.
-	_ = program(ctx, "tmux", "-S", on.server, "refresh-client", "-t", on.tty).Run()
+	on.Redraw(ctx)
 	return "", err
 }
 

@@ -15,7 +15,8 @@ import (
 
 const (
 	clientRow    = "client\t"
-	clientFormat = clientRow + "#{client_tty}\t#{client_pid}\t#{client_activity}\t#{client_flags}\t#{version}\t#{pane_id}\t#{session_name}"
+	clientFormat = clientRow + "#{client_tty}\t#{client_pid}\t#{client_activity}\t#{client_flags}\t#{version}\t#{pane_id}\t#{session_name}\t" +
+		"#{client_termname} #{client_termtype}"
 )
 
 // tmuxClient is a terminal that is attached to a server.
@@ -27,6 +28,7 @@ type tmuxClient struct {
 	control  bool   // its terminal draws the panes as its own tabs
 	pane     string // the one that has its keys
 	session  string
+	names    string // of its terminal
 }
 
 func parseClients(listing string) []tmuxClient {
@@ -36,7 +38,8 @@ func parseClients(listing string) []tmuxClient {
 		// A client in control mode may have no tty, and shows nothing.
 		if fields := strings.SplitN(row, "\t", 7); ok && len(fields) == 7 && fields[0] != "" {
 			flags := strings.Split(fields[3], ",")
-			c := tmuxClient{tty: fields[0], control: slices.Contains(flags, "control-mode"), pane: fields[5], session: fields[6]}
+			c := tmuxClient{tty: fields[0], control: slices.Contains(flags, "control-mode"), pane: fields[5]}
+			c.session, c.names, _ = strings.Cut(fields[6], "\t")
 			c.pid, _ = strconv.Atoi(fields[1])
 			c.activity, _ = strconv.ParseInt(fields[2], 10, 64)
 			c.blurred = fields[4] >= "3.3" && !slices.Contains(flags, "focused") // older ones lack the flag
