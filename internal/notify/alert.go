@@ -144,8 +144,12 @@ func summaryAlert(kind Kind, sessions []*board.Session) Alert {
 
 func finishedAlert(s *board.Session, took time.Duration) Alert {
 	subject := subjectOf(s)
+	title := subject.Label + " finished after " + Span(took)
+	if s.Reason == board.Background {
+		title += "; a command still runs"
+	}
 	return Alert{
-		Kind: Finished, Title: subject.Label + " finished after " + Span(took),
+		Kind: Finished, Title: title,
 		Body: join("\n", text.Line(s.LastReply, maxDetail/2), whereabouts(s, subject)), Subjects: []Subject{subject},
 	}
 }

@@ -103,6 +103,7 @@ func TestRules(t *testing.T) {
 		"short turn":              {[]scene{from(0, busy), from(59, done(59))}, ""},
 		"chained turns":           {[]scene{from(0, busy), from(70, done(70)), from(71, is("a", board.Working, "", 71)), from(80, done(80))}, "83 finished a"},
 		"background task":         {[]scene{from(0, busy), from(70, is("a", board.Idle, board.Background, 70)), from(90, done(90))}, "93 finished a"},
+		"dev server":              {[]scene{from(0, busy), from(70, is("a", board.Idle, board.Background, 70)), from(900, done(900))}, "100 finished a"},
 		"interrupted":             {[]scene{from(0, busy), from(70, is("a", board.Idle, board.Interrupted, 70))}, ""},
 		"finish in view":          {[]scene{from(0, busy), from(70, done(70)).inView()}, ""},
 		"finish in quiet":         {[]scene{from(0, busy), from(70, done(70)).quietly(), from(99, done(70))}, ""},

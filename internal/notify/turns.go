@@ -9,6 +9,8 @@ import (
 const (
 	// rest is how long a session must stay idle. Between chained turns it is idle for an instant.
 	rest = 3 * time.Second
+	// backgroundRest is that time while a command runs on. A build soon wakes the agent again; a dev server never does.
+	backgroundRest = 30 * time.Second
 	// oldNews is the age at which a finish that nobody was running to see is no longer told.
 	oldNews = time.Minute
 )
@@ -19,6 +21,8 @@ type turn struct {
 	Agent   string    `json:"agent"`
 	BeganAt time.Time `json:"began_at"`
 	IdleAt  time.Time `json:"idle_at"`
+	// Background means that a command has run on since IdleAt.
+	Background bool `json:"background"`
 }
 
 // followTurns announces each long turn once its work has stopped.
@@ -44,7 +48,7 @@ func (st *step) followTurns() {
 		case t == nil:
 		case s.State == board.Waiting && st.reached(w.SeenAt.Add(settle)), s.Reason == board.Interrupted:
 			delete(st.Turns, key)
-		case s.State == board.Idle && s.Reason != board.Background && s.Reason != board.Suspended:
+		case s.State == board.Idle && s.Reason != board.Suspended:
 			st.finish(t, s)
 		default:
 			t.IdleAt = time.Time{}
@@ -53,10 +57,15 @@ func (st *step) followTurns() {
 }
 
 func (st *step) finish(t *turn, s *board.Session) {
-	if t.IdleAt.IsZero() {
-		t.IdleAt = st.now
+	// When the command ends, the agent may be about to go on.
+	if background := s.Reason == board.Background; t.IdleAt.IsZero() || t.Background != background {
+		t.IdleAt, t.Background = st.now, background
 	}
-	if !st.reached(t.IdleAt.Add(rest)) {
+	due := t.IdleAt.Add(rest)
+	if s.Reason == board.Background {
+		due = t.IdleAt.Add(backgroundRest)
+	}
+	if !st.reached(due) {
 		return
 	}
 	delete(st.Turns, keyOf(s))
