@@ -111,13 +111,16 @@ func (s *Server) serveMessages(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	send(messagesEvent{Type: "content_block_stop", Index: new(0)})
-	if call := step.call; call != nil {
+	for i, call := range append([]*toolCall{step.call}, step.alongside...) {
+		if call == nil {
+			break
+		}
 		input := strings.ReplaceAll(call.input, planFile, planPath.FindString(request.said()))
-		send(messagesEvent{Type: "content_block_start", Index: new(1), Block: &messageBlock{
-			Type: "tool_use", ID: fmt.Sprintf("toolu_%d", serial), Name: call.name, Input: json.RawMessage("{}"),
+		send(messagesEvent{Type: "content_block_start", Index: new(i + 1), Block: &messageBlock{
+			Type: "tool_use", ID: fmt.Sprintf("toolu_%d_%d", serial, i), Name: call.name, Input: json.RawMessage("{}"),
 		}})
-		send(messagesEvent{Type: "content_block_delta", Index: new(1), Delta: &messageDelta{Type: "input_json_delta", PartialJSON: input}})
-		send(messagesEvent{Type: "content_block_stop", Index: new(1)})
+		send(messagesEvent{Type: "content_block_delta", Index: new(i + 1), Delta: &messageDelta{Type: "input_json_delta", PartialJSON: input}})
+		send(messagesEvent{Type: "content_block_stop", Index: new(i + 1)})
 	}
 
 	s.bill(charge{r.Header.Get("X-Claude-Code-Session-Id"), purpose, tokens})

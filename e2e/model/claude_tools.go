@@ -99,3 +99,11 @@ func Agent(description, prompt string) Step {
 		Background  bool   `json:"run_in_background"`
 	}{description, prompt, "general-purpose", true})
 }
+
+// Together has Claude Code make several calls in one reply.
+func Together(first Step, others ...Step) Step {
+	for _, other := range others {
+		first.alongside = append(first.alongside, other.call)
+	}
+	return first
+}

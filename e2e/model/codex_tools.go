@@ -98,3 +98,19 @@ func keepWaiting(output string) (step Step, unfinished bool) {
 		YieldMS int    `json:"yield_time_ms"`
 	}{match[1], longWaitMS}), true
 }
+
+// AllAtOnce has Codex run several of its script's calls in parallel.
+func AllAtOnce(steps ...Step) Step {
+	source := "await Promise.all(["
+	for _, step := range steps {
+		source += "(async () => {" + step.call.input + "})(), "
+	}
+	return Step{call: &toolCall{name: "exec", input: source + "]);", freeForm: true}}
+}
+
+// MCPTool has Codex call a tool of an MCP server with one argument. It asks first.
+func MCPTool(server, tool, title string) Step {
+	return callScript("mcp__"+server+"__"+tool, struct {
+		Title string `json:"title"`
+	}{title})
+}

@@ -12,10 +12,11 @@ const Closing = "That is all done."
 type Step struct {
 	text         string
 	call         *toolCall
-	status       int   // an HTTP error in place of a reply
-	outage       *Gate // the error is one to retry, and repeats until this opens
-	beforeFirst  *Gate // holds back the first byte
-	beforeLast   *Gate // holds back the end of the stream
+	alongside    []*toolCall // more calls in the same reply
+	status       int         // an HTTP error in place of a reply
+	outage       *Gate       // the error is one to retry, and repeats until this opens
+	beforeFirst  *Gate       // holds back the first byte
+	beforeLast   *Gate       // holds back the end of the stream
 	promptTokens int64
 }
 

@@ -15,6 +15,8 @@ type Launch struct {
 	Dir    string
 	Home   string // the agent's own folder, if not the usual one
 	Server string
+	// Config is more lines for the config.toml that the first Codex of a home is given.
+	Config string
 }
 
 // open opens the pane in which to start an agent.

@@ -44,7 +44,7 @@ func (w *World) LaunchCodex(l Launch) *Codex {
 	w.Helper()
 	c := &Codex{home: cmp.Or(l.Home, sandbox.Home+"/.codex")}
 	if config := c.home + "/config.toml"; !exists(config) {
-		w.WriteFile(config, strings.NewReplacer("$MODEL_URL", w.Model.URL, "$API", API, "$WEB", Web).Replace(codexConfig))
+		w.WriteFile(config, strings.NewReplacer("$MODEL_URL", w.Model.URL, "$API", API, "$WEB", Web).Replace(codexConfig)+l.Config)
 	}
 	var env []string
 	if l.Home != "" {
