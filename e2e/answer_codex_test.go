@@ -12,9 +12,14 @@ import (
 // Under its daemon Codex is answered through the socket, and without it by keys.
 func inBothModes(t *testing.T, tell func(*rig.World, *rig.Codex)) {
 	t.Helper()
+	inBothModesWith(t, "", tell)
+}
+
+func inBothModesWith(t *testing.T, config string, tell func(*rig.World, *rig.Codex)) {
+	t.Helper()
 	for name, args := range map[string][]string{"socket": nil, "keys": {"--no-daemon"}} {
 		t.Run(name, func(t *testing.T) {
-			rig.Story(t, func(w *rig.World) { tell(w, w.StartCodex(rig.Launch{Args: args})) })
+			rig.Story(t, func(w *rig.World) { tell(w, w.StartCodex(rig.Launch{Args: args, Config: config})) })
 		})
 	}
 }
@@ -62,6 +67,7 @@ func TestCodexIsSteeredFromAScript(t *testing.T) {
 		steer(w, &codex.Agent)
 		w.Output("stop", "api", "--yes")
 		w.UntilGone(codex.PID)
+		w.UntilPrints("0 1", "tmux", "display-message", "-p", "-t", codex.Pane.ID, "#{alternate_on} #{cursor_flag}")
 	})
 }
 

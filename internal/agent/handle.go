@@ -25,6 +25,11 @@ type Handle struct {
 	// Dialog and Box work the agent's screen.
 	Dialog *Dialog
 	Box    *Box
+	// Resting means that the agent's own turn is over. Its interrupt key does not reach the subagents that work on.
+	Resting bool
+
+	// Tidy is what to write to its terminal when it is ended, if it does not put that back as it was.
+	Tidy string
 
 	// Attach shows a detached session in the terminal that runs it.
 	Attach *Command
@@ -43,6 +48,8 @@ type Step struct {
 	Key  terminal.Key
 	Page int  // which question it is for
 	Last bool // it gives the answer; those before it only move within the dialog
+	// GoesOn means that it refuses only the call, so that a denial must interrupt the turn as well.
+	GoesOn bool
 }
 
 // Why a screen takes no answer.
@@ -59,6 +66,8 @@ type Box struct {
 	// Submit must be a key that answers no dialog, as one may open at any moment.
 	Submit    terminal.Key
 	Interrupt terminal.Key
+	// Inserting, if set, reports whether the box would take Interrupt for itself, to leave an editor's mode.
+	Inserting func(screen string) bool
 }
 
 // Command is one of an agent's own command lines.

@@ -18,7 +18,7 @@ const armTime = 800 * time.Millisecond
 
 // handle returns the ways to act on a run, once its signals are known.
 func (r *run) handle(pass *agent.Pass, s *session) agent.Handle {
-	h := agent.Handle{Box: messageBox()}
+	h := agent.Handle{Box: messageBox(), Resting: s != nil && !s.main.Active()}
 	if r.asking != nil {
 		h.Dialog = r.dialogKeys(pass, s)
 	}

@@ -184,7 +184,16 @@ func readBox(screen string) (draft string, ok bool) {
 	return draft, ok
 }
 
+// isInserting reports whether the box is in one of vim's modes that Esc leaves.
+func isInserting(screen string) bool {
+	_, below, _ := agent.Framed(strings.Split(screen, "\n"), func(line string) bool { return isRule(line, "─") })
+	return slices.ContainsFunc(below, func(line string) bool {
+		line = strings.TrimSpace(line)
+		return strings.HasPrefix(line, "-- INSERT") || strings.HasPrefix(line, "-- VISUAL")
+	})
+}
+
 // With a draft in the box a dialog takes no keys, so Enter answers none.
 func messageBox() *agent.Box {
-	return &agent.Box{Read: readBox, Submit: terminal.Enter, Interrupt: terminal.Escape}
+	return &agent.Box{Read: readBox, Submit: terminal.Enter, Interrupt: terminal.Escape, Inserting: isInserting}
 }

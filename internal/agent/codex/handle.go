@@ -15,9 +15,14 @@ import (
 // armTime covers the moment in which a new dialog drops keys.
 const armTime = 500 * time.Millisecond
 
+// leaveScreen undoes what Codex leaves behind on SIGTERM: its keyboard protocols, its reports of
+// focus and pastes, the alternate screen and a hidden cursor.
+const leaveScreen = "\x1b[<u\x1b[>4;0m\x1b[?1004l\x1b[?2004l\x1b[?1007l\x1b[?1049l\x1b[<u\x1b[0m\x1b[?25h"
+
 // handle returns the ways to act on a row, once its signals are known.
 func (r row) handle(pass *agent.Pass) agent.Handle {
-	h, t := agent.Handle{Box: messageBox()}, r.thread
+	h, t := agent.Handle{Box: messageBox(), Tidy: leaveScreen}, r.thread
+	h.Resting = t.report == nil && t.current() && !t.rollout.Active()
 	if t.shared {
 		h.Attach = homes.Command(pass, t.home, t.cwd(), "codex", "resume", t.id)
 	}
