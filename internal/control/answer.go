@@ -39,6 +39,10 @@ func (a *action) answer(ctx context.Context, promptID, answer string) error {
 		return err
 	}
 	_ = a.MarkSeen(a.Session) // a mark that cannot be kept must not spoil the answer
+	return a.untilClosed(ctx, promptID)
+}
+
+func (a *action) untilClosed(ctx context.Context, promptID string) error {
 	return midway("the answer was sent, but the prompt has not closed", a.untilSession(ctx, patience, func() bool {
 		return a.State != board.Waiting || a.Prompt != nil && a.Prompt.ID != promptID
 	}))
@@ -87,11 +91,33 @@ func (a *action) answerByKeys(ctx context.Context, promptID, answer string) erro
 		if last, err = a.pressNext(ctx, console, dialog, answer, pressed == 0); err != nil && pressed > 0 {
 			return midway("the questions are answered in part, and not submitted", err)
 		}
-		if err != nil || last.Last {
+		if err != nil {
 			return err
+		}
+		if last.Last {
+			return a.followUp(ctx, console, promptID, last)
 		}
 	}
 	return fmt.Errorf("the dialog is still open after %d keys", mostKeys)
+}
+
+// followUp does what the last key has left to do, once the prompt has closed.
+func (a *action) followUp(ctx context.Context, console terminal.Console, promptID string, last agent.Step) error {
+	if err := a.untilClosed(ctx, promptID); err != nil {
+		return err
+	}
+	over := func() bool { return !a.inTurn() || a.Reason == board.Subagents }
+	if last.GoesOn && !over() {
+		// The same key interrupts, or refuses whatever it asks by now.
+		err := a.press(ctx, console, last.Key)
+		if err == nil {
+			err = a.untilSession(ctx, patience, over)
+		}
+		return midway("the call was refused, but the turn goes on", err)
+	}
+	// A key that came second is drawn only after the dialog has gone.
+	screen, _ := console.Read(ctx) // a pane that has gone holds no stray key
+	return a.takeBack(ctx, console, screen, last.Key)
 }
 
 // armedDialog waits for the prompt's dialog to be drawn, and then to take keys.
@@ -160,5 +186,5 @@ func (a *action) takeBack(ctx context.Context, console terminal.Console, screen 
 	if err := a.press(ctx, console, terminal.Backspace); err != nil {
 		return midway("the dialog did not take the key, which is now in the message box", err)
 	}
-	return errors.New("the dialog did not take the key; it was removed from the message box")
+	return errors.New("the dialog did not take the key, perhaps as someone answered it first; the key was removed from the message box")
 }

@@ -39,16 +39,30 @@ func readDialog(screen string) (d dialog, ok bool) {
 		if line != "" && line[0] != ' ' {
 			break
 		}
-		line = strings.TrimSpace(line)
-		if line == asksToRun || line == asksToPatch || strings.HasPrefix(line, asksForTool) && strings.Contains(line, " MCP server") ||
-			strings.HasPrefix(line, asksToPick) && strings.HasSuffix(line, "unanswered)") {
-			d.heading, d.body = line, agent.Filled(d.Above[at+1:])
+		if heading, rest, found := cutHeading(d.Above[at:]); found {
+			d.heading, d.body = heading, agent.Filled(rest)
 		}
 	}
 	for i, line := range d.body {
 		d.body[i] = strings.TrimRight(strings.TrimPrefix(line, "  "), " ")
 	}
 	return d, d.heading != ""
+}
+
+// cutHeading takes a heading from the start of some lines. In a narrow pane it has several.
+func cutHeading(lines []string) (heading string, rest []string, found bool) {
+	const mostLines = 5
+	for i, line := range lines[:min(len(lines), mostLines)] {
+		if line = strings.TrimSpace(line); line == "" {
+			break
+		}
+		heading = strings.TrimSpace(heading + " " + line)
+		if heading == asksToRun || heading == asksToPatch || strings.HasPrefix(heading, asksForTool) && strings.Contains(heading, " MCP server") ||
+			strings.HasPrefix(heading, asksToPick) && strings.HasSuffix(heading, "unanswered)") {
+			return heading, lines[i+1:], true
+		}
+	}
+	return "", nil, false
 }
 
 func showsDialog(screen string) bool {
@@ -134,10 +148,10 @@ func answerKeys(call agent.Call) func(screen, answer string, first bool) (agent.
 		case !d.isAbout(&call):
 			return agent.Step{}, agent.ErrOtherDialog
 		case answer == board.Deny:
-			return agent.Step{Key: terminal.Escape, Last: true}, nil
+			return agent.Step{Key: terminal.Escape, Last: true, GoesOn: strings.HasPrefix(d.heading, asksForTool)}, nil
 		case call.Asks == board.Question:
 			at := d.questionOf(&call)
-			if first && at > 0 || !strings.Contains(d.Hints(), "tabtoaddnotes") {
+			if first && at > 0 || !strings.Contains(agent.Squeeze(strings.Join(d.Below, "")), "tabtoaddnotes") {
 				return agent.Step{}, errors.New("someone has begun to answer it")
 			}
 			return agent.Step{Key: agent.Digit(board.Picks(answer)[at][0]), Page: at, Last: at == len(call.Questions)-1}, nil
