@@ -134,7 +134,12 @@ func TestTheDialogsOfTwoSubagentsAreToldApart(t *testing.T) {
 		claude.Prompt("Share the work", model.Agent("Short", "Make the short one"), model.Agent("Long", "Make the long one"))
 		claude.UntilShows("1 of 2")
 
-		first := claude.Expect(rig.AsksAbout("Bash: touch a")).Prompt
+		// A dialog can be up before its call is on disk, and until then the other call seems to be asking.
+		shown := "Bash: touch a"
+		if strings.Contains(claude.Screen(), "touch ab") {
+			shown += "b"
+		}
+		first := claude.Expect(rig.Asks(shown)).Prompt
 		w.Output("answer", "api", "allow", "--prompt", first.ID)
 		w.UntilExists(rig.API + "/" + strings.TrimPrefix(first.Text, "Bash: touch "))
 		second := claude.Expect(rig.AsksAbout("Bash: touch a"), rig.PromptIsNot(first)).Prompt
