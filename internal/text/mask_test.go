@@ -14,6 +14,8 @@ func TestMaskHides(t *testing.T) {
 		{"run --api-key=§ --verbose", fake},
 		{"run --token § --secret §", "x"},
 		{"run --token  §", "x"},
+		{`sh -c '` + strings.Repeat("true; ", 300) + `H="X-Api-Key: §"'`, fake},
+		{`{"command": "` + strings.Repeat("true; ", 300) + `H=\"X-Api-Key: §\""}`, fake},
 		{`A=1 OPTS="--token §" run "--secret" §`, "x"},
 		{`BODY='{"token": "§"}' run`, "x"},
 		{"run --token \\\n\t§", "x"},

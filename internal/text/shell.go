@@ -10,8 +10,8 @@ func endsBetweenWords(s string) bool {
 // commandFollows reports whether s ends with a whole assignment.
 // The shell runs the next word, whatever flag or header the last one seems to end in.
 func commandFollows(s string) bool {
-	const longestWord = 1024 // keeps a text with many secrets from taking quadratic time
-	s = s[max(0, len(s)-longestWord):]
+	const longestLine = 64 << 10 // bounds the time for a text with many secrets
+	s = s[max(0, len(s)-longestLine):]
 	s = strings.TrimRight(s[strings.LastIndexByte(s, '\n')+1:], `"'`)
 	var (
 		last   string
