@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/flocktop/flocktop/internal/board"
+	"github.com/flocktop/flocktop/internal/control"
 )
 
 func TestTheSampleHasEveryLiveStateInOrder(t *testing.T) {
@@ -90,6 +91,20 @@ func TestAnAnsweredQuestionLeadsToAPlanWhichCanBeDenied(t *testing.T) {
 		}
 		if want := []board.Reason{board.Question, board.Tool, board.Plan, board.Interrupted}; !slices.Equal(story, want) {
 			t.Errorf("story = %v, want %v", story, want)
+		}
+	})
+}
+
+func TestSampleLeftoversCanBeKeptAndKilled(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		backend := New(t.Context())
+		if _, err := backend.Keep(t.Context(), *(<-backend.Boards()).Leftovers[1].Root(), true); err != nil {
+			t.Fatal(err)
+		}
+		killed, err := backend.Kill(t.Context(), control.CertainVictims(<-backend.Boards()))
+		synctest.Wait()
+		if left := (<-backend.Boards()).Leftovers; err != nil || len(killed.Exited) != 3 || len(left) != 2 || !left[0].Kept {
+			t.Errorf("%v: ended %d, and left %+v", err, len(killed.Exited), left)
 		}
 	})
 }

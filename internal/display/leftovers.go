@@ -74,13 +74,17 @@ func LeftoverStatus(l *board.Leftover) Status {
 
 // Leftover shows whose a leftover was, the evidence, and its tree.
 func Leftover(l *board.Leftover, clock *Clock, width int) []Line {
-	facts := factLines([]fact{
+	return slices.Concat(LeftoverFacts(l, width), ProcessTree(l.Processes, clock, width))
+}
+
+// LeftoverFacts is Leftover without the tree.
+func LeftoverFacts(l *board.Leftover, width int) []Line {
+	return factLines([]fact{
 		{label: "session", value: dotted(l.Title, strings.TrimSpace(l.Agent+" "+strings.TrimPrefix(l.Session, l.Agent+":")))},
 		{label: "folder", role: Place, value: l.Cwd},
 		{label: "evidence", value: l.Evidence},
 		{label: "but", role: Caution, value: l.Doubt},
 	}, width)
-	return slices.Concat(facts, ProcessTree(l.Processes, clock, width))
 }
 
 // Leftovers prints each leftover in full.

@@ -16,6 +16,9 @@ import (
 // text. A frame costs about 2 ms, and busy agents change those many times a second.
 const calmInterval = 2 * time.Second
 
+// meterInterval is the same for the meters alone, which never rest on a busy machine.
+const meterInterval = 10 * time.Second
+
 // feed passes boards on to the screen: news at once, and the rest at a calm pace.
 // One call of next runs at a time.
 type feed struct {
@@ -38,16 +41,24 @@ func (f *feed) next() tea.Msg {
 			if !open {
 				return stoppedMsg{}
 			}
-			if held == nil && f.shown != nil && readsTheSame(f.shown, b) {
-				continue
-			}
-			wait := calmInterval - time.Since(f.shownAt)
-			if f.shown == nil || wait <= 0 || isNews(f.shown, b) {
+			if f.shown == nil || isNews(f.shown, b) {
 				return f.show(b)
 			}
-			if held = b; due == nil {
-				due = time.After(wait)
+			interval := calmInterval
+			if onlyTheLoad(f.shown, b) {
+				if display.ReadMeters(f.shown.Load) == display.ReadMeters(b.Load) {
+					held, due = nil, nil
+					continue
+				}
+				if display.ReadMeters(f.shown.Load).CPU != display.NoReading {
+					interval = meterInterval
+				}
 			}
+			wait := interval - time.Since(f.shownAt)
+			if wait <= 0 {
+				return f.show(b)
+			}
+			held, due = b, time.After(wait)
 		case <-due:
 			return f.show(held)
 		case <-f.ctx.Done():
@@ -61,10 +72,9 @@ func (f *feed) show(b *board.Board) tea.Msg {
 	return b
 }
 
-// readsTheSame reports whether a board came only for a change in the load that is too small for the meters.
-func readsTheSame(shown, b *board.Board) bool {
-	return b.Load != nil && display.ReadMeters(shown.Load) == display.ReadMeters(b.Load) && slices.Equal(shown.Problems, b.Problems) &&
-		reflect.DeepEqual(shown.Sessions, b.Sessions) && reflect.DeepEqual(shown.Leftovers, b.Leftovers)
+// onlyTheLoad reports whether nothing but the machine's load can have changed.
+func onlyTheLoad(shown, b *board.Board) bool {
+	return b.Load != nil && reflect.DeepEqual(shown.Sessions, b.Sessions) && reflect.DeepEqual(shown.Leftovers, b.Leftovers)
 }
 
 func sameLeftover(a, b board.Leftover) bool {

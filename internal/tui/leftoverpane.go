@@ -93,7 +93,8 @@ func (m *model) leftoverDetail(p pane) []display.Line {
 	status := m.leftoverStatus(l)
 	p.border, p.corner = display.Rule, display.Text(display.Faint, string(l.Reason))
 	p.title = display.Text(status.Role, status.Glyph+" ").Add(display.Strong, text.Line(l.Root().Command, noticeLimit))
-	content := m.scrolled(&p, &m.page, display.Leftover(l, &m.clock, p.innerWidth()))
+	content := display.Stack(display.LeftoverFacts(l, p.innerWidth()), display.ProcessTree(l.Processes, &m.clock, p.innerWidth()))
+	content = m.scrolled(&p, &m.page, content)
 	m.addButtons(&p, leftoverButtons(l))
 	return p.draw(content, noCursor)
 }
