@@ -103,8 +103,8 @@ func pause(ctx context.Context, d time.Duration) error {
 }
 
 // untilSession waits for the session to be a certain way, or to end.
-func (a *action) untilSession(ctx context.Context, limit time.Duration, is func() bool) error {
-	return until(ctx, limit, func() (bool, error) {
+func (a *action) untilSession(ctx context.Context, is func() bool) error {
+	return until(ctx, patience, func() (bool, error) {
 		err := a.look(ctx)
 		if errors.Is(err, board.ErrNoSession) {
 			return true, nil

@@ -43,7 +43,7 @@ func (a *action) answer(ctx context.Context, promptID, answer string) error {
 }
 
 func (a *action) untilClosed(ctx context.Context, promptID string) error {
-	return midway("the answer was sent, but the prompt has not closed", a.untilSession(ctx, patience, func() bool {
+	return midway("the answer was sent, but the prompt has not closed", a.untilSession(ctx, func() bool {
 		return a.State != board.Waiting || a.Prompt != nil && a.Prompt.ID != promptID
 	}))
 }
@@ -111,7 +111,7 @@ func (a *action) followUp(ctx context.Context, console terminal.Console, promptI
 		// The same key interrupts, or refuses whatever it asks by now.
 		err := a.press(ctx, console, last.Key)
 		if err == nil {
-			err = a.untilSession(ctx, patience, over)
+			err = a.untilSession(ctx, over)
 		}
 		return midway("the call was refused, but the turn goes on", err)
 	}

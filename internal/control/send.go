@@ -71,7 +71,7 @@ func (a *action) send(ctx context.Context, text string) error {
 		return nil
 	}
 	// So that a wait which follows does not take the last turn's end for this one's.
-	return midway("the text was sent, but no turn has begun", a.untilSession(ctx, patience, func() bool {
+	return midway("the text was sent, but no turn has begun", a.untilSession(ctx, func() bool {
 		return a.State != before.State || !a.LastActive.Equal(before.LastActive)
 	}))
 }

@@ -31,7 +31,7 @@ func (l *Local) Interrupt(ctx context.Context, s board.Session) error {
 		}
 		began := a.Since
 		// A queued prompt starts the next turn at once.
-		return midway("it was interrupted, but still works", a.untilSession(ctx, patience, func() bool {
+		return midway("it was interrupted, but still works", a.untilSession(ctx, func() bool {
 			return !a.inTurn() || a.State == board.Working && a.Since.After(began) || a.onlySubagentsWork()
 		}))
 	})
