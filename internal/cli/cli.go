@@ -38,6 +38,10 @@ func Run(env *Env, args []string) int {
 		env.receiveHook(args[1:])
 		return exitDone
 	}
+	if isStatusLineCall(args) {
+		env.statusLine(args[1:])
+		return exitDone
+	}
 	cobra.MousetrapHelpText = "" // or each run on Windows lists every process
 	root := rootCommand(env)
 	root.SetArgs(append([]string{}, args...)) // nil would mean os.Args

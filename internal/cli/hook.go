@@ -17,7 +17,7 @@ import (
 const hookLogVariable = "FLOCKTOP_HOOK_LOG"
 
 func hookCommands(env *Env) []*cobra.Command {
-	return []*cobra.Command{hooksCommand(env), hookCommand(env)}
+	return []*cobra.Command{hooksCommand(env), hookCommand(env), statuslineCommand(env)}
 }
 
 // hookCommand is there for its help and completion. Run hands a real call straight to receiveHook.

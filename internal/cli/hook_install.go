@@ -16,27 +16,41 @@ import (
 )
 
 type hooksOptions struct {
-	verb         string
-	dryRun, json bool
+	verb                     string
+	dryRun, json, statusLine bool
+
+	program string // that install has the agents run
+	failed  error
 }
 
 // hooksReport is what `hooks … --json` prints.
 type hooksReport struct {
-	Schema int         `json:"schema"`
-	DryRun bool        `json:"dry_run"`
-	Files  []hooksFile `json:"files"`
+	Schema  int           `json:"schema"`
+	DryRun  bool          `json:"dry_run"`
+	Files   []hooksFile   `json:"files"`
+	Plugins []hooksPlugin `json:"plugins"`
+}
+
+type hooksPlugin struct {
+	Agent   string  `json:"agent"`
+	Path    string  `json:"path"`
+	Status  *string `json:"status"`
+	Changed bool    `json:"changed"`
+	Program *string `json:"program"`
+	Error   *string `json:"error"`
 }
 
 type hooksFile struct {
-	Agent   string   `json:"agent"`
-	Path    string   `json:"path"`
-	Status  *string  `json:"status"`
-	Changed bool     `json:"changed"`
-	Program *string  `json:"program"`
-	Events  []string `json:"events"`
-	Backup  *string  `json:"backup"`
-	Advice  []string `json:"advice"`
-	Error   *string  `json:"error"`
+	Agent      string   `json:"agent"`
+	Path       string   `json:"path"`
+	Status     *string  `json:"status"`
+	Changed    bool     `json:"changed"`
+	Program    *string  `json:"program"`
+	Events     []string `json:"events"`
+	StatusLine bool     `json:"statusline"`
+	Backup     *string  `json:"backup"`
+	Advice     []string `json:"advice"`
+	Error      *string  `json:"error"`
 }
 
 func hooksCommand(env *Env) *cobra.Command {
@@ -47,7 +61,7 @@ func hooksCommand(env *Env) *cobra.Command {
 		Long: `Install, remove or check flocktop's hooks in the agents' settings.
 
 The board needs no hooks. With them, alerts come while no board is open, and
-Claude Code can be answered in any terminal.`,
+Claude Code can be answered in any terminal and gets a /flocktop pane.`,
 		Args: cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error { o.verb = "status"; return o.run(env, nil) },
 	}
@@ -58,10 +72,14 @@ Claude Code can be answered in any terminal.`,
 		{"remove", "Take them out, and nothing else"},
 		{"status", "Say where they are installed"},
 	} {
-		command.AddCommand(&cobra.Command{
+		sub := &cobra.Command{
 			Use: verb.name + " [AGENT...]", Short: verb.short, ValidArgs: settings.Installable(all.Agents()),
 			RunE: func(_ *cobra.Command, args []string) error { o.verb = verb.name; return o.run(env, args) },
-		})
+		}
+		if verb.name == "install" {
+			sub.Flags().BoolVar(&o.statusLine, "statusline", false, "add flocktop to the status line too, below your own")
+		}
+		command.AddCommand(sub)
 	}
 	return command
 }
@@ -81,9 +99,10 @@ func (o *hooksOptions) run(env *Env, named []string) error {
 	if err != nil {
 		return err
 	}
-	act, err := o.action(env)
-	if err != nil {
-		return err
+	if o.verb == "install" {
+		if o.program, err = programToInstall(env); err != nil {
+			return err
+		}
 	}
 	targets := env.hookTargets(s, named)
 	if len(targets) == 0 {
@@ -91,17 +110,12 @@ func (o *hooksOptions) run(env *Env, named []string) error {
 		targets = env.hookTargets(s, known[:1])
 	}
 
-	report := hooksReport{Schema: wire.Schema, DryRun: o.dryRun}
-	var failed error
+	report := hooksReport{Schema: wire.Schema, DryRun: o.dryRun, Plugins: []hooksPlugin{}}
 	for _, target := range targets {
-		result, err := act(target)
-		if err != nil {
-			result, failed = settings.Report{}, errReported
-			env.remark("%s was left alone: %v", text.Name(target.Path), err)
-		}
-		report.Files = append(report.Files, hooksFileOf(target, result, err))
-		if !o.json && err == nil {
-			o.print(env, target, result)
+		file, plugin := o.visit(env, target)
+		report.Files = append(report.Files, file)
+		if plugin != nil {
+			report.Plugins = append(report.Plugins, *plugin)
 		}
 	}
 	if o.json {
@@ -109,22 +123,68 @@ func (o *hooksOptions) run(env *Env, named []string) error {
 			return err
 		}
 	}
-	return failed
+	return o.failed
 }
 
-func (o *hooksOptions) action(env *Env) (func(settings.Target) (settings.Report, error), error) {
+// visit acts on one home. The plugin is first in and last out, as it remembers the folders that were made.
+func (o *hooksOptions) visit(env *Env, target settings.Target) (hooksFile, *hooksPlugin) {
+	target.WithStatusLine = o.statusLine
+	plugin := target.Plugin()
+	var (
+		ofPlugin  settings.Report
+		pluginErr error
+	)
+	if plugin != nil && o.verb != "remove" {
+		ofPlugin, pluginErr = o.act(env, plugin, plugin.Path)
+	}
+	result, err := o.act(env, target, target.Path)
+	if !o.json && err == nil {
+		o.print(env, target, result)
+	}
+	file := hooksFileOf(target, result, err)
+	if plugin == nil {
+		return file, nil
+	}
+	if o.verb == "remove" {
+		ofPlugin, pluginErr = o.act(env, plugin, plugin.Path)
+	}
+	if !o.json && pluginErr == nil {
+		fmt.Fprintf(env.Stdout, "%s: %s: %s\n", file.Agent, text.Name(plugin.Path), o.outcome(ofPlugin, "the plugin", "the plugin; "+plugin.Use))
+	}
+	told := hooksFileOf(target, ofPlugin, pluginErr)
+	return file, &hooksPlugin{told.Agent, text.Name(plugin.Path), told.Status, told.Changed, told.Program, told.Error}
+}
+
+// installable is a settings file or a plugin.
+type installable interface {
+	Status() (settings.Report, error)
+	Install(program string, dryRun bool) (settings.Report, error)
+	Remove(dryRun bool) (settings.Report, error)
+}
+
+func (o *hooksOptions) act(env *Env, on installable, path string) (result settings.Report, err error) {
 	switch o.verb {
 	case "status":
-		return settings.Target.Status, nil
+		result, err = on.Status()
 	case "remove":
-		return func(t settings.Target) (settings.Report, error) { return t.Remove(o.dryRun) }, nil
+		result, err = on.Remove(o.dryRun)
+	default:
+		result, err = on.Install(o.program, o.dryRun)
 	}
+	if err != nil {
+		result, o.failed = settings.Report{}, errReported
+		env.remark("%s was left alone: %v", text.Name(path), err)
+	}
+	return result, err
+}
+
+func programToInstall(env *Env) (string, error) {
 	executable, err := os.Executable()
 	program, lasting := settings.Program(executable)
 	if !lasting {
 		env.remark("this is a temporary build, so the hooks run the flocktop on the agent's PATH, and do nothing until there is one")
 	}
-	return func(t settings.Target) (settings.Report, error) { return t.Install(program, o.dryRun) }, err
+	return program, err
 }
 
 func hooksFileOf(target settings.Target, r settings.Report, err error) hooksFile {
@@ -136,7 +196,7 @@ func hooksFileOf(target settings.Target, r settings.Report, err error) hooksFile
 	}
 	file := hooksFile{
 		Agent: target.Agent.Name(), Path: text.Name(target.Path), Status: known(string(r.Standing)), Changed: r.Changed,
-		Program: known(r.Program), Events: r.Events, Backup: known(r.Backup), Advice: r.Advice,
+		Program: known(r.Program), Events: r.Events, StatusLine: r.StatusLine, Backup: known(r.Backup), Advice: r.Advice,
 	}
 	if err != nil {
 		file.Error = known(err.Error())
@@ -144,19 +204,30 @@ func hooksFileOf(target settings.Target, r settings.Report, err error) hooksFile
 	return file
 }
 
-func (o *hooksOptions) print(env *Env, target settings.Target, r settings.Report) {
-	outcome := standingInWords(r)
+func (o *hooksOptions) outcome(r settings.Report, what, installed string) string {
 	switch installs := o.verb == "install"; {
 	case r.Changed && o.dryRun:
-		outcome = "would " + o.verb + " the hooks"
+		return "would " + o.verb + " " + what
 	case r.Changed && installs:
-		outcome = "installed " + text.Count(len(r.Events), "hook")
+		return "installed " + installed
 	case r.Changed:
-		outcome = "removed the hooks"
+		return "removed " + what
 	case installs:
-		outcome = "already installed"
+		return "already installed"
 	}
-	fmt.Fprintf(env.Stdout, "%s: %s: %s\n", target.Agent.Name(), text.Name(target.Path), outcome)
+	return standingInWords(r)
+}
+
+func (o *hooksOptions) print(env *Env, target settings.Target, r settings.Report) {
+	fmt.Fprintf(env.Stdout, "%s: %s: %s\n", target.Agent.Name(), text.Name(target.Path), o.outcome(r, "the hooks", text.Count(len(r.Events), "hook")))
+	switch {
+	case r.StatusLine && (!r.Changed || !o.dryRun):
+		fmt.Fprintln(env.Stdout, "  The status line runs flocktop.")
+	case r.StatusLine:
+		fmt.Fprintln(env.Stdout, "  The status line would run flocktop.")
+	case target.HasStatusLine() && o.verb == "install":
+		fmt.Fprintln(env.Stdout, "  Add --statusline to see in its status line which other sessions need you.")
+	}
 	if r.Changed && r.Backup != "" && !o.dryRun {
 		fmt.Fprintf(env.Stdout, "  The file as it was before the hooks: %s\n", text.Name(r.Backup))
 	}

@@ -34,7 +34,13 @@ func checkHooks(e *examination) {
 		for _, advice := range report.Advice {
 			e.note(source, target.Path+": "+advice)
 		}
+		if report.StatusLine {
+			place.Detail += ", with the status line"
+		}
 		e.place(place)
+		if plugin := target.Plugin(); plugin != nil {
+			checkPlugin(e, plugin, place.Found)
+		}
 	}
 
 	folder := hook.FolderIn(e.dirs.State)
@@ -45,6 +51,23 @@ func checkHooks(e *examination) {
 	if switchedOn(e.env.Getenv(hookLogVariable), e.config.Hooks.LogPayloads) {
 		e.note(source, fmt.Sprintf("every payload, prompts included, is logged to %s", folder.Payloads()))
 	}
+}
+
+func checkPlugin(e *examination, plugin *settings.Plugin, hooked bool) {
+	const source = "plugin"
+	report, err := plugin.Status()
+	switch {
+	case err != nil:
+		e.note(source, err.Error())
+		return
+	case report.Standing == settings.Absent && !hooked:
+		return
+	case report.Standing == settings.Stale:
+		e.problem(source, fmt.Errorf("%s: %s", plugin.Path, standingInWords(report)))
+	case report.Standing == settings.Partial:
+		e.note(source, plugin.Path+": "+standingInWords(report))
+	}
+	e.place(board.Place{Source: source, Path: text.Name(plugin.Path), Found: report.Standing != settings.Absent, Detail: string(report.Standing)})
 }
 
 func hookGarbage(s sweep) ([]store.Garbage, error) {

@@ -168,7 +168,14 @@ func (d *document) set(handler *hujson.Object, name string, value hujson.Literal
 	}
 }
 
+// untouched reports whether the document has nothing that install wrote.
+func (d *document) untouched() bool {
+	_, ours := d.statusLine()
+	return !ours && len(d.ours()) == 0
+}
+
 func (d *document) remove() {
+	d.removeStatusLine()
 	for _, h := range slices.Backward(d.ours()) {
 		d.drop(h.HookSlot)
 	}

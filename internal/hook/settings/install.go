@@ -23,12 +23,13 @@ const (
 
 // Report is a file's standing, after any change.
 type Report struct {
-	Standing Standing
-	Program  string   // what the hooks run
-	Events   []string // that have one
-	Changed  bool
-	Backup   string
-	Advice   []string
+	Standing   Standing
+	Program    string   // what the hooks run
+	Events     []string // that have one
+	StatusLine bool     // it runs flocktop
+	Changed    bool
+	Backup     string
+	Advice     []string
 }
 
 // backup lies beside the file, and not in flocktop's state: settings can hold secrets.
@@ -58,8 +59,8 @@ func (t Target) Install(program string, dryRun bool) (Report, error) {
 	if err != nil {
 		return Report{}, err
 	}
-	first := len(d.ours()) == 0
-	if err := d.install(t.setup.Events, commandFor(program, t.Agent.Name())); err != nil {
+	first := d.untouched()
+	if err := t.edit(d, program); err != nil {
 		return Report{}, err
 	}
 	edited := d.bytes()
@@ -83,6 +84,17 @@ func (t Target) Install(program string, dryRun bool) (Report, error) {
 	return report, f.replace(edited)
 }
 
+// edit repairs a status line that is flocktop's already, and takes any other only when asked.
+func (t Target) edit(d *document, program string) error {
+	if err := d.install(t.setup.Events, commandFor(program, t.Agent.Name())); err != nil {
+		return err
+	}
+	if _, ours := d.statusLine(); ours || t.WithStatusLine && t.HasStatusLine() {
+		return d.installStatusLine(program, t.Agent.Name())
+	}
+	return nil
+}
+
 // Remove takes out flocktop's hooks. If nothing else has changed since Install,
 // the file is as it was then, and the backup goes.
 func (t Target) Remove(dryRun bool) (Report, error) {
@@ -90,9 +102,10 @@ func (t Target) Remove(dryRun bool) (Report, error) {
 	if err != nil {
 		return Report{}, err
 	}
-	if len(d.ours()) == 0 {
+	if d.untouched() {
 		return t.report(d), nil
 	}
+	_, t.WithStatusLine = d.statusLine() // for original to repeat what Install did
 	d.remove()
 	edited := d.bytes()
 	if _, err := parse(edited); err != nil {
@@ -127,7 +140,7 @@ func (t Target) original(removed []byte) (data []byte, same bool) {
 		return nil, false
 	}
 	d, err := parse(backup.data)
-	if err != nil || len(d.ours()) > 0 || d.install(t.setup.Events, commandFor(ownName, t.Agent.Name())) != nil {
+	if err != nil || !d.untouched() || t.edit(d, ownName) != nil {
 		return nil, false
 	}
 	if d, err = parse(d.bytes()); err != nil {
@@ -138,7 +151,7 @@ func (t Target) original(removed []byte) (data []byte, same bool) {
 }
 
 func (t Target) report(d *document) Report {
-	report := Report{Standing: Absent, Events: []string{}, Advice: []string{}}
+	report := Report{Standing: Absent, Events: []string{}, Advice: []string{}, StatusLine: d.showsStatus()}
 	if _, err := os.Stat(t.backup()); err == nil {
 		report.Backup = t.backup()
 	}

@@ -13,7 +13,17 @@ import (
 type Target struct {
 	Agent agent.Agent
 	Path  string
+	// WithStatusLine has Install take the status line too, if the agent has one.
+	WithStatusLine bool
+
+	home  string
 	setup agent.HookSetup
+}
+
+// HasStatusLine reports whether the agent can show `flocktop statusline`.
+func (t Target) HasStatusLine() bool {
+	_, ok := t.Agent.(agent.StatusLineHost)
+	return ok
 }
 
 // User is where the user's agents keep their files.
@@ -45,7 +55,7 @@ func (u User) Targets(agents []agent.Agent, named []string) []Target {
 		}
 		setup := installer.HookSetup()
 		for _, home := range u.homes(a.Name(), setup.Homes, len(named) > 0) {
-			t := Target{Agent: a, Path: filepath.Join(home, setup.File), setup: setup}
+			t := Target{Agent: a, Path: filepath.Join(home, setup.File), home: home, setup: setup}
 			if !slices.ContainsFunc(targets, func(other Target) bool { return follow(other.Path) == follow(t.Path) }) {
 				targets = append(targets, t)
 			}

@@ -1,0 +1,2 @@
+// `flocktop hooks install` writes the program's path here.
+export const program: string = 'flocktop'
