@@ -33,6 +33,7 @@ func allMeasures() []measure {
 		{"cold", "ps", (*bench).coldList},
 		{"board", "htop", (*bench).liveBoard},
 		{"hook", "", (*bench).hookCost},
+		{"statusline", "", (*bench).statusLineCost},
 		{"file", "", (*bench).fileLatency},
 		{"title", "", (*bench).titleLatency},
 		{"socket", "", (*bench).socketLatency},

@@ -28,16 +28,18 @@ export function pane(kit: Kit, view: View, isFocused: boolean, press: Press): Re
   const { board, notice } = view
   return (
     <Box flexDirection="column" paddingX={1} rowGap={1}>
+      {notice ? <Text color={notice.failed ? 'warning' : 'success'}>{notice.text}</Text> : null}
       {view.failure ? <Text color="warning">{view.failure}</Text> : null}
       {board ? leftovers(kit, view, board, press) : view.failure ? null : <Text dimColor>Looking…</Text>}
-      {notice ? <Text color={notice.failed ? 'warning' : 'success'}>{notice.text}</Text> : null}
       {board ? (
         <Box flexDirection="column">
           {heading(kit, 'Sessions', board.sessions.length)}
           {board.sessions.map(s => session(kit, s, board.generated_at, s.id === view.ownSession))}
         </Box>
       ) : null}
-      {isFocused ? <Text dimColor>{dotted(!!board?.leftovers?.length && 'Tab moves · Enter presses', 'Esc closes')}</Text> : null}
+      {isFocused ? (
+        <Text dimColor>{dotted(!!board?.leftovers?.length && 'Tab moves · Enter presses', '↑↓ scroll', 'Esc closes')}</Text>
+      ) : null}
     </Box>
   )
 }
