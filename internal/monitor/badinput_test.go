@@ -48,13 +48,13 @@ func TestDamageCostsNothingThatWasKnown(t *testing.T) {
 		}, 110, "damaged, and is being rebuilt"},
 		"a cache that cannot be written": {func(m *machine) { m.remove("cache"); m.write("cache", "") }, 110, ""},
 		"a damaged marks file":           {func(m *machine) { m.write("state/marks.json", "{") }, 110, "marks.json is damaged"},
-		"a hung terminal":                {func(m *machine) { m.terminal.broken = errors.New("list-panes timed out") }, 110, "timed out"},
+		"a hung terminal":                {func(m *machine) { m.terminal.Broken = errors.New("list-panes timed out") }, 110, "timed out"},
 		"a process that cannot be read":  {func(m *machine) { m.system.Processes[10].Denied = fs.ErrPermission }, 110, ""},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			m := newMachine(t, noon)
-			m.terminal.show(m.claude(10, idA), "", "")
+			m.terminal.Show(m.claude(10, idA), "", "")
 			m.claude(11, idB)
 			other := *m.session(idB)
 			m.pass(time.Millisecond)
@@ -112,7 +112,7 @@ func TestAHungDaemonFallsBackToTitles(t *testing.T) {
 	m := newMachine(t, noon)
 	m.thread(m.codexDaemon(), threadID(9), "Name")
 	m.append(rolloutOf(threadID(9)), m.turnStarts()+m.escalate("c1", "make"))
-	m.terminal.show(m.start(10, 1, "/work/api", "codex"), "[ ! ] Action Required | Name | api", "")
+	m.terminal.Show(m.start(10, 1, "/work/api", "codex"), "[ ! ] Action Required | Name | api", "")
 	d := m.serveDaemon()
 	d.lock.Lock()
 	d.mute = true
@@ -200,13 +200,13 @@ func TestReadingInPiecesEqualsReadingWhole(t *testing.T) {
 func TestUnseenLastsUntilTheUserLooks(t *testing.T) {
 	m := newMachine(t, noon)
 	p := m.claude(10, idA)
-	m.terminal.show(p, "", "")
+	m.terminal.Show(p, "", "")
 	m.register(m.claude(11, idB), idB, "busy")
 	equal(t, "order", []bool{m.list().Sessions[0].Unseen, m.list().Sessions[1].State == board.Working}, []bool{true, true})
 
-	m.terminal.panes[0].Visible = true
+	m.terminal.Shown[0].Visible = true
 	equal(t, "with its pane on show", m.session(idA).Unseen, false)
-	m.terminal.panes[0].Visible = false
+	m.terminal.Shown[0].Visible = false
 	equal(t, "after that", m.session(idA).Unseen, false)
 
 	m.pass(time.Minute)

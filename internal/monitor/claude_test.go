@@ -107,7 +107,7 @@ func TestClaudeWithNoFileYetHasARowThatKeepsResolving(t *testing.T) {
 	equal(t, "row", []string{s.ID, standing(s), string(s.Link), s.Project}, []string{"claude:pid-10", "unknown", "none", "api"})
 	equal(t, "usage", s.Usage, nil)
 
-	m.terminal.show(p, "", "──────────────\n Trust this folder?\n /work/api\n ❯ No, exit\n   Yes, I trust this folder\n")
+	m.terminal.Show(p, "", "──────────────\n Trust this folder?\n /work/api\n ❯ No, exit\n   Yes, I trust this folder\n")
 	s = m.session("claude:pid-10")
 	equal(t, "at the dialog", []string{standing(s), promptOf(s)}, []string{"waiting/dialog", "Trust this folder?"})
 
@@ -138,9 +138,9 @@ func TestOlderClaudeIsLinkedByArgumentsOrAUniqueMatch(t *testing.T) {
 	s := m.session("10")
 	equal(t, "one process, one transcript", []string{s.ID, string(s.Link), standing(s)}, []string{"claude:" + idA, "inferred", "working/tool"})
 
-	m.terminal.show(first, "", "I will ask: Do you want to proceed? ❯ 1. Yes\n──────────────\n❯ \n──────────────\n")
+	m.terminal.Show(first, "", "I will ask: Do you want to proceed? ❯ 1. Yes\n──────────────\n❯ \n──────────────\n")
 	equal(t, "with the words in a reply", standing(m.session("10")), "working/tool")
-	m.terminal.show(first, "", "──────────────\n Bash command\n make\n Do you want to proceed?\n ❯ 1. Yes\n   2. No\n")
+	m.terminal.Show(first, "", "──────────────\n Bash command\n make\n Do you want to proceed?\n ❯ 1. Yes\n   2. No\n")
 	equal(t, "with a dialog on screen", promptOf(m.session("10")), "Bash: make")
 
 	second := m.start(11, 1, "/work/api", "claude")
@@ -215,7 +215,7 @@ func TestANestedSessionHasAParentAndItsOwnProcesses(t *testing.T) {
 
 func TestAnAttachedBackgroundSessionHasThatTerminal(t *testing.T) {
 	m := recordedClaude(t, "daemon-session")
-	m.terminal.show(m.start(300, 1, "/", "claude", "attach", "53ee02c8"), "", "")
+	m.terminal.Show(m.start(300, 1, "/", "claude", "attach", "53ee02c8"), "", "")
 	b := m.list()
 	equal(t, "sessions, pid", []int{len(b.Sessions), b.Sessions[0].PID}, []int{1, 300})
 	equal(t, "pane", b.Sessions[0].Terminal.Pane, "%300")
@@ -270,7 +270,7 @@ func TestThePromptIsTheCallThatAsks(t *testing.T) {
 	}
 	seen := map[string]bool{}
 	for _, command := range []string{"rm a", "rm ab"} {
-		m.terminal.show(p, "", "● rm ab\n──────────────\n Bash command\n╌╌╌╌╌╌╌╌╌╌╌╌\n "+command+"\n╌╌╌╌╌╌╌╌╌╌╌╌\n Do you want to proceed?\n ❯ 1. Yes\n   2. No\n")
+		m.terminal.Show(p, "", "● rm ab\n──────────────\n Bash command\n╌╌╌╌╌╌╌╌╌╌╌╌\n "+command+"\n╌╌╌╌╌╌╌╌╌╌╌╌\n Do you want to proceed?\n ❯ 1. Yes\n   2. No\n")
 		s = m.session(idA)
 		equal(t, "prompt", promptOf(s), "Bash: "+command)
 		seen[s.Prompt.ID] = true

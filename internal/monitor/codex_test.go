@@ -88,7 +88,7 @@ func TestTheDaemonBelongsToNoSessionButItsCommandsDo(t *testing.T) {
 	daemon.PPID, client.Ports = 10, []int{clientPort}
 	m.thread(daemon, threadID(9), "Mine")
 	m.thread(daemon, threadID(8), "Detached")
-	m.terminal.show(client, "Mine | api", "")
+	m.terminal.Show(client, "Mine | api", "")
 	m.start(200, daemonPID, "/", "codex-code-mode-host")
 	server := m.start(201, daemonPID, "/", "vite")
 	server.Env["CODEX_THREAD_ID"], server.Ports = threadID(9), []int{5173}
@@ -105,21 +105,21 @@ func TestTitlesThatFitTwoThreadsLinkNeither(t *testing.T) {
 	daemon := m.codexDaemon()
 	for i := range 2 {
 		m.thread(daemon, threadID(9-i), "Same")
-		m.terminal.show(m.start(10+i, 1, "/work/api", "codex"), "Same | api", "")
+		m.terminal.Show(m.start(10+i, 1, "/work/api", "codex"), "Same | api", "")
 	}
 	b := m.list()
 	equal(t, "sessions", standings(b), map[string]string{"codex:pid-10": "idle", "codex:pid-11": "idle"})
 	equal(t, "link", b.Sessions[0].Link, board.Ambiguous)
 
 	m.append(rolloutOf(threadID(9)), m.turnStarts()+m.escalate("c1", "make"))
-	m.terminal.show(m.system.Processes[11], "[ ! ] Action Required | Same | api", "")
+	m.terminal.Show(m.system.Processes[11], "[ ! ] Action Required | Same | api", "")
 	equal(t, "once their states differ", []string{m.session("11").ID, m.session("10").ID}, []string{"codex:" + threadID(9), "codex:" + threadID(8)})
 }
 
 func TestALongNameIsMatchedByItsStart(t *testing.T) {
 	m := newMachine(t, noon)
 	m.thread(m.codexDaemon(), threadID(9), "Split a | b into two modules")
-	m.terminal.show(m.start(10, 1, "/work/api", "codex"), "Split a | b int... | api", "")
+	m.terminal.Show(m.start(10, 1, "/work/api", "codex"), "Split a | b int... | api", "")
 	equal(t, "id", m.session("10").ID, "codex:"+threadID(9))
 }
 
@@ -143,7 +143,7 @@ func TestATurnThatACrashLeftOpenIsNotWorkAfterAResume(t *testing.T) {
 	m.append(rolloutOf(threadID(9)), m.turnStarts()+m.escalate("c1", "make"))
 	m.pass(time.Hour)
 	m.write(".codex/thread-writer-locks/"+threadID(9)+".lock", "")
-	m.terminal.show(client, "Name | api", "")
+	m.terminal.Show(client, "Name | api", "")
 	equal(t, "state", standing(m.session("10")), "idle")
 }
 
@@ -152,7 +152,7 @@ func TestNewEndsTheOldThreadAsReplaced(t *testing.T) {
 	client := m.start(10, 1, "/work/api", "codex", "--no-daemon")
 	m.thread(client, threadID(9), "Old")
 	m.thread(client, threadID(8), "New")
-	m.terminal.show(client, "New | api", "")
+	m.terminal.Show(client, "New | api", "")
 	want := map[string]string{"codex:" + threadID(9): "ended/replaced", "codex:" + threadID(8): "idle/done"}
 	equal(t, "while both are loaded", standings(m.list()), want)
 	client.Files = client.Files[1:]

@@ -164,7 +164,7 @@ func recordedClaude(t *testing.T, name string) *machine {
 			Args: p.Argv, Cwd: p.Cwd, Exe: p.Exe,
 		})
 		if p.TTY != 0 {
-			m.terminal.show(process, recorded.Title, string(screen))
+			m.terminal.Show(process, recorded.Title, string(screen))
 		}
 	}
 	return m

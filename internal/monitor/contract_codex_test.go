@@ -204,7 +204,7 @@ func (c codexScene) addProcesses(m *machine, hasClient bool) {
 	}
 	client := m.start(clientPID, 1, "/home/user/proj", "codex")
 	client.Ports = []int{clientPort}
-	m.terminal.show(client, c.at.Title, "")
+	m.terminal.Show(client, c.at.Title, "")
 	if _, served := c.at.Statuses[c.thread]; !served {
 		client.Files, client.Args = []string{hold(c.thread)}, []string{"codex", "--no-daemon"}
 	}

@@ -65,13 +65,6 @@ func TestContract(t *testing.T) {
 	}
 }
 
-func counts(u *board.Usage) board.Usage {
-	if u == nil {
-		return board.Usage{}
-	}
-	return board.Usage{Input: u.Input, CacheWrite: u.CacheWrite, CacheRead: u.CacheRead, Output: u.Output}
-}
-
 func recordings(t *testing.T, pattern string) []string {
 	t.Helper()
 	found, err := filepath.Glob(filepath.Join("testdata", pattern, "*"))

@@ -79,7 +79,7 @@ const asksToDeploy = `{"event":"Ask","id":"a","waiting_for":"approval","message"
 
 func TestAToolPutsItselfOnTheBoardUntilItsProcessGoes(t *testing.T) {
 	h := newHooked(t)
-	h.terminal.show(h.start(10, 1, "/work/api", "deployer"), "", "")
+	h.terminal.Show(h.start(10, 1, "/work/api", "deployer"), "", "")
 	h.start(11, 10, "/work/api", "kubectl")
 	h.send(10, "deployer", asksToDeploy)
 	s := find(t, h.list(), "deployer:a")

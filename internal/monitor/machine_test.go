@@ -1,21 +1,14 @@
 package monitor_test
 
 import (
-	"context"
 	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
-	"strconv"
-	"strings"
-	"sync"
 	"testing"
 	"time"
 
-	"github.com/google/go-cmp/cmp"
-	"github.com/google/go-cmp/cmp/cmpopts"
-
+	"github.com/flocktop/flocktop/internal/agent/agenttest"
 	"github.com/flocktop/flocktop/internal/agent/all"
 	"github.com/flocktop/flocktop/internal/board"
 	"github.com/flocktop/flocktop/internal/monitor"
@@ -30,7 +23,7 @@ type machine struct {
 	t        *testing.T
 	home     string
 	system   *proctest.System
-	terminal *fakeTerminal
+	terminal *agenttest.Terminal
 	now      time.Time
 	homes    map[string][]string
 }
@@ -39,7 +32,7 @@ func newMachine(t *testing.T, now time.Time) *machine {
 	t.Helper()
 	home, err := filepath.EvalSymlinks(t.TempDir())
 	check(t, err)
-	return &machine{t: t, home: home, system: &proctest.System{}, terminal: &fakeTerminal{}, now: now}
+	return &machine{t: t, home: home, system: &proctest.System{}, terminal: &agenttest.Terminal{}, now: now}
 }
 
 func check(t *testing.T, err error) {
@@ -51,9 +44,7 @@ func check(t *testing.T, err error) {
 
 func equal[T any](t *testing.T, what string, got, want T) {
 	t.Helper()
-	if diff := cmp.Diff(want, got, cmpopts.EquateApprox(0, 1e-9)); diff != "" {
-		t.Errorf("%s (-want +got):\n%s", what, diff)
-	}
+	agenttest.Equal(t, what, got, want)
 }
 
 func (m *machine) path(name string) string { return filepath.Join(m.home, filepath.FromSlash(name)) }
@@ -116,41 +107,14 @@ func (m *machine) list() *board.Board {
 
 func (m *machine) session(name string) *board.Session { m.t.Helper(); return find(m.t, m.list(), name) }
 
-func find(t *testing.T, b *board.Board, name string) *board.Session {
-	t.Helper()
-	s, err := b.Find(name)
-	if err != nil {
-		t.Fatalf("%v, among %q; problems: %v", err, standings(b), b.Problems)
-	}
-	return s
-}
-
-// standing is a session's state in a word or two: "waiting/permission".
-func standing(s *board.Session) string {
-	return strings.TrimSuffix(string(s.State)+"/"+string(s.Reason), "/")
-}
-
-func standings(b *board.Board) map[string]string {
-	states := map[string]string{}
-	for i := range b.Sessions {
-		states[b.Sessions[i].ID] = standing(&b.Sessions[i])
-	}
-	return states
-}
-
-func promptOf(s *board.Session) string {
-	if s.Prompt == nil {
-		return ""
-	}
-	return s.Prompt.Text
-}
-
-func mentions(t *testing.T, problems []board.Problem, words string) {
-	t.Helper()
-	if !slices.ContainsFunc(problems, func(p board.Problem) bool { return strings.Contains(p.Message, words) }) {
-		t.Errorf("nothing mentions %q in %v", words, problems)
-	}
-}
+var (
+	find      = agenttest.Find
+	standing  = agenttest.Standing
+	standings = agenttest.Standings
+	promptOf  = agenttest.Prompt
+	mentions  = agenttest.Mentions
+	counts    = agenttest.Counts
+)
 
 // recordedFiles calls add with each file of a recording's home.
 func recordedFiles(t *testing.T, recording string, add func(name, content string)) {
@@ -164,47 +128,4 @@ func recordedFiles(t *testing.T, recording string, add func(name, content string
 		add(name, string(content))
 		return err
 	}))
-}
-
-// fakeTerminal has a pane for each process that was given one.
-type fakeTerminal struct {
-	lock    sync.Mutex
-	panes   []terminal.Pane
-	screens map[string]string
-	broken  error
-}
-
-func (f *fakeTerminal) show(p *proctest.Process, title, screen string) {
-	f.lock.Lock()
-	defer f.lock.Unlock()
-	id := "%" + strconv.Itoa(p.PID)
-	if p.TTY == "" {
-		p.TTY = "/dev/pts/" + id[1:]
-	}
-	f.panes = slices.DeleteFunc(slices.Clone(f.panes), func(pane terminal.Pane) bool { return pane.Pane == id })
-	f.panes = append(f.panes, terminal.Pane{Terminal: board.Terminal{Kind: "fake", Address: "a", Pane: id, TTY: p.TTY}, Title: title})
-	if f.screens == nil {
-		f.screens = map[string]string{}
-	}
-	f.screens[id] = screen
-}
-
-func (*fakeTerminal) Kind() string                   { return "fake" }
-func (*fakeTerminal) Markers() []string              { return nil }
-func (*fakeTerminal) Servers(*proc.Process) []string { return []string{"a"} }
-
-func (f *fakeTerminal) Panes(context.Context, string) ([]terminal.Pane, error) {
-	f.lock.Lock()
-	defer f.lock.Unlock()
-	return slices.Clone(f.panes), f.broken
-}
-
-func (f *fakeTerminal) Read(_ context.Context, pane board.Terminal) (string, error) {
-	f.lock.Lock()
-	defer f.lock.Unlock()
-	return f.screens[pane.Pane], f.broken
-}
-
-func (*fakeTerminal) Focus(context.Context, board.Terminal) (terminal.Focused, error) {
-	return terminal.Focused{}, errors.ErrUnsupported
 }

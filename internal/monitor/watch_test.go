@@ -88,10 +88,10 @@ func TestWatchSeesAWaitThatOnlyTheTitleTells(t *testing.T) {
 	client := m.start(10, 1, "/work/api", "codex", "--no-daemon")
 	m.thread(client, id, "Name")
 	m.append(rolloutOf(id), m.turnStarts()+m.escalate("c1", "make"))
-	m.terminal.show(client, "⠦ Name | api", "")
+	m.terminal.Show(client, "⠦ Name | api", "")
 	await := m.watch()
 	await(id, "working/tool")
-	m.terminal.show(client, "[ ! ] Action Required | Name | api", "")
+	m.terminal.Show(client, "[ ! ] Action Required | Name | api", "")
 	await(id, "waiting/permission Shell: make")
 }
 
