@@ -47,6 +47,7 @@ func Attribute(w *World) *Attribution {
 		}
 	}
 	a.byGroup(unmarked)
+	a.doubtHandedDown()
 	slices.SortFunc(a.Leftovers, func(x, y *Tree) int { return cmp.Compare(x.Members[0].PID, y.Members[0].PID) })
 	return a
 }
@@ -153,8 +154,8 @@ func (a *Attribution) isOrphan(p *proc.Process, v *Verdict) bool {
 		return true
 	}
 	// A parent that lacks the marks did not hand them down, unless it starts programs for others.
-	startsForOthers := isShell(parent) || sharedAs(parent) != "" || p.TTY != ""
-	return !v.weak && !startsForOthers && parent.Mine() && !a.world.Clue(parent).Unread
+	mayBeTheStarter := isShell(parent) || sharedAs(parent) != "" || p.TTY != ""
+	return !v.weak && !mayBeTheStarter && parent.Mine() && !a.world.Clue(parent).Unread
 }
 
 // byGroup offers the orphans that share a process group with a leftover, and with nothing that is in use.

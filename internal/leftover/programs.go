@@ -71,6 +71,17 @@ func isReaper(p *proc.Process) bool {
 	return p.PID == 1 || named(p, "init", "tini", "dumb-init", "catatonit", "docker-init", "upstart", "relay", "sessionleader") || p.Name == "systemd"
 }
 
+func isEditor(p *proc.Process) bool {
+	return named(p, "code", "codium", "cursor", "windsurf", "zed", "subl", "sublime", "emacs", "nvim", "vim", "gvim", "idea", "pycharm",
+		"goland", "webstorm", "gedit", "kate", "electron")
+}
+
+// The shared programs that start others on request.
+const (
+	editor      = "an editor"
+	buildDaemon = "a build daemon"
+)
+
 // sharedAs returns what a process is, if it is the kind that goes on to serve others than the one who started it.
 func sharedAs(p *proc.Process) string {
 	mentions := func(words ...string) bool {
@@ -83,12 +94,11 @@ func sharedAs(p *proc.Process) string {
 	case named(p, "ssh-agent", "gpg-agent", "dirmngr", "scdaemon", "keyboxd", "gnome-keyring", "git-credential", "op", "keychain"),
 		named(p, "git") && mentions("credential-cache"):
 		return "a key agent"
-	case named(p, "code", "codium", "cursor", "windsurf", "zed", "subl", "sublime", "emacs", "nvim", "vim", "gvim", "idea", "pycharm",
-		"goland", "webstorm", "gedit", "kate", "electron"), mentions(".vscode-server/", ".cursor-server/", "/code-server/"):
-		return "an editor"
+	case isEditor(p), mentions(".vscode-server/", ".cursor-server/", "/code-server/"):
+		return editor
 	case named(p, "watchman", "adb", "sccache", "bazel", "buck2d", "bloop", "dmypy", "eslint_d", "prettierd", "mvnd"),
 		named(p, "java") && mentions("daemon", "nailgun", "sbt"), named(p, "git", "turbo", "node", "gopls") && mentions("daemon", "-remote=auto"):
-		return "a build daemon"
+		return buildDaemon
 	case named(p, "ollama", "llama-server", "lms", "lm-studio", "vllm", "local-ai"), named(p, "python") && mentions("vllm", "mlx_lm"):
 		return "a model server"
 	case named(p, "postgres", "postmaster", "mysqld", "mariadbd", "mongod", "redis-server", "valkey-server", "clickhouse", "qemu"):

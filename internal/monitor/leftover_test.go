@@ -135,6 +135,20 @@ func TestWhoseEachProcessIs(t *testing.T) {
 		"the user's browser":       {func(m *machine) { m.run(100, 1, dead+"firefox http://localhost") }, "100 perhaps session-ended"},
 		"a headless browser":       {func(m *machine) { m.run(100, 1, dead+"chrome --headless") }, "100 session-ended"},
 
+		"detached by the user, in a tmux that the session started": {func(m *machine) {
+			m.run(90, 1, dead+"tsc").Start--
+			m.run(100, 1, dead+"tmux")
+			m.run(101, 100, dead+"bash").TTY = "/dev/pts/1"
+			m.run(102, 1, dead+"vite")
+		}, "90 session-ended; 102 perhaps session-ended"},
+		"detached by an agent that the session started": {func(m *machine) {
+			m.run(20, 1, dead+"codex")
+			m.run(100, 1, dead+"vite")
+			m.run(101, 1, "CLAUDE_PID=51 jest")
+		}, "100 perhaps session-ended; 101 session-ended"},
+		"started by the session's build daemon": {func(m *machine) { m.run(100, 1, dead+"watchman"); m.run(101, 1, dead+"make") }, "100 perhaps session-ended; 101 perhaps session-ended"},
+		"beside the session's key agent":        {func(m *machine) { m.run(100, 1, dead+"gpg-agent"); m.run(101, 1, dead+"make") }, "100 perhaps session-ended; 101 session-ended"},
+
 		"in a worktree": {func(m *machine) {
 			m.write("api/.claude/worktrees/x/file", "")
 			m.run(100, 1, "vite").Cwd = m.path("api/.claude/worktrees/x/src")
