@@ -147,8 +147,8 @@ func (a *Attribution) isOrphan(p *proc.Process, v *Verdict) bool {
 	case a.trees[parent] != nil:
 		return false
 	}
-	if _, marked := a.world.judge(parent); marked && !v.weak && len(a.world.Clue(parent).Marks) > 0 {
-		return false // it has the marks from there, and that one is in use or cannot be judged
+	if above, found := a.world.judge(parent); found && !above.weak && !v.weak {
+		return false // its parent is of a session too, and is in use or cannot be judged
 	}
 	if v.seen || isAdopted(p) {
 		return true

@@ -216,3 +216,16 @@ func TestASessionIdleForADayIsDormant(t *testing.T) {
 	m.pass(time.Hour)
 	equal(t, "after a day", m.session(idA).Dormant, true)
 }
+
+func TestARememberedProcessIsNoOrphanWhileItsParentIsInUse(t *testing.T) {
+	m := newMachine(t, noon)
+	m.run(1, 0, "init")
+	m.claude(10, idA)
+	m.run(100, 10, "wrapper")
+	m.run(101, 100, "vite")
+	equal(t, "at first", m.whose(), "100 101 of 10")
+	m.system.End(10)
+	m.claude(200, idC)
+	m.system.Processes[200].PPID = 100
+	equal(t, "once the wrapper runs an agent", m.whose(), "")
+}
