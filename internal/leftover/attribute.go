@@ -155,7 +155,14 @@ func (a *Attribution) isOrphan(p *proc.Process, v *Verdict) bool {
 	}
 	// A parent that lacks the marks did not hand them down, unless it starts programs for others.
 	mayBeTheStarter := isShell(parent) || sharedAs(parent) != "" || p.TTY != ""
-	return !v.weak && !mayBeTheStarter && parent.Mine() && !a.world.Clue(parent).Unread
+	if v.weak || mayBeTheStarter || !parent.Mine() || a.world.Clue(parent).Unread {
+		return false
+	}
+	// Or unless it is the agent itself, under a name that we do not know. Only a mark with a pid rules that out.
+	if !slices.ContainsFunc(a.world.Clue(p).Marks, func(m Mark) bool { return m.Agent == v.Agent && m.PID > 0 }) {
+		v.Doubt = cmp.Or(v.Doubt, fmt.Sprintf("its parent %d may be the agent, under another name", parent.PID))
+	}
+	return true
 }
 
 // byGroup offers the orphans that share a process group with a leftover, and with nothing that is in use.

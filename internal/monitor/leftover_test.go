@@ -149,6 +149,8 @@ func TestWhoseEachProcessIs(t *testing.T) {
 		"started by the session's build daemon": {func(m *machine) { m.run(100, 1, dead+"watchman"); m.run(101, 1, dead+"make") }, "100 perhaps session-ended; 101 perhaps session-ended"},
 		"beside the session's key agent":        {func(m *machine) { m.run(100, 1, dead+"gpg-agent"); m.run(101, 1, dead+"make") }, "100 perhaps session-ended; 101 session-ended"},
 
+		"below a program that may have Codex built in": {func(m *machine) { m.run(5, 1, "bridge"); m.run(100, 5, "CODEX_THREAD_ID="+idB+" vite") }, "100 perhaps session-ended"},
+
 		"in a worktree": {func(m *machine) {
 			m.write("api/.claude/worktrees/x/file", "")
 			m.run(100, 1, "vite").Cwd = m.path("api/.claude/worktrees/x/src")
