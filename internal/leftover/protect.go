@@ -11,7 +11,13 @@ import (
 // protection says why processes are never signalled. None of them is a leftover, or joins a session as one that it detached.
 type protection map[*proc.Process]string
 
-// protect finds them all. Below a terminal, the shelter ends at an agent: what that starts is its own.
+const (
+	inTerminal    = "it is in a terminal that is in use"
+	holdsTerminal = "it holds a terminal that is in use"
+	supervised    = "a service manager or a container runtime supervises it"
+)
+
+// protect finds them all. Below a terminal, the shelter ends at an agent, as what that starts is its own, and at a stray.
 func (w *World) protect() protection {
 	kept := protection{}
 	above := func(p *proc.Process, why string) {
@@ -25,7 +31,7 @@ func (w *World) protect() protection {
 	below = func(p *proc.Process, why string) {
 		kept[p] = why
 		for _, child := range p.Children() {
-			if !w.isAgent(child) {
+			if !w.isAgent(child) && (why != inTerminal || !isStray(child)) {
 				below(child, why)
 			}
 		}
@@ -49,21 +55,28 @@ func (w *World) protect() protection {
 				above(p, "a flocktop runs inside it")
 			}
 		case isUsersShell(p):
-			below(p, "it is in a terminal that is in use")
-			above(p, "it holds a terminal that is in use")
+			below(p, inTerminal)
+			above(p, holdsTerminal)
 			if host := p.Parent(); host != nil && multiplexerOf(host) != "" {
-				below(host, "it is in a terminal that is in use")
+				below(host, inTerminal)
 			}
 		case p.PID == 1:
 			kept[p] = "it is the system's first process"
 		case isTerminal(p), family != "" && attached[family]:
-			below(p, "it is in a terminal that is in use")
-			above(p, "it holds a terminal that is in use")
+			below(p, inTerminal)
+			above(p, holdsTerminal)
 		case isSupervisor(p):
-			below(p, "a service manager or a container runtime supervises it")
+			below(p, supervised)
 		}
 	}
 	return kept
+}
+
+// isStray reports whether a process is below a terminal only because something there adopts orphans,
+// as the shell that is a container's first process does.
+func isStray(p *proc.Process) bool {
+	parent := p.Parent()
+	return p.TTY == "" && parent.TTY != "" && (isReaper(parent) || p.Session != parent.Session && p.Session != p.PID)
 }
 
 func (w *World) isAgent(p *proc.Process) bool {
@@ -90,7 +103,7 @@ func (w *World) confined(root *proc.Process) string {
 			}
 		}
 	}
-	return "a service manager or a container runtime supervises it"
+	return supervised
 }
 
 func (w *World) mayBeLeft(p *proc.Process) bool {

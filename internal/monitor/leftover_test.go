@@ -151,6 +151,19 @@ func TestWhoseEachProcessIs(t *testing.T) {
 
 		"below a program that may have Codex built in": {func(m *machine) { m.run(5, 1, "bridge"); m.run(100, 5, "CODEX_THREAD_ID="+idB+" vite") }, "100 perhaps session-ended"},
 
+		"adopted by the shell that is a container's first process": {func(m *machine) {
+			m.run(1, 0, "bash").TTY = "/dev/pts/0"
+			m.run(100, 1, dead+"vite")
+			m.run(101, 1, dead+"jest").TTY = "/dev/pts/0"
+		}, "100 session-ended"},
+		"adopted by a program in a terminal": {func(m *machine) {
+			m.run(5, 1, "bash").TTY = "/dev/pts/0"
+			wrapper := m.run(6, 5, "wrapper")
+			wrapper.TTY, wrapper.Session = "/dev/pts/0", 5
+			m.run(100, 6, dead+"vite").Session = 99
+			m.run(101, 6, dead+"jest") // it may have started this one itself
+		}, "100 session-ended"},
+
 		"in a worktree": {func(m *machine) {
 			m.write("api/.claude/worktrees/x/file", "")
 			m.run(100, 1, "vite").Cwd = m.path("api/.claude/worktrees/x/src")
