@@ -30,12 +30,14 @@ type Verdict struct {
 func (w *World) judge(p *proc.Process) (Verdict, bool) {
 	clue := w.Clue(p)
 	var verdicts []Verdict
-	if origin, ok := w.Remembered(p); ok {
+	origin, seen := w.Remembered(p)
+	if seen {
 		verdicts = append(verdicts, w.judgeMemory(origin))
 	}
 	for _, mark := range clue.Marks {
-		// An agent's mark adds nothing to the memory of that agent, unless it names a live session.
-		if v := w.judgeMark(p, mark); len(verdicts) == 0 || !verdicts[0].seen || verdicts[0].Agent != mark.Agent || v.Owner != nil {
+		// An agent's mark adds nothing to the memory of that agent's process, unless it names a live session.
+		if v := w.judgeMark(p, mark); origin.Process.PID == 0 || origin.Agent != mark.Agent || v.Owner != nil {
+			v.seen = seen
 			verdicts = append(verdicts, v)
 		}
 	}
@@ -100,6 +102,11 @@ func (w *World) judgeMark(p *proc.Process, mark Mark) Verdict {
 		}
 		if v.Evidence = mark.Source + " names a process that has exited"; live != nil {
 			return w.resumed(v, v.Evidence)
+		}
+		if w.Unread[mark.Agent] || w.session(func(s *Session) bool {
+			return s.Agent == mark.Agent && s.ID == "" && s.Process != nil && s.Process.Start >= p.Start
+		}) != nil {
+			v.Doubt = "not all live sessions could be read, and one may have resumed its session"
 		}
 	case live != nil && p.StartedAt.Before(live.OpenedAt.Add(-slack)):
 		return w.resumed(v, mark.Source+" names a session that has ended since it began")

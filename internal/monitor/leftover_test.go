@@ -164,6 +164,11 @@ func TestWhoseEachProcessIs(t *testing.T) {
 			m.run(101, 6, dead+"jest") // it may have started this one itself
 		}, "100 session-ended"},
 
+		"while a live session cannot be read": {func(m *machine) {
+			m.write(".claude/sessions/10.json", `{"pid":`)
+			m.run(100, 1, "CLAUDE_PID=50 CLAUDE_CODE_SESSION_ID="+idA+" vite")
+		}, "100 perhaps session-ended"},
+
 		"in a worktree": {func(m *machine) {
 			m.write("api/.claude/worktrees/x/file", "")
 			m.run(100, 1, "vite").Cwd = m.path("api/.claude/worktrees/x/src")
