@@ -138,3 +138,30 @@ func TestAPidThatIsUsedAgainAfterThePlanIsNotSignalled(t *testing.T) {
 		}
 	})
 }
+
+// graceful leaves one tree that needs a helper to clean up, and one that only KILL ends.
+const graceful = `
+CLAUDE_PID=99999 setsid -f bash -c 'trap "sleep 1 && touch cleaned; exit" TERM; sleep 601 & while :; do read -r -t 0.1 <>never; done'
+CLAUDE_PID=99999 setsid -f bash -c 'trap "" TERM; exec sleep 602'
+until flocktop leftovers 2>&1 | grep -q "sleep 601"; do sleep 0.05; done
+until flocktop leftovers 2>&1 | grep -q "─ sleep 602"; do sleep 0.05; done
+(until [[ -e cleaned ]]; do sleep 0.05; done; echo "it has cleaned up") &
+trap : INT
+flocktop kill --all --yes
+echo "kill has ended with $?"
+read -r`
+
+func TestALeftoverMayCleanUpAndAnInterruptedKillReports(t *testing.T) {
+	rig.Story(t, func(w *rig.World) {
+		w.WriteFile(sandbox.Home+"/.config/flocktop/config.toml", "[kill]\ngrace_seconds = 60")
+		w.WriteFile(sandbox.Home+"/graceful.sh", graceful)
+		w.Run("mkfifo", sandbox.Home+"/never")
+		pane := w.Tmux(rig.DefaultServer).Open(sandbox.Home)
+		pane.Type("bash", "graceful.sh")
+		pane.UntilShows("it has cleaned up")
+		pane.Press("C-c")
+		pane.UntilShows("(sleep 602) is still running")
+		pane.UntilShows("kill has ended with 1")
+		w.StillRuns(w.PIDOf("sleep 602"))
+	})
+}

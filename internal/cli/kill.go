@@ -4,7 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
+	"os/signal"
 	"slices"
+	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -90,7 +93,12 @@ func (o *killOptions) run(ctx context.Context, env *Env, args []string) error {
 		if err := o.confirm(env, planned); err != nil {
 			return err
 		}
-		killed, err = env.control(s).Kill(ctx, victims)
+		// Ctrl-C stops it short of KILL, and what has happened by then is still reported.
+		ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+		defer stop()
+		if killed, err = env.control(s).Kill(ctx, victims); errors.Is(err, context.Canceled) {
+			err = errors.New("the kill was interrupted")
+		}
 	}
 	if printErr := o.report(env, planned, &killed); err != nil || printErr != nil {
 		return errors.Join(err, printErr)

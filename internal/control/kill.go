@@ -167,37 +167,53 @@ func (k *killing) confirm(victim Victim) (*proc.Process, string) {
 }
 
 func (k *killing) run(ctx context.Context, grace time.Duration) error {
+	// Only these get TERM. What they start in the grace period may be how they clean up.
+	next := k.next()
+	k.signal(next, proc.Terminate)
 	deadline := time.Now().Add(grace)
-	for rounds, signal := 0, proc.Terminate; rounds < killRounds; {
-		var next []*proc.Process
-		for _, plan := range k.plans {
-			next = append(next, plan.Next(k.census.Owners)...)
-		}
-		if len(next) == 0 {
-			return nil
-		}
-		limit := rescanEvery
-		if k.signal(next, signal); signal == proc.Kill {
-			rounds++
-		} else {
-			limit = min(limit, time.Until(deadline))
+	for rounds := 0; len(next) > 0; next = k.next() {
+		limit := min(rescanEvery, time.Until(deadline))
+		if limit <= 0 {
+			if rounds == killRounds {
+				return k.giveUp(next)
+			}
+			k.signal(next, proc.Kill)
+			limit, rounds = rescanEvery, rounds+1
 		}
 		err := until(ctx, limit, func() (bool, error) {
 			return !slices.ContainsFunc(next, func(p *proc.Process) bool { return k.census.Procs.Alive(p.ID) }), nil
 		})
-		if err != nil && !errors.Is(err, ErrTimedOut) {
-			return err
+		if err == nil || errors.Is(err, ErrTimedOut) {
+			err = k.rescan(ctx)
 		}
-		if !time.Now().Before(deadline) {
-			signal = proc.Kill
-		}
-		census, err := k.monitor.Census(ctx)
 		if err != nil {
 			return fmt.Errorf("stopped halfway: %w", err)
 		}
-		k.census = census
 	}
 	return nil
+}
+
+// giveUp fails if there are processes that no signal has reached, as they would not be among the survivors.
+func (k *killing) giveUp(left []*proc.Process) error {
+	if at := slices.IndexFunc(left, func(p *proc.Process) bool { return k.sent[p.ID] == "" }); at >= 0 {
+		return fmt.Errorf("processes start as fast as they are ended: pid %d is new", left[at].PID)
+	}
+	return nil
+}
+
+func (k *killing) rescan(ctx context.Context) error {
+	census, err := k.monitor.Census(ctx)
+	if err == nil {
+		k.census = census
+	}
+	return err
+}
+
+func (k *killing) next() (next []*proc.Process) {
+	for _, plan := range k.plans {
+		next = append(next, plan.Next(k.census.Owners)...)
+	}
+	return next
 }
 
 // signal gives each process a signal, unless it has had that one.
