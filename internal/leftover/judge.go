@@ -175,7 +175,7 @@ func (w *World) afterSuccessors(v Verdict) Verdict {
 	return v
 }
 
-// replacement returns the session that a process went on to from the one in a mark, as after /new.
+// replacement returns the session that a process went on to from the one in a mark, as after /new or /resume.
 // Nothing records that, so it is any that fits: a wrong guess only spares a process.
 func (w *World) replacement(p *proc.Process, mark Mark) *Session {
 	candidates := w.sessionsBefore(p, mark.Agent)
@@ -184,8 +184,14 @@ func (w *World) replacement(p *proc.Process, mark Mark) *Session {
 	}
 	past := w.Past(mark.Agent, mark.Session)
 	for _, s := range candidates {
-		heldAnother := s.StartedAt.After(s.Process.StartedAt.Add(slack)) || past.Replaced
-		if s.Cwd == past.Cwd && heldAnother && s.Process.StartedAt.Before(past.EndedAt) && s.StartedAt.After(past.EndedAt.Add(-slack)) {
+		// One that was resumed in place began long before it was taken up, and perhaps in another folder.
+		takenUp := s.StartedAt
+		if s.OpenedAt.After(takenUp) {
+			takenUp = s.OpenedAt
+		}
+		heldAnother := takenUp.After(s.Process.StartedAt.Add(slack)) || past.Replaced
+		followed := takenUp.After(past.EndedAt.Add(-slack)) || takenUp.After(p.StartedAt)
+		if heldAnother && followed && s.Process.StartedAt.Before(past.EndedAt) && (s.Cwd == past.Cwd || s.Process.Cwd() == past.Cwd) {
 			return s
 		}
 	}

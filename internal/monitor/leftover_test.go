@@ -249,3 +249,17 @@ func TestARememberedProcessIsNoOrphanWhileItsParentIsInUse(t *testing.T) {
 	m.system.Processes[200].PPID = 100
 	equal(t, "once the wrapper runs an agent", m.whose(), "")
 }
+
+func TestACodexKeepsItsProcessesThroughResume(t *testing.T) {
+	m := newMachine(t, noon.Add(-30*time.Second))
+	m.run(1, 0, "init")
+	codex, first, older := m.run(10, 1, "codex --no-daemon"), threadID(80), threadID(5000)
+	m.thread(codex, first, "First")
+	m.run(100, 1, "CODEX_SESSION_ID="+first+" vite")
+	codex.Files = nil
+	m.remove(".codex/thread-writer-locks/" + first + ".lock")
+	m.pass(30 * time.Second)
+	m.thread(codex, older, "Older")
+	m.date(".codex/thread-writer-locks/"+older+".lock", m.now)
+	equal(t, "owners", m.whose(), "100 of 10")
+}
