@@ -15,6 +15,8 @@ type Mark struct {
 	Session string // the agent's own id, if the mark names it
 	// Witness is a file that the agent deletes as it exits.
 	Witness string
+	// Lock is the end of the path of a file that is held open while the session lives.
+	Lock string
 }
 
 // Marker is an Agent whose children can be told by what they carry.

@@ -103,9 +103,7 @@ func (w *World) judgeMark(p *proc.Process, mark Mark) Verdict {
 		if v.Evidence = mark.Source + " names a process that has exited"; live != nil {
 			return w.resumed(v, v.Evidence)
 		}
-		if w.Unread[mark.Agent] || w.session(func(s *Session) bool {
-			return s.Agent == mark.Agent && s.ID == "" && s.Process != nil && s.Process.Start >= p.Start
-		}) != nil {
+		if w.Unread[mark.Agent] || w.session(func(s *Session) bool { return s.Agent == mark.Agent && s.isNameless() }) != nil {
 			v.Doubt = "not all live sessions could be read, and one may have resumed its session"
 		}
 	case live != nil && p.StartedAt.Before(live.OpenedAt.Add(-slack)):
@@ -113,13 +111,15 @@ func (w *World) judgeMark(p *proc.Process, mark Mark) Verdict {
 	case live != nil:
 		v.Owner, v.Evidence = live, mark.Source+" names this session"
 		return v
+	case w.strangerHolds(mark):
+		return v
 	case mark.Session != "":
 		v.Evidence = mark.Source + " names a session that has ended"
 		if v.Owner = w.replacement(p, mark); v.Owner != nil {
 			v.Evidence = mark.Source + " names the session that this one replaced"
 			return v
 		}
-		if w.Unread[mark.Agent] || slices.ContainsFunc(w.sessionsBefore(p, mark.Agent), func(s *Session) bool { return s.ID == "" }) {
+		if w.Unread[mark.Agent] || slices.ContainsFunc(w.sessionsBefore(p, mark.Agent), (*Session).isNameless) {
 			return v // it may be the id of one that could not be read
 		}
 	default:
@@ -127,6 +127,24 @@ func (w *World) judgeMark(p *proc.Process, mark Mark) Verdict {
 	}
 	v.Reason = board.SessionEnded
 	return w.afterSuccessors(v)
+}
+
+func (s *Session) isNameless() bool { return s.ID == "" }
+
+// strangerHolds reports whether a session lives on in a program that is not known as its agent, such as an editor's adapter.
+func (w *World) strangerHolds(mark Mark) bool {
+	// Listing open files is dear, and no agent is smaller than this.
+	const leastRSS = 8 << 20
+	if mark.Lock == "" || w.Past(mark.Agent, mark.Session).Exited {
+		return false
+	}
+	return slices.ContainsFunc(w.Procs.All(), func(p *proc.Process) bool {
+		if p.RSS < leastRSS || w.Agents[p] != "" || !p.Mine() {
+			return false
+		}
+		open, _ := p.Files()
+		return slices.ContainsFunc(open, func(path string) bool { return strings.HasSuffix(path, mark.Lock) })
+	})
 }
 
 func (*World) resumed(v Verdict, evidence string) Verdict {

@@ -80,6 +80,8 @@ type Past struct {
 	// Successor is the id under which it went on, with its processes.
 	Successor string
 	Replaced  bool
+	// Exited means that it is known to have closed its files.
+	Exited bool
 }
 
 // slack allows for the error between a process's start and a time that an agent recorded.

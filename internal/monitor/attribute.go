@@ -144,7 +144,10 @@ func (p *pass) pastOf(agentName, id string) leftover.Past {
 			query := agent.History{Since: p.now.Add(-math.MaxInt64 / 2), Match: func(other string) bool { return other == id }}
 			for _, o := range historian.Ended(p.viewFor(i), query) {
 				end, _ := decide(&o)
-				known.Past = leftover.Past{Title: o.Title, Cwd: o.Cwd, EndedAt: end.Since, Successor: o.Successor, Replaced: end.Reason == board.Replaced}
+				known.Past = leftover.Past{
+					Title: o.Title, Cwd: o.Cwd, EndedAt: end.Since, Successor: o.Successor,
+					Replaced: end.Reason == board.Replaced, Exited: end.Reason == board.Exited,
+				}
 			}
 		}
 	}

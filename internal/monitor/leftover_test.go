@@ -169,6 +169,14 @@ func TestWhoseEachProcessIs(t *testing.T) {
 			m.run(100, 1, "CLAUDE_PID=50 CLAUDE_CODE_SESSION_ID="+idA+" vite")
 		}, "100 perhaps session-ended"},
 
+		"of a thread that an unknown program holds": {func(m *machine) {
+			bridge := m.run(5, 1, "bridge")
+			bridge.RSS = 50 << 20
+			m.thread(bridge, threadID(80), "In an editor")
+			m.run(100, 1, "CODEX_THREAD_ID="+threadID(80)+" vite")
+			m.run(101, 1, "CODEX_THREAD_ID="+idB+" jest")
+		}, "101 session-ended"},
+
 		"in a worktree": {func(m *machine) {
 			m.write("api/.claude/worktrees/x/file", "")
 			m.run(100, 1, "vite").Cwd = m.path("api/.claude/worktrees/x/src")

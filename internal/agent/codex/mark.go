@@ -1,6 +1,8 @@
 package codex
 
 import (
+	"path/filepath"
+
 	"github.com/flocktop/flocktop/internal/agent"
 	"github.com/flocktop/flocktop/internal/proc"
 )
@@ -9,7 +11,7 @@ import (
 func (*Codex) Mark(p *proc.Process) agent.Mark {
 	for _, variable := range [...]string{sessionVariable, threadVariable} {
 		if id := p.Marker(variable); id != "" {
-			return agent.Mark{Source: variable, Session: id}
+			return agent.Mark{Source: variable, Session: id, Lock: filepath.Join(lockFolder, id+".lock")}
 		}
 	}
 	return agent.Mark{}
