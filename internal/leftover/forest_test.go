@@ -56,6 +56,8 @@ func (f *forest) spawn() {
 		p.Env = map[string]string{"PID": strconv.Itoa(deadPID)}
 	} else if chance(10) {
 		p.Env = nil
+	} else if other := f.Processes[1+f.dice.IntN(f.last-1)]; f.isAgent(other) {
+		p.Env = map[string]string{"PID": strconv.Itoa(other.PID)} // started for a live agent, wherever it sits
 	}
 	if chance(40) {
 		p.Session, p.Group = p.PID, p.PID

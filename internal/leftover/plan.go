@@ -58,7 +58,12 @@ func (plan *Plan) doom(a *Attribution, p *proc.Process) {
 }
 
 func (plan *Plan) spares(a *Attribution, p *proc.Process) bool {
-	return a.Protected(p) != "" || !plan.ofLive && a.inUse[p]
+	if a.Protected(p) != "" {
+		return true
+	}
+	// Once a root has died, what was below it may be in no tree, and so has not been judged.
+	v, _ := a.world.judge(p)
+	return !plan.ofLive && (a.inUse[p] || v.Owner != nil)
 }
 
 // Next returns the processes to signal, as of a new scan, the deepest first. One that has come into use is left out.
