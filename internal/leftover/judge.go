@@ -31,6 +31,11 @@ func (w *World) judge(p *proc.Process) (Verdict, bool) {
 	clue := w.Clue(p)
 	var verdicts []Verdict
 	origin, seen := w.Remembered(p)
+	for _, mark := range clue.Marks {
+		if mark.Agent == origin.Agent { // a session has no id as it starts and exits
+			origin.Session = cmp.Or(origin.Session, mark.Session)
+		}
+	}
 	if seen {
 		verdicts = append(verdicts, w.judgeMemory(origin))
 	}

@@ -271,3 +271,22 @@ func TestACodexKeepsItsProcessesThroughResume(t *testing.T) {
 	m.date(".codex/thread-writer-locks/"+older+".lock", m.now)
 	equal(t, "owners", m.whose(), "100 of 10")
 }
+
+func TestASessionThatLetsGoOfItsIDAsItExitsIsStillKnownWhenResumed(t *testing.T) {
+	m := newMachine(t, noon)
+	m.run(1, 0, "init")
+	codex, id := m.run(10, 1, "codex --no-daemon"), threadID(80)
+	m.thread(codex, id, "First")
+	m.run(100, 10, "mcp")
+	equal(t, "at first", m.whose(), "100 of 10")
+	codex.Files = nil
+	m.remove(".codex/thread-writer-locks/" + id + ".lock")
+	m.run(101, 10, "CODEX_SESSION_ID="+id+" vite")
+	equal(t, "as it exits", m.whose(), "100 101 of 10")
+	m.system.End(10)
+	m.pass(time.Hour)
+	m.thread(m.run(200, 1, "codex --no-daemon"), id, "First")
+	if got := m.whose(); strings.Contains(got, "100 session-ended") || strings.Contains(got, "101 session-ended") {
+		t.Errorf("once it is resumed, neither should be certain: %s", got)
+	}
+}

@@ -90,6 +90,9 @@ func (p *pass) remember(s *leftover.Session, host *proc.Process, tree []*proc.Pr
 		if host != nil {
 			d.AgentPID, d.AgentStart = host.PID, host.Start
 		}
+		if d.Session == "" && d.AgentPID == before.AgentPID { // it lets go of its id as it exits
+			d.Session = before.Session
+		}
 		if d != before {
 			p.lineage.known[process.ID], p.lineage.changed = d, true
 		}
