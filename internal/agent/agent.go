@@ -79,6 +79,8 @@ type Observation struct {
 	Process *proc.Process
 	// Hosted means that the work goes on in another process, whatever becomes of Process.
 	Hosted bool
+	// Server is that process, if it serves other sessions too.
+	Server *proc.Process
 	// Roots are process trees that belong to the session without being below Process.
 	Roots []*proc.Process
 	// PrivatePorts means that Process listens for the agent's own ends, not the user's.

@@ -132,7 +132,7 @@ func (h Homes) All(pass *Pass, remembered *[]string) []string {
 	var homes []string
 	for _, folder := range standing {
 		if _, err := pass.Files.Stat(folder); files.Missing(err) {
-			pass.Looked(folder, false, "no such folder")
+			pass.Looked(folder, false, board.NoSuchFolder)
 		} else if folder = pass.Files.Resolve(folder); !slices.Contains(homes, folder) {
 			homes = append(homes, folder)
 		}

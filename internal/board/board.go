@@ -68,3 +68,6 @@ func (b *Board) Filter(keep func(*Session) bool) *Board {
 	}
 	return &filtered
 }
+
+// NoSuchFolder is the Detail of a Place that is not there.
+const NoSuchFolder = "no such folder"

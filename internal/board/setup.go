@@ -1,5 +1,12 @@
 package board
 
+import (
+	"cmp"
+	"slices"
+
+	"github.com/kballard/go-shellquote"
+)
+
 // Fact is a value, none, or unknown. Its zero is unknown.
 type Fact struct {
 	Known bool
@@ -22,9 +29,22 @@ type Setup struct {
 	App string
 }
 
+// Over returns the setup with what it does not know taken from an earlier one.
+func (s Setup) Over(earlier Setup) Setup {
+	if !s.Mode.Known {
+		s.ApprovalsOff = s.ApprovalsOff || earlier.ApprovalsOff
+	}
+	s.Gateway, s.Relay, s.Home = cmp.Or(s.Gateway, earlier.Gateway), cmp.Or(s.Relay, earlier.Relay), cmp.Or(s.Home, earlier.Home)
+	s.Harness, s.Mode, s.App = cmp.Or(s.Harness, earlier.Harness), cmp.Or(s.Mode, earlier.Mode), cmp.Or(s.App, earlier.App)
+	return s
+}
+
 // Command is one of an agent's own command lines.
 type Command struct {
 	Args []string // the program first
 	Dir  string
 	Env  []string // NAME=value pairs, over ours
 }
+
+// Line is the command as it is typed in a shell that is in its folder.
+func (c *Command) Line() string { return shellquote.Join(slices.Concat(c.Env, c.Args)...) }

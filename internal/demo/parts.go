@@ -61,6 +61,8 @@ func process(pid, parent int, command string, cpu float64, memory int64, ports .
 
 // complete fills in what follows from the rest of a sample.
 func complete(s *board.Session) {
+	none := board.Known("")
+	s.Setup = s.Setup.Over(board.Setup{Gateway: none, Relay: none, Home: none, Harness: none, Mode: none})
 	s.Host, s.Cwd, s.Link = host, home+"/src/"+s.Project, cmp.Or(s.Link, board.Exact)
 	if s.LastActive.IsZero() {
 		s.LastActive = s.Since

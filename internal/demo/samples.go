@@ -81,6 +81,7 @@ func working(start time.Time) []board.Session {
 		ID: "codex:019b5288-e4b9-7f05-a6d1-40c7f3e82b16", Agent: "codex",
 		State: board.Working, Reason: board.Model, Since: ago(31), StartedAt: ago(31),
 		Project: "search", Branch: "index", Title: "Speed up indexing",
+		Setup:      board.Setup{Mode: board.Known("never, danger-full-access"), ApprovalsOff: true},
 		LastPrompt: "Indexing takes 40 minutes. Profile it and get it under 10.",
 		LastReply:  "Two thirds of the time goes to reopening segments. Trying a shared reader.", LastAction: "Shell: cargo bench",
 		Usage: usage(3_470_000, 2.86), Context: window(54, 258_400), CPUPercent: new(6.0), RSSBytes: megabytes(74),

@@ -109,7 +109,7 @@ func NewRow(s *board.Session, clock *Clock) Row {
 		AgeColumn:      Text(age, clock.Age(s.Since)),
 		AgentColumn:    Text(figures, s.Agent).Add(Caution, LinkMark(s.Link)),
 		ProjectColumn:  Text(project, cellText(s.Project)).Then(" · ", Text(Faint, cellText(s.Branch))),
-		TitleColumn:    Text(title, Title(s)),
+		TitleColumn:    titleCell(s, title),
 		ModelColumn:    Text(Faint, s.Model),
 		ContextColumn:  contextCell(s.Context, figures),
 		TokensColumn:   Text(figures, totalTokens(s.Usage)),

@@ -22,7 +22,7 @@ func Heading(s *board.Session) string { return cmp.Or(Title(s), cellText(s.Proje
 
 // Facts lists what is known about a session, the most useful first.
 func Facts(s *board.Session, clock *Clock, width int) []Line {
-	return factLines(slices.Concat(mainFacts(s, clock), []fact{{label: "id", role: Faint, value: s.ID}}), width)
+	return factLines(slices.Concat(mainFacts(s, clock), setupFacts(s), []fact{{label: "id", role: Faint, value: s.ID}, resumeFact(s)}), width)
 }
 
 // AllFacts is Facts, and the fields that are seldom needed.
@@ -46,12 +46,13 @@ func AllFacts(s *board.Session, clock *Clock, width int) []Line {
 		{label: "name", value: s.Name},
 		{label: "title", value: s.Title},
 		{label: "project", value: s.Project},
-	}, mainFacts(s, clock), []fact{
+	}, mainFacts(s, clock), setupFacts(s), []fact{
 		{label: "active", value: moment(clock, s.LastActive)},
 		{label: "tokens", value: tokenSplit(s.Usage)},
 		{label: "terminal", value: terminalFact(s.Terminal)},
 		{label: "host", value: s.Host},
 		{label: "transcript", value: s.Transcript},
+		resumeFact(s),
 	}), width)
 }
 
@@ -60,7 +61,7 @@ func mainFacts(s *board.Session, clock *Clock) []fact {
 		{label: "where", value: whereFact(s)},
 		{label: "folder", role: Place, value: s.Cwd},
 		{label: "branch", value: s.Branch},
-		{label: "agent", value: dotted(strings.TrimSpace(s.Agent+" "+s.Version), s.Model)},
+		{label: "agent", value: dotted(strings.TrimSpace(s.Agent+" "+s.Version), s.Model, labelled("in", s.Setup.App))},
 		contextFact(s.Context),
 		todoFact(s.Todo),
 		{label: "usage", value: usageFact(s.Usage)},

@@ -1,6 +1,10 @@
 package display
 
-import "github.com/flocktop/flocktop/internal/board"
+import (
+	"slices"
+
+	"github.com/flocktop/flocktop/internal/board"
+)
 
 // PlaceList says where sessions were looked for, and what was there.
 func PlaceList(places []board.Place, width int) []Line {
@@ -23,6 +27,22 @@ func PlaceList(places []board.Place, width int) []Line {
 		lines = append(lines, Hang(lead, block)...)
 	}
 	return lines
+}
+
+// Gathered names on one line the agents that have no folder, of which there are many.
+func Gathered(places []board.Place) []board.Place {
+	missing := board.Place{Source: "not found"}
+	places = slices.DeleteFunc(slices.Clone(places), func(place board.Place) bool {
+		alone := !slices.ContainsFunc(places, func(other board.Place) bool { return other.Source == place.Source && other != place })
+		if alone = alone && place.Detail == board.NoSuchFolder; alone {
+			missing.Detail = listed(missing.Detail, place.Source)
+		}
+		return alone
+	})
+	if missing.Detail == "" {
+		return places
+	}
+	return append(places, missing)
 }
 
 // wrapKnown is Wrap, but gives no line for no text.

@@ -60,7 +60,7 @@ func (s Status) Line() Line { return Text(s.Role, s.Glyph+" "+s.Word) }
 // Title is what a session is called: the user's name for it, or else the agent's title.
 func Title(s *board.Session) string { return cellText(cmp.Or(s.Name, s.Title)) }
 
-// Where is a session's terminal as the user knows it, or "detached" if it lives without one.
+// Where is a session's terminal as the user knows it, or the app that hosts it, or "detached" if it lives without either.
 func Where(s *board.Session) string {
 	switch t := s.Terminal; {
 	case t != nil:
@@ -68,7 +68,7 @@ func Where(s *board.Session) string {
 	case s.State == board.Ended:
 		return ""
 	}
-	return "detached"
+	return cmp.Or(s.Setup.App, "detached")
 }
 
 // LinkMark follows the name of an agent whose process was not surely tied to its transcript.

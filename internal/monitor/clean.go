@@ -12,6 +12,10 @@ func clean(s *board.Session) {
 	for _, name := range []*string{&s.ID, &s.Parent, &s.Cwd, &s.Project, &s.Branch, &s.Model, &s.Version, &s.Transcript} {
 		*name = text.Name(*name)
 	}
+	setup := &s.Setup
+	for _, value := range []*string{&setup.Gateway.Value, &setup.Relay.Value, &setup.Home.Value, &setup.Harness.Value, &setup.Mode.Value, &setup.App} {
+		*value = text.Line(*value, agent.MaxLine)
+	}
 	s.Title, s.LastAction = text.Line(s.Title, agent.MaxLine), text.Line(s.LastAction, agent.MaxLine)
 	s.LastPrompt, s.LastReply = text.Block(s.LastPrompt, agent.MaxMessage), text.Block(s.LastReply, agent.MaxMessage)
 	if p := s.Prompt; p != nil {

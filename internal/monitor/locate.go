@@ -16,6 +16,9 @@ func (p *pass) locate(process *proc.Process, s *board.Session) (visible bool) {
 	if process != nil && process.TTY != "" {
 		s.Terminal = &board.Terminal{TTY: process.TTY}
 		evidence.Saw = "it runs on " + process.TTY + ", which is no known terminal's pane"
+		if above := p.landlord(process); above != nil {
+			evidence.Saw = fmt.Sprintf("it runs on %s, which belongs to the agent that started it, pid %d", process.TTY, above.PID)
+		}
 		if pane, ok := p.Pane(process); ok {
 			s.Terminal = &pane.Terminal
 			evidence.Source, evidence.Saw = pane.Kind, fmt.Sprintf("pane %s of %s has the process's tty, %s", pane.Pane, pane.Address, pane.TTY)

@@ -65,6 +65,7 @@ type Monitor struct {
 	roles     map[*proc.Process]agent.Role
 	branches  map[string]string // by folder, until the next poll
 	ports     map[proc.ID][]int // as of the last poll
+	setups    map[run]board.Setup
 	meter     meter
 	marks     marks
 	history   history
@@ -81,7 +82,7 @@ type Monitor struct {
 // New returns a Monitor that has loaded its cache, and has not yet looked at the machine.
 func New(options Options) *Monitor {
 	m := &Monitor{Options: options, files: files.NewTracker(), woken: make(chan struct{}, 1), trouble: map[string]string{}}
-	markers := terminal.DesktopMarkers()
+	markers := append(terminal.DesktopMarkers(), harnessVariable)
 	for _, a := range m.Agents {
 		markers = append(markers, a.Markers()...)
 	}

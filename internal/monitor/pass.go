@@ -85,8 +85,9 @@ func (p *pass) board() *board.Board {
 		p.absorb(view.Report)
 		p.unread[a.Name()] = len(view.Problems) > 0
 	}
-	rows = p.mergeHooks(rows)
+	rows = slices.DeleteFunc(p.mergeHooks(rows), isErrand)
 	p.name(rows)
+	p.setUp(rows)
 	p.attribute(rows)
 	p.measure(rows)
 	sessions := make([]board.Session, 0, len(rows))
@@ -152,12 +153,19 @@ func (p *pass) tidy(problems []board.Problem) []board.Problem {
 
 // Pane implements agent.Terminals.
 func (p *pass) Pane(process *proc.Process) (terminal.Pane, bool) {
-	return p.terminals.Pane(p.ctx, p.now, process, math.MaxInt64)
+	return p.ownPane(process, math.MaxInt64)
+}
+
+func (p *pass) ownPane(process *proc.Process, maxAge time.Duration) (terminal.Pane, bool) {
+	if p.landlord(process) != nil {
+		return terminal.Pane{}, false
+	}
+	return p.terminals.Pane(p.ctx, p.now, process, maxAge)
 }
 
 // FreshPane implements agent.Terminals.
 func (p *pass) FreshPane(process *proc.Process, maxAge time.Duration) (terminal.Pane, bool) {
-	pane, ok := p.terminals.Pane(p.ctx, p.now, process, maxAge)
+	pane, ok := p.ownPane(process, maxAge)
 	if ok {
 		p.lookAgain(pane.At, maxAge)
 	}

@@ -19,6 +19,7 @@ type Cache struct {
 	folder string
 	build  string
 	sums   map[string]string // of what is on disk, to skip needless writes
+	listed map[string]bool   // the files that are known to be there
 }
 
 // NewCache returns the cache in a folder. What another build wrote is ignored,
@@ -41,6 +42,10 @@ func Build() string {
 // error only for a file that is unreadable or damaged.
 func (c *Cache) Load(name string, into any) error {
 	delete(c.sums, name) // unless the file proves sound, the next Save must write
+	if c.absent(name) {
+		c.sums[name] = checksum([]byte("{}")) // a value that stays empty needs no file
+		return nil
+	}
 	path := filepath.Join(c.folder, name)
 	data, err := files.Read(path)
 	if files.Missing(err) {
@@ -64,6 +69,21 @@ func (c *Cache) Load(name string, into any) error {
 	return nil
 }
 
+// absent spares an agent that is not installed a failed open: one listing serves them all.
+func (c *Cache) absent(name string) bool {
+	if c.listed == nil {
+		entries, err := os.ReadDir(c.folder)
+		if err != nil && !files.Missing(err) {
+			return false
+		}
+		c.listed = map[string]bool{}
+		for _, entry := range entries {
+			c.listed[entry.Name()] = true
+		}
+	}
+	return !c.listed[name]
+}
+
 // Save stores a value, unless the same is stored already.
 func (c *Cache) Save(name string, value any) error {
 	body, err := json.Marshal(value, json.Deterministic(true), json.OmitZeroStructFields(true), jsontext.AllowInvalidUTF8(true))
@@ -77,7 +97,9 @@ func (c *Cache) Save(name string, value any) error {
 	if err := replace(filepath.Join(c.folder, name), append([]byte(sum+" "+c.build+"\n"), body...), false); err != nil {
 		return err
 	}
-	c.sums[name] = sum
+	if c.sums[name] = sum; c.listed != nil {
+		c.listed[name] = true
+	}
 	return nil
 }
 

@@ -40,7 +40,7 @@ func (m *model) problems(width int) []display.Line {
 }
 
 func lookedIn(b *board.Board, width int) []display.Line {
-	return titled("Where flocktop looked", display.PlaceList(b.Places, width))
+	return titled("Where flocktop looked", display.PlaceList(display.Gathered(b.Places), width))
 }
 
 func titled(title string, lines []display.Line) []display.Line {

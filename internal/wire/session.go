@@ -25,6 +25,8 @@ type Session struct {
 	Title      *string       `json:"title"`
 	Name       *string       `json:"name"`
 	Model      *string       `json:"model"`
+	Setup      Setup         `json:"setup"`
+	Resume     *Command      `json:"resume"`
 	LastAction *string       `json:"last_action"`
 	LastActive *string       `json:"last_active"`
 	Todo       *Todo         `json:"todo"`
@@ -154,7 +156,7 @@ func fromSession(s *board.Session) Session {
 		ID: s.ID, Agent: s.Agent, Host: s.Host, State: s.State, Reason: known(s.Reason), Since: moment(s.Since),
 		Unseen: s.Unseen, Dormant: s.Dormant, Hidden: s.Hidden, StartedAt: moment(s.StartedAt), Parent: known(s.Parent), PID: known(s.PID), Link: s.Link,
 		Cwd: known(s.Cwd), Project: known(s.Project), Branch: known(s.Branch), Title: known(s.Title), Name: known(s.Name),
-		Model: known(s.Model), LastAction: known(s.LastAction), LastActive: moment(s.LastActive),
+		Model: known(s.Model), Setup: fromSetup(&s.Setup), Resume: fromCommand(s.Resume), LastAction: known(s.LastAction), LastActive: moment(s.LastActive),
 		Todo: (*Todo)(s.Todo), Usage: fromUsage(s.Usage), CPUPercent: tenths(s.CPUPercent), RSSBytes: s.RSSBytes, Ports: s.Ports,
 		Processes: all(s.Processes, fromProcess), Subagents: each(s.Subagents, fromSubagent),
 	}

@@ -26,6 +26,8 @@ func sample() *board.Board {
 		Unseen: true, StartedAt: at.Add(-time.Hour), Parent: "codex:77aa", PID: 4242, Link: board.Exact,
 		Terminal: &board.Terminal{Kind: "tmux", Server: "default", Address: "/socket", Pane: "%3", Location: "work:2.0", TTY: "/dev/pts/3"},
 		Cwd:      "/home/user/api", Project: "api", Branch: "auth", Title: "Fix login", Name: "login", Model: "claude-opus-5-6",
+		Setup:   board.Setup{Gateway: board.Known("openrouter.ai"), Relay: board.Known(""), Mode: board.Known("plan"), App: "Zed"},
+		Resume:  &board.Command{Args: []string{"claude", "--resume", "1e82"}, Dir: "/home/user/api"},
 		Version: "2.1.0", Transcript: "/home/user/1e82.jsonl", LastPrompt: "Fix\nit", LastReply: "On it",
 		LastAction: "Bash: make", LastActive: at.Add(-time.Second), Todo: &board.Todo{Done: 2, Total: 5},
 		Usage:   &board.Usage{Input: 300, CacheWrite: 6000, CacheRead: 90000, Output: 150, CostUSD: new(0.0522)},

@@ -54,7 +54,10 @@ func (*Claude) Name() string { return "claude" }
 
 // Markers implements agent.Agent.
 func (*Claude) Markers() []string {
-	return []string{homeVariable, windowVariable, taskListVariable, pidVariable, socketVariable, sessionVariable, "HOME"}
+	return []string{
+		homeVariable, windowVariable, taskListVariable, pidVariable, socketVariable, sessionVariable,
+		endpointVariable, bedrockVariable, vertexVariable, "HOME",
+	}
 }
 
 // Memory implements agent.Rememberer.
@@ -136,7 +139,7 @@ func (c *Claude) observe(pass *agent.Pass, r *run) agent.Observation {
 	if s != nil {
 		s.endSubagents(r.began(), r.file != nil && r.file.atRest())
 	}
-	o.Signals = signals(pass, r, s)
+	o.Signals, o.Setup = signals(pass, r, s), c.setup(pass, r, s)
 	o.Handle = r.handle(pass, s)
 	o.Handle.AnswerByHook = answerByHook(pass, r, o.Signals)
 	if s != nil {
@@ -144,6 +147,7 @@ func (c *Claude) observe(pass *agent.Pass, r *run) agent.Observation {
 			s.canWait(pass)
 		}
 		s.fill(&o.Session)
+		o.Resume = resume(pass, r.home, cmp.Or(s.main.Cwd, o.Cwd), r.id)
 		o.Context = contextOf(s.main, c.compactWindow(pass, r, s.main.Model))
 		o.Todo = cmp.Or(c.memory.Live.tasks(pass, r.home, cmp.Or(r.process.Marker(taskListVariable), r.id)), o.Todo)
 		if s.main.Phase == agent.Done && s.main.PhaseAt.After(r.began()) {

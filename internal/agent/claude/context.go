@@ -39,8 +39,14 @@ func contextOf(t *transcript, compactWindow int64) *board.Context {
 	return context
 }
 
-// settings is the part of settings.json that moves the auto-compact window.
+// settings is the part of settings.json that matters here. It is never cached.
 type settings struct {
+	Env struct {
+		Endpoint string `json:"ANTHROPIC_BASE_URL"`
+	} `json:"env"`
+	Permissions struct {
+		DefaultMode string `json:"defaultMode"`
+	} `json:"permissions"`
 	AutoCompactWindow int64 `json:"autoCompactWindow"`
 	ModelSettings     map[string]struct {
 		AutoCompactWindow int64 `json:"autoCompactWindow"`
@@ -53,18 +59,26 @@ func (c *Claude) compactWindow(pass *agent.Pass, r *run, model string) int64 {
 	if given := cmp.Or(r.process.Marker(windowVariable), flag); given != "" {
 		return parseTokens(given)
 	}
+	for _, s := range c.settingsOf(pass, r) {
+		if window := cmp.Or(s.ModelSettings[usage.BaseModel(model)].AutoCompactWindow, s.AutoCompactWindow); window > 0 {
+			return window
+		}
+	}
+	return 0
+}
+
+// settingsOf returns the files that apply to a run, the strongest first.
+func (c *Claude) settingsOf(pass *agent.Pass, r *run) (found []*settings) {
 	for _, path := range []string{
 		filepath.Join(r.cwd(), ".claude", "settings.local.json"),
 		filepath.Join(r.cwd(), ".claude", "settings.json"),
 		filepath.Join(r.home, "settings.json"),
 	} {
 		if s := c.settings.Read(pass, path).Value; s != nil {
-			if window := cmp.Or(s.ModelSettings[usage.BaseModel(model)].AutoCompactWindow, s.AutoCompactWindow); window > 0 {
-				return window
-			}
+			found = append(found, s)
 		}
 	}
-	return 0
+	return found
 }
 
 // parseTokens reads "250000", "250k" or "1m". "auto" gives 0.

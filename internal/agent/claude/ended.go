@@ -25,6 +25,11 @@ func (c *Claude) Ended(pass *agent.Pass, query agent.History) []agent.Observatio
 		s.fill(&o.Session)
 		o.ID, o.Link, o.Context = idOf(s.path), board.Unlinked, contextOf(s.main, 0)
 		o.Signals, o.Successor = []agent.Signal{c.ending(s)}, s.main.Successor
+		home := filepath.Dir(filepath.Dir(filepath.Dir(s.path)))
+		o.Setup.Home, o.Resume = homes.Fact(pass, nil, home), resume(pass, home, o.Cwd, o.ID)
+		if s.main.Mode != "" {
+			setMode(&o.Setup, s.main.Mode)
+		}
 	}
 	c.past.sweep()
 	return observations

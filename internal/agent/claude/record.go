@@ -17,6 +17,7 @@ type record struct {
 	injected      bool // written by the CLI, not typed
 	apiError      bool
 	origin        []byte // origin.kind
+	mode          []byte
 	postTokens    int64
 
 	sessionID      []byte
@@ -82,6 +83,8 @@ func (r *record) parse(c *skim.Cursor, openCalls int) extent {
 			r.apiError = c.Bool()
 		case "origin":
 			r.origin = c.Find("kind").Word()
+		case "permissionMode":
+			r.mode = c.Word()
 		case "compactMetadata":
 			r.postTokens = c.Find("postTokens").Count()
 		case "sessionId":

@@ -18,7 +18,7 @@ type transcript struct {
 
 	Subagent             bool
 	Cwd, Branch, Version string
-	Model                string
+	Model, Mode          string
 	Wide                 bool // the model was asked for with "[1m]"
 	Context              int64
 	CustomTitle, AITitle string
@@ -72,6 +72,9 @@ func (t *transcript) Add(line []byte) error {
 	}
 	if r.version != nil {
 		skim.Set(&t.Version, r.version)
+	}
+	if r.mode != nil {
+		skim.Set(&t.Mode, r.mode)
 	}
 	switch string(r.kind) {
 	case "assistant":
@@ -204,12 +207,14 @@ func (t *transcript) addNote(kind []byte, c *skim.Cursor) error {
 		t.CustomTitle = text.Line(c.Find("customTitle").Text(), agent.MaxLine)
 	case "ai-title":
 		t.AITitle = text.Line(c.Find("aiTitle").Text(), agent.MaxLine)
+	case "permission-mode":
+		skim.Set(&t.Mode, c.Find("permissionMode").Word())
 	case "cost-state":
 		t.Closed = true
 	case "continued-in":
 		t.Closed, t.Successor = true, c.Find("continuedInSessionId").Text()
 	case "api-request", "api-request-shape", "api-request-blob", "api-request-route", "atis-latch", "mode",
-		"permission-mode", "tools-used", "file-history-snapshot", "file-history-delta", "queue-operation",
+		"tools-used", "file-history-snapshot", "file-history-delta", "queue-operation",
 		"last-prompt", "agent-name", "worktree-state", "summary", "progress":
 	default:
 		return agent.UnknownRecordError(kind)

@@ -26,11 +26,12 @@ var homes = agent.Homes{Variable: homeVariable, Default: ".codex"}
 
 // Codex is the reader for Codex.
 type Codex struct {
-	memory  memory
-	past    agent.Logs[*rollout] // of ended threads, which are not cached
-	whole   map[string]*wholeFile
-	names   agent.Logs[*nameIndex]
-	daemons map[proc.ID]*daemon
+	memory   memory
+	past     agent.Logs[*rollout] // of ended threads, which are not cached
+	whole    map[string]*wholeFile
+	names    agent.Logs[*nameIndex]
+	daemons  map[proc.ID]*daemon
+	settings map[string]*settings // by home
 
 	// What the last Observe found, for Ended.
 	homes []string
@@ -54,14 +55,14 @@ type shown struct {
 }
 
 // New returns a reader that knows nothing yet.
-func New() *Codex { return &Codex{} }
+func New() *Codex { return &Codex{settings: map[string]*settings{}} }
 
 // Name implements agent.Agent.
 func (*Codex) Name() string { return "codex" }
 
 // Markers implements agent.Agent.
 func (*Codex) Markers() []string {
-	return []string{homeVariable, threadVariable, sessionVariable, "HOME"}
+	return []string{homeVariable, threadVariable, sessionVariable, endpointVariable, "HOME"}
 }
 
 // Memory implements agent.Rememberer.
@@ -95,7 +96,9 @@ func (c *Codex) Observe(pass *agent.Pass) []agent.Observation {
 
 	var observations []agent.Observation
 	for _, row := range c.link(pass, roots, clients) {
-		observations = append(observations, row.observe(pass))
+		o := row.observe(pass)
+		o.Setup = c.setup(pass, row)
+		observations = append(observations, o)
 	}
 	c.memory.Rollouts.Sweep()
 	c.names.Sweep()
@@ -123,11 +126,11 @@ func (r row) observe(pass *agent.Pass) agent.Observation {
 		return o
 	}
 	if o.Hosted = t.owner != r.client; o.Hosted {
-		o.Roots = t.commands()
+		o.Server, o.Roots = t.owner, t.commands()
 	}
 	t.dormant, o.OpenedAt = r.dormant(pass), t.loadedAt(pass)
 	o.Signals = threadSignals(pass, r)
-	o.Handle = r.handle(pass)
+	o.Handle, o.Resume = r.handle(pass), t.resume(pass)
 	for _, member := range t.family() {
 		if member.report != nil && member.report.Status.Type == "active" && !member.report.Status.waits() {
 			pass.Files.CanWait(member.path)

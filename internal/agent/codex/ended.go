@@ -29,7 +29,10 @@ func (c *Codex) Ended(pass *agent.Pass, query agent.History) []agent.Observation
 			c.adopt(pass, t, nil, &c.past, map[string]bool{id: true})
 			o := agent.Observation{Signals: []agent.Signal{c.ending(t, locked)}}
 			t.fill(&o.Session)
-			o.Link = board.Unlinked
+			o.Link, o.Resume, o.Setup.Home = board.Unlinked, t.resume(pass), homes.Fact(pass, nil, home)
+			if t.rollout.Approvals != "" {
+				setMode(&o.Setup, t.rollout.Approvals, t.rollout.Sandbox)
+			}
 			observations = append(observations, o)
 		}
 	}

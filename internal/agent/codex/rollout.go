@@ -20,6 +20,8 @@ type rollout struct {
 	ID, Parent, Origin   string
 	Cwd, Branch, Version string
 	Model, Name          string
+	Provider             string
+	Approvals, Sandbox   string
 	Nickname, AgentPath  string
 	Internal             bool
 	Spawns               []spawn
@@ -140,6 +142,8 @@ func (ro *rollout) addMeta(meta *skim.Cursor) {
 			ro.Cwd = meta.Text()
 		case "cli_version":
 			ro.Version = meta.Text()
+		case "model_provider":
+			ro.Provider = meta.Text()
 		case "git":
 			ro.Branch = meta.Find("branch").Text()
 		case "parent_thread_id":
@@ -168,7 +172,7 @@ func (ro *rollout) addMeta(meta *skim.Cursor) {
 }
 
 func (ro *rollout) addContext(context *skim.Cursor) {
-	ro.AsksUser = true
+	reviewer := "user"
 	for name := range context.Members() {
 		switch string(name) {
 		case "model":
@@ -176,10 +180,16 @@ func (ro *rollout) addContext(context *skim.Cursor) {
 		case "cwd":
 			ro.Cwd = cmp.Or(context.Text(), ro.Cwd)
 		case "approval_policy":
-			ro.AsksUser = ro.AsksUser && string(context.Word()) != "never"
+			ro.Approvals = cmp.Or(string(context.Word()), "granular")
 		case "approvals_reviewer":
-			ro.AsksUser = ro.AsksUser && string(context.Word()) == "user"
+			reviewer = context.Text()
+		case "sandbox_policy":
+			ro.Sandbox = cmp.Or(context.Find("type").Text(), context.Find("mode").Text())
 		}
+	}
+	ro.AsksUser = ro.Approvals != "never" && reviewer == "user"
+	if reviewer != "user" && ro.Approvals != "never" {
+		ro.Approvals = reviewer
 	}
 }
 
