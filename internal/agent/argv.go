@@ -30,20 +30,62 @@ func isShell(name string) bool {
 // runs, with forward slashes, and that one's arguments. Inline code has no entry.
 func Entry(args []string) (entry string, rest []string) {
 	at := 0
-	if len(args) > 0 && (IsRuntime(proc.Program(args[0])) || isShell(proc.Program(args[0]))) {
-		for at = 1; at < len(args) && (strings.HasPrefix(args[at], "-") || at == 1 && args[at] == "run"); at++ {
-			switch args[at] {
-			case "-r", "--require", "--loader", "--import", "--conditions", "--inspect-port", "-W", "-X", "-O", "-o":
-				at++
-			case "-e", "--eval", "-p", "--print", "-c", "-lc", "-ic":
-				return "", nil
-			}
+	if len(args) > 0 {
+		if flags, ok := flagsOf(proc.Program(args[0])); ok {
+			at = 1 + flags.skip(args[1:])
 		}
 	}
 	if at >= len(args) {
 		return "", nil
 	}
-	return strings.ReplaceAll(args[at], `\`, "/"), args[at+1:]
+	return slashed(args[at]), args[at+1:]
+}
+
+func slashed(path string) string { return strings.ReplaceAll(path, `\`, "/") }
+
+// runnerFlags is what an interpreter takes before its script.
+type runnerFlags struct {
+	valued []string
+	inline []string // code follows, and no script
+	verb   string   // may stand before the script
+}
+
+var (
+	javaScriptFlags = runnerFlags{
+		valued: []string{
+			"-r", "--require", "--loader", "--experimental-loader", "--import", "-C", "--conditions", "--inspect-port",
+			"--env-file", "--disable-warning", "--title", "--preload", "--cwd",
+		},
+		inline: []string{"-e", "--eval", "-p", "--print", "-pe"},
+		verb:   "run",
+	}
+	pythonFlags = runnerFlags{valued: []string{"-W", "-X"}, inline: []string{"-c", "-Ic", "-uc"}}
+	shellFlags  = runnerFlags{valued: []string{"-o", "-O", "--rcfile"}, inline: []string{"-c", "-lc", "-ic", "-ec", "-lic", "-ilc"}}
+)
+
+func flagsOf(program string) (*runnerFlags, bool) {
+	switch {
+	case strings.HasPrefix(program, "python"):
+		return &pythonFlags, true
+	case IsRuntime(program):
+		return &javaScriptFlags, true
+	}
+	return &shellFlags, isShell(program)
+}
+
+// skip returns the index of the script among an interpreter's arguments, or one past their end.
+func (f *runnerFlags) skip(args []string) int {
+	for at := 0; at < len(args); at++ {
+		switch arg := args[at]; {
+		case slices.Contains(f.inline, arg):
+			return len(args)
+		case slices.Contains(f.valued, arg):
+			at++
+		case arg != f.verb && !strings.HasPrefix(arg, "-"):
+			return at
+		}
+	}
+	return len(args)
 }
 
 // Words returns the arguments that are neither flags nor the values of the flags in valued.
@@ -74,10 +116,10 @@ func Flag(args []string, names ...string) (value string, found bool) {
 	return value, found
 }
 
-// AsksForHelp reports whether a command only prints its help or version.
+// AsksForHelp reports whether a command only prints its help or version. Among other arguments, -v may mean verbose.
 func AsksForHelp(args []string) bool {
-	_, found := Flag(args, "--help", "-h", "--version", "-V", "-v")
-	return found
+	_, found := Flag(args, "--help", "-h", "--version", "-V")
+	return found || len(args) == 1 && args[0] == "-v"
 }
 
 // IsDesktopShell reports whether a process is an Electron app that bears an agent's name.

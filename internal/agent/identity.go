@@ -12,16 +12,21 @@ import (
 type Identity struct {
 	// Names are programs, scripts or Python modules that are this agent's wherever they lie. A final * matches any ending.
 	Names []string
-	// Common are names that other programs have too. One counts only at one of Paths.
+	// Common are names that other programs have too. One counts only at one of Paths, or with one of Telltales.
 	Common []string
+	// Telltales are subcommands and flags that those other programs lack.
+	Telltales []string
 	// Titles are what it renames its interpreter's process to. A final * matches any ending.
 	Titles []string
-	// Paths are parts of the real path of its executable or script, with forward slashes.
+	// Paths are parts of the real path of its executable or script, with forward slashes. A final $ matches only its end.
 	Paths []string
 
 	Servers []string // subcommands that serve sessions, and are none
 	Others  []string // subcommands and flags that are no session
 	Valued  []string // flags that take a value, which is then no subcommand
+	// Sessions, if set, are the only subcommands that are sessions. "" stands for none.
+	Sessions []string
+	Verbose  bool // -v does not ask for its version
 }
 
 // Role is what a process is to the agent.
@@ -30,46 +35,92 @@ func (id *Identity) Role(p *proc.Process) Role {
 	if !ok {
 		return Stranger
 	}
-	command := ""
-	if words := Words(args, id.Valued...); len(words) > 0 {
-		command = words[0]
-	}
-	_, otherFlag := Flag(args, slices.DeleteFunc(slices.Clone(id.Others), func(word string) bool { return word[0] != '-' })...)
+	command := id.Command(args)
 	switch {
-	case AsksForHelp(args), otherFlag, slices.Contains(id.Others, command), id.launches(p):
+	case AsksForHelp(args) && (!id.Verbose || args[0] != "-v"), id.has(args, id.Others), id.launches(p):
 		return Helper
-	case slices.Contains(id.Servers, command):
+	case id.has(args, id.Servers):
 		return Shared
+	case id.Sessions != nil && !slices.Contains(id.Sessions, command):
+		return Helper
 	}
 	return Session
 }
 
+// Command returns the subcommand among a process's own arguments, or "".
+func (id *Identity) Command(args []string) string { return first(Words(args, id.Valued...)) }
+
+// has reports whether one of some words is the subcommand, or a flag that is given.
+func (id *Identity) has(args, words []string) bool {
+	command := id.Command(args)
+	return slices.ContainsFunc(words, func(word string) bool {
+		if !strings.HasPrefix(word, "-") {
+			return word == command
+		}
+		_, found := Flag(args, word)
+		return found
+	})
+}
+
 // Match returns a process's own arguments, if it is the agent's.
 func (id *Identity) Match(p *proc.Process) (args []string, ok bool) {
-	name := proc.Program(p.Name)
-	if !IsRuntime(p.Name) && !couldBe(name, id.Names) && !couldBe(name, id.Common) && !couldBe(name, id.Titles) {
+	runtime := IsRuntime(p.Name)
+	if !runtime && !couldBe(p.Name, id.Names) && !couldBe(p.Name, id.Common) && !couldBe(p.Name, id.Titles) {
 		return nil, false
 	}
-	entry, args := Entry(p.Args())
-	program := strings.TrimSuffix(proc.Program(entry), filepath.Ext(entry))
+	argv := p.Args()
+	if len(argv) == 0 { // they cannot be read
+		return nil, among(programOf(p.Name), id.Names)
+	}
+	entry, args := Entry(argv)
+	program, interpreted := programOf(entry), entry != slashed(argv[0])
+	if runtime && !interpreted { // a launcher has run the interpreter under its own name
+		if at := javaScriptFlags.skip(args); at < len(args) && id.isAt(args[at]) && id.isAt(p.Exe()) {
+			return args[at+1:], true
+		}
+	}
 	switch {
-	case p.Args() == nil: // its arguments cannot be read
-		return nil, among(name, id.Names)
 	case IsDesktopShell(entry, args):
 		return nil, false
 	case among(program, id.Names), among(proc.Program(entry), id.Names), id.isAt(entry):
 		return args, true
-	case among(strings.ToLower(entry), id.Titles) && IsRuntime(proc.Program(p.Exe())):
-		return args, true
-	case IsRuntime(p.Name) && !among(program, id.Common) && entry != p.Args()[0]:
-		return nil, false
+	case id.Retitled(p):
+		return slices.DeleteFunc(slices.Clone(args), func(arg string) bool { return arg == "" }), true
+	case among(program, id.Common):
+		return args, id.has(args, id.Telltales) || id.isAt(p.Exe()) || (interpreted || runtime || p.Exe() == "") && id.isAt(realPath(p, entry))
 	}
-	return args, id.isAt(p.Exe()) || among(program, id.Common) && id.isAt(realPath(p, entry))
+	return args, !interpreted && id.isAt(p.Exe())
 }
 
+// Retitled reports whether a process has put one of Titles in place of its command line.
+func (id *Identity) Retitled(p *proc.Process) bool {
+	return among(strings.ToLower(strings.TrimSpace(first(p.Args()))), id.Titles) && IsRuntime(proc.Program(livePath(p.Exe())))
+}
+
+// programOf is a file's name without a script's ending, a module's entry point, or the marks of a Nix wrapper.
+func programOf(file string) string {
+	name := proc.Program(file)
+	if inner, wrapped := strings.CutSuffix(strings.TrimRight(name, "_"), "-wrapped"); wrapped {
+		name = strings.TrimLeft(inner, ".")
+	}
+	switch ending := filepath.Ext(name); ending {
+	case ".js", ".mjs", ".cjs", ".ts", ".py", ".main", ".cli":
+		return strings.TrimSuffix(name, ending)
+	}
+	return name
+}
+
+// livePath drops what Linux adds to the path of an executable that an update has replaced.
+func livePath(exe string) string { return strings.TrimSuffix(exe, " (deleted)") }
+
 func (id *Identity) isAt(path string) bool {
-	path = filepath.ToSlash(path)
-	return slices.ContainsFunc(id.Paths, func(part string) bool { return strings.Contains(path, part) })
+	path = slashed(livePath(path))
+	return slices.ContainsFunc(id.Paths, func(part string) bool {
+		if end, anchored := strings.CutSuffix(part, "$"); anchored {
+			return strings.HasSuffix(strings.TrimSuffix(path, ".exe"), end)
+		}
+		return strings.Contains(path, part)
+	})
 }
 
 // realPath follows the link that a package manager puts on PATH.
@@ -86,14 +137,21 @@ func realPath(p *proc.Process, entry string) string {
 
 // launches reports whether a process only runs the agent proper as its child, with the same arguments.
 func (id *Identity) launches(p *proc.Process) bool {
-	entry, args := Entry(p.Args())
-	if among(strings.ToLower(entry), id.Titles) {
+	if id.Retitled(p) {
 		return false // it has wiped its arguments, so a child is another run
 	}
+	args, _ := id.Match(p)
 	return slices.ContainsFunc(p.Children(), func(child *proc.Process) bool {
 		passed, ok := id.Match(child)
-		return ok && !child.Defunct && child.Session == p.Session && !slices.ContainsFunc(args, func(arg string) bool { return !slices.Contains(passed, arg) }) &&
-			(len(passed) == len(args) || !slices.Contains(id.Others, first(passed)) && !slices.Contains(id.Servers, first(passed)) && first(passed) == first(args))
+		switch {
+		case !ok || child.Defunct || child.Session != p.Session:
+			return false
+		case id.Retitled(child):
+			return true
+		case slices.ContainsFunc(args, func(arg string) bool { return !slices.Contains(passed, arg) }):
+			return false
+		}
+		return len(passed) == len(args) || !id.has(passed, id.Others) && !id.has(passed, id.Servers) && first(passed) == first(args)
 	})
 }
 
@@ -112,11 +170,20 @@ func among(name string, patterns []string) bool {
 }
 
 // couldBe is among for the kernel's name of a process, which is cut short, and may have a version or a wrapper's marks.
+// Every agent asks it about every process, so most names fail on their first letter.
 func couldBe(name string, patterns []string) bool {
-	name = strings.TrimPrefix(name, ".")
-	const longest = 15
-	return slices.ContainsFunc(patterns, func(pattern string) bool {
-		pattern = strings.TrimSuffix(pattern, "*")
-		return strings.HasPrefix(name, pattern[:min(len(pattern), longest-1)])
-	})
+	const longest, lowerCase = 13, 0x20
+	if name = strings.TrimLeft(name, "."); name == "" {
+		return false
+	}
+	for _, pattern := range patterns {
+		if pattern == "" || pattern[0]|lowerCase != name[0]|lowerCase && pattern[0] != '.' {
+			continue
+		}
+		start := strings.TrimLeft(strings.TrimSuffix(pattern, "*"), ".")
+		if start = start[:min(len(start), longest)]; len(name) >= len(start) && strings.EqualFold(name[:len(start)], start) {
+			return true
+		}
+	}
+	return false
 }
