@@ -85,8 +85,8 @@ func rootCommand(env *Env) *cobra.Command {
 	root := &cobra.Command{
 		Use:   "flocktop",
 		Short: "top and an inbox for AI coding agents",
-		Long: `flocktop shows every Claude Code and Codex session on this machine, and which
-of them need you. There is nothing to set up.
+		Long: `flocktop shows every coding agent's session on this machine, and which of them
+need you. There is nothing to set up.
 
 With no command it opens the live board, or prints the list if its output is
 not a terminal.`,
