@@ -1,9 +1,7 @@
 package cli
 
 import (
-	"math"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -13,6 +11,7 @@ import (
 	"github.com/flocktop/flocktop/internal/board"
 	"github.com/flocktop/flocktop/internal/hook"
 	"github.com/flocktop/flocktop/internal/monitor"
+	"github.com/flocktop/flocktop/internal/when"
 )
 
 // recently is how far back --all and the board's ended sessions go.
@@ -36,7 +35,7 @@ func stateNames() []string {
 func (s *selection) addFlags(command *cobra.Command) {
 	flags := command.Flags()
 	flags.BoolVarP(&s.all, "all", "a", false, "add the hidden sessions, and those that ended in the last 24 hours")
-	flags.StringVar(&s.since, "since", "", "add those that ended since `WHEN` instead: 90m, 36h, 7d, 2w or 2026-12-01")
+	flags.StringVar(&s.since, "since", "", "add those that ended since `WHEN` instead: "+when.Examples)
 	flags.StringSliceVar(&s.states, "state", nil, "only sessions in this `STATE`: "+strings.Join(stateNames(), ", "))
 	flags.StringSliceVar(&s.agents, "agent", nil, "only sessions of this `AGENT`: "+strings.Join(all.Names(), ", ")+", or a hook's provider")
 	completeFlag(command, "state", stateNames())
@@ -87,25 +86,13 @@ func (s *selection) filter(b *board.Board) *board.Board {
 func (s *selection) narrowed() bool { return len(s.states)+len(s.agents) > 0 }
 
 // parseSince returns how long ago a duration or a local date was.
-func parseSince(when string, now time.Time) (time.Duration, error) {
-	ago, err := time.ParseDuration(when)
-	for unit, length := range map[string]time.Duration{"d": 24 * time.Hour, "w": 7 * 24 * time.Hour} {
-		if digits, ok := strings.CutSuffix(when, unit); ok {
-			var count float64
-			count, err = strconv.ParseFloat(digits, 64)
-			ago = time.Duration(min(count*float64(length), math.MaxInt64/2))
-		}
-	}
-	for _, layout := range []string{time.DateOnly, time.RFC3339} {
-		if day, dateErr := time.ParseInLocation(layout, when, now.Location()); dateErr == nil {
-			ago, err = now.Sub(day), nil
-		}
-	}
+func parseSince(text string, now time.Time) (time.Duration, error) {
+	start, err := when.Start(text, now)
 	switch {
 	case err != nil:
-		return 0, usagef("--since %q is neither a duration (90m, 36h, 7d, 2w) nor a date (2026-12-01)", when)
-	case ago <= 0:
-		return 0, usagef("--since %q is not in the past", when)
+		return 0, usagef("--since %v", err)
+	case !start.Before(now):
+		return 0, usagef("--since %q is not in the past", text)
 	}
-	return ago, nil
+	return now.Sub(start), nil
 }
