@@ -88,7 +88,7 @@ func load[T any](path string) (*T, error) {
 		return nil, err
 	}
 	first := skim.New(bytes.TrimPrefix(data, []byte("\ufeff"))).Raw()
-	if len(first) == 0 || first[0] != '{' {
+	if len(first) == 0 || first[0] != '{' && first[0] != '[' {
 		return nil, fmt.Errorf("%s is empty, half-written or not JSON", path)
 	}
 	value := new(T)

@@ -63,9 +63,13 @@ var (
 type Box struct {
 	// Read returns what it holds, and false if the screen has no such box that takes keys.
 	Read func(screen string) (draft string, ok bool)
-	// Submit must be a key that answers no dialog, as one may open at any moment.
-	Submit    terminal.Key
-	Interrupt terminal.Key
+	// Submit must be a key that answers no dialog, as one may open at any moment, unless OnlyAtRest is set.
+	Submit terminal.Key
+	// OnlyAtRest means that Submit would answer a dialog, so nothing is sent during a turn.
+	OnlyAtRest bool
+	Interrupt  terminal.Key
+	// NoInterrupt, if set, returns why Interrupt would do something else now, given the draft.
+	NoInterrupt func(draft string) error
 	// Inserting, if set, reports whether the box would take Interrupt for itself, to leave an editor's mode.
 	Inserting func(screen string) bool
 }

@@ -116,6 +116,8 @@ func (a *action) untilSession(ctx context.Context, is func() bool) error {
 // console returns the session's pane, if what is typed there is certain to reach the agent.
 func (a *action) console(ctx context.Context) (terminal.Console, error) {
 	switch {
+	case a.Terminal != nil && a.Process == nil && a.Hosted:
+		return nil, refuse("its pane shows another session of the same process; `flocktop jump` goes there")
 	case a.Terminal == nil || a.Process == nil:
 		return nil, refuse("it is detached; `flocktop jump` attaches it")
 	case !a.Terminal.Typable:

@@ -80,6 +80,9 @@ func (a *action) sendByKeys(ctx context.Context, text string) error {
 	if strings.HasPrefix(text, "!") {
 		return refuse("the agent would run a text that begins with ! as a shell command")
 	}
+	if err := a.checkAtRest(); err != nil {
+		return err
+	}
 	console, draft, err := a.openBox(ctx)
 	switch {
 	case err != nil:
@@ -92,11 +95,11 @@ func (a *action) sendByKeys(ctx context.Context, text string) error {
 		return err
 	}
 	err = a.untilBox(ctx, console, func(draft string, ok bool) bool { return ok && holds(draft, text) })
-	if err == nil {
-		err = a.press(ctx, console, a.Handle.Box.Submit)
-	}
 	if err != nil {
 		return midway("the text was pasted, but not seen in the message box, so it was not submitted", err)
+	}
+	if err := a.submit(ctx, console); err != nil {
+		return midway("the text was pasted, but not submitted", err)
 	}
 	// A dialog that opens at once hides the box, as it would hide a text that was not taken.
 	err = a.untilBox(ctx, console, func(draft string, ok bool) bool {
@@ -105,12 +108,36 @@ func (a *action) sendByKeys(ctx context.Context, text string) error {
 	return midway("the text is still in the message box", err)
 }
 
+// checkAtRest refuses a session in which a dialog could open, if the key that submits would answer that.
+func (a *action) checkAtRest() error {
+	if box := a.Handle.Box; box != nil && box.OnlyAtRest && (a.inTurn() || a.State == board.Unknown) {
+		return refuse("it is %s, and the key that submits a text would answer a dialog that opened meanwhile; `flocktop wait` waits for the turn to end", a.standing())
+	}
+	return nil
+}
+
+func (a *action) submit(ctx context.Context, console terminal.Console) error {
+	box := a.Handle.Box
+	if box.OnlyAtRest { // a background task can have begun a turn during the paste
+		if err := a.look(ctx); err != nil {
+			return err
+		}
+		if a.Handle.Box == nil {
+			return refuse("its pane shows another session now")
+		}
+		if err := a.checkAtRest(); err != nil {
+			return err
+		}
+	}
+	return a.press(ctx, console, box.Submit)
+}
+
 // holds reports whether a message box has a text, its end, or the mark that stands for a long paste.
 func holds(draft, text string) bool {
 	if strings.HasPrefix(text, "/") && strings.HasPrefix(draft, text) { // a hint of its arguments may follow
 		return true
 	}
-	return agent.Shows(draft, text, agent.End) || strings.HasPrefix(draft, "[Pasted ") && strings.HasSuffix(draft, "]")
+	return agent.Shows(draft, text, agent.End) || strings.HasPrefix(draft, "[Paste") && strings.HasSuffix(draft, "]")
 }
 
 // took reports whether a text has reached an agent that shows no message box now.

@@ -42,11 +42,16 @@ func (a *action) inTurn() bool { return a.State == board.Working || a.atDialog()
 func (a *action) onlySubagentsWork() bool { return a.Reason == board.Subagents && a.Handle.Resting }
 
 func (a *action) interruptByKey(ctx context.Context) error {
-	console, _, err := a.openBox(ctx)
+	console, draft, err := a.openBox(ctx)
 	if err != nil {
 		return err
 	}
 	box := a.Handle.Box
+	if box.NoInterrupt != nil {
+		if err := box.NoInterrupt(draft); err != nil {
+			return refuse("%v", err)
+		}
+	}
 	inserting := func() (bool, error) {
 		screen, err := console.Read(ctx)
 		return err == nil && box.Inserting != nil && box.Inserting(screen), err
