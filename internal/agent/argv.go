@@ -22,6 +22,12 @@ func IsRuntime(name string) bool {
 	return IsInterpreter(name) || name == "deno" || strings.HasPrefix(name, "python") || name == "Python"
 }
 
+// RunsScripts reports whether a program is an interpreter or a shell.
+func RunsScripts(program string) bool {
+	_, runs := flagsOf(proc.Program(program))
+	return runs
+}
+
 func isShell(name string) bool {
 	return name == "bash" || name == "sh" || name == "zsh" || name == "dash"
 }

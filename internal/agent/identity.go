@@ -18,7 +18,8 @@ type Identity struct {
 	Telltales []string
 	// Titles are what it renames its interpreter's process to. A final * matches any ending.
 	Titles []string
-	// Paths are parts of the real path of its executable or script, with forward slashes. A final $ matches only its end.
+	// Paths are parts of the real path of its executable or script, with forward slashes. One * stands for
+	// any text, and a final $ matches only its end.
 	Paths []string
 
 	Servers []string // subcommands that serve sessions, and are none
@@ -35,30 +36,27 @@ func (id *Identity) Role(p *proc.Process) Role {
 	if !ok {
 		return Stranger
 	}
-	command := id.Command(args)
 	switch {
 	case AsksForHelp(args) && (!id.Verbose || args[0] != "-v"), id.has(args, id.Others), id.launches(p):
 		return Helper
 	case id.has(args, id.Servers):
 		return Shared
-	case id.Sessions != nil && !slices.Contains(id.Sessions, command):
+	case id.Sessions != nil && !id.has(args, id.Sessions):
 		return Helper
 	}
 	return Session
 }
 
-// Command returns the subcommand among a process's own arguments, or "".
-func (id *Identity) Command(args []string) string { return first(Words(args, id.Valued...)) }
-
-// has reports whether one of some words is the subcommand, or a flag that is given.
+// has reports whether one of some words is a flag that is given, or the subcommand, which may have two words.
 func (id *Identity) has(args, words []string) bool {
-	command := id.Command(args)
+	given := Words(args, id.Valued...)
 	return slices.ContainsFunc(words, func(word string) bool {
-		if !strings.HasPrefix(word, "-") {
-			return word == command
+		if strings.HasPrefix(word, "-") {
+			_, found := Flag(args, word)
+			return found
 		}
-		_, found := Flag(args, word)
-		return found
+		command, inner, nested := strings.Cut(word, " ")
+		return command == first(given) && (!nested || len(given) > 1 && given[1] == inner)
 	})
 }
 
@@ -116,10 +114,15 @@ func livePath(exe string) string { return strings.TrimSuffix(exe, " (deleted)") 
 func (id *Identity) isAt(path string) bool {
 	path = slashed(livePath(path))
 	return slices.ContainsFunc(id.Paths, func(part string) bool {
+		path := path
+		if start, rest, gap := strings.Cut(part, "*"); gap {
+			_, path, _ = strings.Cut(path, start)
+			part = rest
+		}
 		if end, anchored := strings.CutSuffix(part, "$"); anchored {
 			return strings.HasSuffix(strings.TrimSuffix(path, ".exe"), end)
 		}
-		return strings.Contains(path, part)
+		return path != "" && strings.Contains(path, part)
 	})
 }
 

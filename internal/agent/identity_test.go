@@ -16,7 +16,7 @@ import (
 var sample = Identity{
 	Names: []string{"aider", "hermes_cli", "muse-bin-*"}, Common: []string{"amp", "agent", "goose", "cmd"},
 	Telltales: []string{"session"}, Titles: []string{"kimi-code", "⌘ *"},
-	Paths:   []string{"/@ampcode/", "/.local/bin/amp$", "/cursor-agent/versions/", "-amp-cli-", "/Cellar/ampcode/"},
+	Paths:   []string{"/@ampcode/", "/.local/bin/amp$", "/cursor-agent/versions/", "/nix/store/*-amp-cli-", "/Cellar/ampcode/"},
 	Servers: []string{"serve", "--no-tui"}, Others: []string{"login", "--list"}, Valued: []string{"--model"},
 }
 
@@ -89,6 +89,7 @@ func TestWhatIsNoSession(t *testing.T) {
 		"node|/usr/bin/node|node|lint.js|/n/@ampcode/cli/main.js": Stranger,
 		"node|/usr/bin/node|helper|/n/@ampcode/cli/main.js":       Stranger,
 		"node|/h/cursor-agent/versions/1/node|node|server.js":     Stranger,
+		"node|/usr/bin/node|node|/h/my-amp-cli-test/main.js":      Stranger,
 		"node|/usr/bin/node|node|-e|aider":                        Stranger,
 		"python3|/usr/bin/python3|python3|-m|pip|install|aider":   Stranger,
 		"aider.sh|/bin/bash|bash|aider.sh":                        Stranger,

@@ -17,6 +17,8 @@ type Mark struct {
 	Witness string
 	// Lock is the end of the path of a file that is held open while the session lives.
 	Lock string
+	// AppMarksToo means that a desktop app, which is not on the board, gives its children the same mark.
+	AppMarksToo bool
 }
 
 // Marker is an Agent whose children can be told by what they carry.

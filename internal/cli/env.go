@@ -10,7 +10,7 @@ import (
 
 	"golang.org/x/term"
 
-	"github.com/flocktop/flocktop/internal/agent/all"
+	"github.com/flocktop/flocktop/internal/agent"
 	"github.com/flocktop/flocktop/internal/config"
 	"github.com/flocktop/flocktop/internal/control"
 	"github.com/flocktop/flocktop/internal/display"
@@ -71,7 +71,7 @@ type setup struct {
 }
 
 func choices() config.Choices {
-	return config.Choices{Sorts: tui.SortKeys(), Themes: tui.Themes(), Agents: all.Names()}
+	return config.Choices{Sorts: tui.SortKeys(), Themes: tui.Themes(), Agents: agentKinds(), RunsScripts: agent.RunsScripts}
 }
 
 // setup returns the default settings along with any mistake in the user's.
@@ -92,7 +92,7 @@ func (env *Env) monitor(s setup) (*monitor.Monitor, error) {
 	}
 	host, _ := env.Hostname()
 	return monitor.New(monitor.Options{
-		System: system, Agents: all.Agents(), Terminals: env.Terminals,
+		System: system, Agents: s.agents(), Terminals: env.Terminals,
 		Cache: store.NewCache(s.dirs.Cache, store.Build()), Marks: store.MarksIn(s.dirs.State), StateDir: s.dirs.State,
 		Host: text.Name(cmp.Or(host, "localhost")), UserHome: s.home, Getenv: env.Getenv, Homes: s.config.Homes(), Now: env.Now,
 		QuestionsWait: s.config.Notify.QuestionsWait,

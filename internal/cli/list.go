@@ -33,7 +33,7 @@ func listCommand(env *Env) *cobra.Command {
 		Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error { return o.run(command.Context(), env) },
 	}
-	o.addFlags(command)
+	o.addFlags(command, env)
 	command.Flags().StringVar(&o.format, "format", "", "print it in this `FORMAT`: "+strings.Join(formats(), ", "))
 	command.Flags().BoolVar(&o.json, "json", false, "the same as --format json")
 	completeFlag(command, "format", formats())

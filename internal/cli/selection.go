@@ -32,14 +32,16 @@ func stateNames() []string {
 	return names
 }
 
-func (s *selection) addFlags(command *cobra.Command) {
+func (s *selection) addFlags(command *cobra.Command, env *Env) {
 	flags := command.Flags()
 	flags.BoolVarP(&s.all, "all", "a", false, "add the hidden sessions, and those that ended in the last 24 hours")
 	flags.StringVar(&s.since, "since", "", "add those that ended since `WHEN` instead: "+when.Examples)
 	flags.StringSliceVar(&s.states, "state", nil, "only sessions in this `STATE`: "+strings.Join(stateNames(), ", "))
-	flags.StringSliceVar(&s.agents, "agent", nil, "only sessions of this `AGENT`: "+strings.Join(all.Names(), ", ")+", or a hook's provider")
+	flags.StringSliceVar(&s.agents, "agent", nil, "only sessions of this `AGENT`: claude, codex, gemini or any other name on the board")
 	completeFlag(command, "state", stateNames())
-	completeFlag(command, "agent", all.Names())
+	_ = command.RegisterFlagCompletionFunc("agent", func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
+		return env.agentNames(), cobra.ShellCompDirectiveNoFileComp
+	})
 }
 
 func completeFlag(command *cobra.Command, flag string, values []string) {
@@ -55,7 +57,7 @@ func (s *selection) query(now time.Time) (query monitor.Query, err error) {
 	// Any tool can put itself on the board, so no name is wrong.
 	for i, name := range s.agents {
 		if s.agents[i] = hook.AgentNamed(name, all.Agents()); strings.TrimSpace(name) == "" {
-			return query, usagef("--agent needs a name, such as %s", strings.Join(all.Names(), " or "))
+			return query, usagef("--agent needs a name, such as %s", strings.Join(all.Names()[:2], " or "))
 		}
 	}
 	if s.all || slices.Contains(s.states, string(board.Ended)) {

@@ -39,7 +39,7 @@ each change.`,
 		Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error { return o.run(command.Context(), env) },
 	}
-	o.addFlags(command)
+	o.addFlags(command, env)
 	command.Flags().BoolVar(&o.json, "json", false, "print the board on each change, and send no alerts")
 	command.Flags().BoolVar(&o.untilIdle, "until-idle", false, "leave when no session is alive, or at once if another flocktop sends the alerts")
 	return command

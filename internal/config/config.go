@@ -3,7 +3,6 @@ package config
 
 import (
 	"fmt"
-	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -28,17 +27,13 @@ type Board struct {
 	Mouse bool   `json:"mouse" toml:"mouse"`
 }
 
-// Agent is the settings for one agent.
-type Agent struct {
-	// Homes are folders to look in besides the usual one and those of running sessions.
-	Homes []string `json:"homes" toml:"homes"`
-}
-
 // Choices are the values that other packages allow. The first of a list is its default.
 type Choices struct {
 	Sorts  []string
 	Themes []string
-	Agents []string
+	Agents map[string]AgentKind // the built-in ones
+	// RunsScripts reports whether a program is an interpreter or a shell.
+	RunsScripts func(program string) bool
 }
 
 // section is a table of settings that has a file of its own. Its fields' comment tags explain them to the user.
@@ -65,9 +60,6 @@ func Defaults(choices Choices) Config {
 	c := Config{Board: Board{Sort: choices.Sorts[0], Theme: choices.Themes[0], Mouse: true}, Agents: map[string]Agent{}}
 	for _, s := range c.sections() {
 		s.setDefaults()
-	}
-	for _, name := range choices.Agents {
-		c.Agents[name] = Agent{Homes: []string{}}
 	}
 	return c
 }
@@ -105,22 +97,7 @@ func (c *Config) check(userHome string, choices Choices) (key []string, err erro
 			return append([]string{s.name}, key...), err
 		}
 	}
-	for _, name := range slices.Sorted(maps.Keys(c.Agents)) {
-		if err := oneOf(name, choices.Agents); err != nil {
-			return []string{"agents", name}, err
-		}
-		homes := c.Agents[name].Homes
-		for i, folder := range homes {
-			if rest, ok := strings.CutPrefix(filepath.ToSlash(folder)+"/", "~/"); ok {
-				folder = filepath.Join(userHome, rest)
-			}
-			if !filepath.IsAbs(folder) {
-				return []string{"agents", name, "homes"}, fmt.Errorf("%q must be a full path, or begin with ~/", folder)
-			}
-			homes[i] = filepath.Clean(folder)
-		}
-	}
-	return nil, nil
+	return c.checkAgents(userHome, choices)
 }
 
 func oneOf(value string, allowed []string) error {
@@ -128,13 +105,4 @@ func oneOf(value string, allowed []string) error {
 		return nil
 	}
 	return fmt.Errorf("%q is not one of: %s", value, strings.Join(allowed, ", "))
-}
-
-// Homes returns the configured home folders, by agent.
-func (c *Config) Homes() map[string][]string {
-	homes := map[string][]string{}
-	for name, agent := range c.Agents {
-		homes[name] = agent.Homes
-	}
-	return homes
 }

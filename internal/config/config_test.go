@@ -12,7 +12,11 @@ import (
 	"github.com/google/go-cmp/cmp"
 )
 
-var choices = Choices{Sorts: []string{"state", "cost"}, Themes: []string{"auto", "dark"}, Agents: []string{"claude", "codex"}}
+var choices = Choices{
+	Sorts: []string{"state", "cost"}, Themes: []string{"auto", "dark"},
+	Agents:      map[string]AgentKind{"claude": HasStore, "codex": HasStore, "crush": ByProcess, "ollama": Fixed},
+	RunsScripts: func(program string) bool { return program == "node" },
+}
 
 func load(t *testing.T, home, content string) (Config, error) {
 	t.Helper()
@@ -44,7 +48,7 @@ func TestLoad(t *testing.T) {
 	want := Config{
 		Board:  Board{Sort: "cost", Theme: "auto"},
 		Jump:   Defaults(choices).Jump,
-		Agents: map[string]Agent{"claude": {Homes: []string{filepath.Join(home, "é🐑"), home}}, "codex": {Homes: []string{}}},
+		Agents: map[string]Agent{"claude": {Homes: []string{filepath.Join(home, "é🐑"), home}}, "codex": {}},
 	}
 	want.Notify.setDefaults()
 	want.Kill.setDefaults()
@@ -63,6 +67,11 @@ func TestPrintedSettingsLoadAgain(t *testing.T) {
 	want := Defaults(choices)
 	want.Board = Board{Sort: "cost", Theme: "dark"}
 	want.Agents["codex"] = Agent{Homes: []string{filepath.Join(t.TempDir(), "a \"b\" \\é\u00a0\a\v\x7f")}}
+	want.Agents["crush"] = Agent{Paths: []string{"/opt/crush/"}}
+	want.Agents["my.bot"] = Agent{
+		Names: []string{"bot"}, Paths: []string{"/bot/"}, NotSessions: []string{"login"},
+		ResumeFlags: []string{"-r"}, ResumeCommand: []string{"bot", "-r"}, ApprovalsOff: []string{"--yes"},
+	}
 	got, err := load(t, "", want.TOML(choices))
 	if diff := cmp.Diff(want, got); diff != "" || err != nil {
 		t.Errorf("%v\n%s", err, diff)
@@ -87,6 +96,20 @@ func TestMistakesNameLineAndKey(t *testing.T) {
 		{"[agents.codex]\n[agents.clod]\nhomes = []\n", 2, "agents.clod", "claude, codex"},
 		{"[agents.codex]\nhomes = '~/a'\n", 2, "agents.codex.homes", "a list of texts"},
 		{"[agents.claude]\nhomes = []\n[agents.codex]\nhomes = ['~a']\n", 4, "agents.codex.homes", "full path"},
+		{"[agents.crush]\nhomes = ['~/a']\n", 2, "agents.crush.homes", "reads no store"},
+		{"[agents.bot]\nnames = ['bot']\nhomes = ['~/a']\n", 3, "agents.bot.homes", "reads no store"},
+		{"[agents.claude]\npaths = ['/a/']\n", 2, "agents.claude.paths", "built in"},
+		{"[agents.crush]\nnames = ['a']\n", 2, "agents.crush.names", "built in"},
+		{"\n[agents.bot]\npaths = ['/bot/']\n", 2, "agents.bot", "needs names"},
+		{"[agents.My_Bot]\nnames = ['bot']\n", 1, "agents.My_Bot", "small letters"},
+		{"[agents.bot]\nname = ['bot']\n", 2, "agents.bot.name", "no such setting"},
+		{"[agents.bot]\nnames = 'bot'\n", 2, "agents.bot.names", "a list of texts"},
+		{"[agents.bot]\nnames = ['*']\n", 2, "agents.bot.names", "a program's name"},
+		{"[agents.bot]\nnames = ['/bin/bot']\n", 2, "agents.bot.names", "folders go in paths"},
+		{"[agents.bot]\nnames = ['node']\n", 2, "agents.bot.names", "script or module"},
+		{"[agents.bot]\nnames = ['bot']\npaths = ['~/']\n", 3, "agents.bot.paths", "too wide"},
+		{"[agents.bot]\nnames = ['bot']\nresume_flags = ['']\n", 3, "agents.bot.resume_flags", "empty"},
+		{"[agents.bot]\nnames = ['bot']\napprovals_off = ['yes']\n", 3, "agents.bot.approvals_off", "must be a flag"},
 	} {
 		for form, content := range savedAs(tc.content) {
 			got, err := load(t, t.TempDir(), content)

@@ -82,7 +82,7 @@ func explain(message string) string {
 		return message
 	}
 	for _, kind := range [...][2]string{
-		{"[]string", `a list of texts, such as ["~/folder"]`}, {"string", "a text in quotes"}, {"bool", "true or false"},
+		{"[]string", `a list of texts, such as ["one", "two"]`}, {"string", "a text in quotes"}, {"bool", "true or false"},
 	} {
 		if strings.HasSuffix(message, " "+kind[0]) {
 			return "must be " + kind[1]

@@ -2,8 +2,6 @@ package config
 
 import (
 	"fmt"
-	"maps"
-	"slices"
 	"strings"
 	"unicode"
 
@@ -19,15 +17,7 @@ func (c *Config) TOML(choices Choices) string {
 		table, _ := toml.Marshal(map[string]section{s.name: s.section}) // plain values, which a test prints
 		fmt.Fprintf(&out, "\n%s", table)
 	}
-	for _, name := range slices.Sorted(maps.Keys(c.Agents)) {
-		var homes []string
-		for _, folder := range c.Agents[name].Homes {
-			homes = append(homes, quote(folder))
-		}
-		fmt.Fprintf(&out, "\n[agents.%s]\n# more home folders; those of running sessions are found by themselves\nhomes = [%s]\n",
-			name, strings.Join(homes, ", "))
-	}
-	return out.String()
+	return out.String() + c.agentsTOML(choices)
 }
 
 // quote writes a TOML string. Go's own quoting has escapes, such as \a, that TOML lacks.

@@ -176,6 +176,9 @@ func (w *World) judgeNameless(p *proc.Process, mark Mark) Verdict {
 		}
 	case oldest.IsZero():
 		v.Reason, v.Evidence = board.NoLiveSession, fmt.Sprintf("%s shows that %s started it, and none that old is running", mark.Source, mark.Agent)
+		if mark.AppMarksToo {
+			v.Doubt = "its desktop app leaves the same mark, and may still be using it"
+		}
 	}
 	return v
 }

@@ -5,14 +5,20 @@ import (
 	"github.com/flocktop/flocktop/internal/agent"
 	"github.com/flocktop/flocktop/internal/agent/claude"
 	"github.com/flocktop/flocktop/internal/agent/codex"
+	"github.com/flocktop/flocktop/internal/agent/localmodel"
+	"github.com/flocktop/flocktop/internal/agent/process"
 )
 
 // Agents returns a new reader for each agent. The first that knows a process gets it.
 func Agents() []agent.Agent {
-	return []agent.Agent{
+	agents := []agent.Agent{
 		claude.New(),
 		codex.New(),
 	}
+	for _, a := range process.Table() {
+		agents = append(agents, a)
+	}
+	return append(agents, localmodel.Ollama(), localmodel.LlamaCpp())
 }
 
 // Names returns the agents' names.
