@@ -91,6 +91,8 @@ type Observation struct {
 	// Successor is the id under which an ended session went on, with its processes.
 	Successor string
 
+	// HeardAt is its last sign of life, or a subagent's, where that can be later than LastActive.
+	HeardAt time.Time
 	// Finished is when its last turn ended, if that was in this run.
 	Finished time.Time
 	Signals  []Signal

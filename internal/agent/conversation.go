@@ -47,6 +47,7 @@ type Conversation struct {
 	Asked       bool   // the last reply ends with a question
 	Error       string // why the turn failed
 	Todo        *board.Todo
+	Failures    Failures
 
 	// Only the last of these is ever shown, so they are decoded in Settle.
 	prompt, reply []byte
@@ -78,6 +79,7 @@ func (c *Conversation) Touch(at time.Time) {
 // Begin starts a turn.
 func (c *Conversation) Begin() {
 	c.Phase, c.PhaseAt, c.Calls, c.Error = Open, c.LastAt, nil, ""
+	c.Failures.Tools = 0
 }
 
 // Continue notes that a turn goes on, and starts one if its start was not seen.
@@ -89,11 +91,16 @@ func (c *Conversation) Continue() {
 }
 
 // End ends the turn.
-func (c *Conversation) End(how Phase) { c.Phase, c.PhaseAt, c.Calls = how, c.LastAt, nil }
+func (c *Conversation) End(how Phase) {
+	if c.Phase, c.PhaseAt, c.Calls = how, c.LastAt, nil; how != Failed {
+		c.Failures = Failures{}
+	}
+}
 
 // Fail ends the turn with an error.
 func (c *Conversation) Fail(message string) {
 	c.End(Failed)
+	c.Failures.Requests++
 	c.Error = text.Block(message, MaxMessage)
 }
 
@@ -109,6 +116,7 @@ func (c *Conversation) Prompted(raw []byte) {
 func (c *Conversation) Replied(raw []byte) {
 	if len(raw) > len(`""`) {
 		c.reply, c.acted = append(c.reply[:0], raw...), byReply
+		c.Failures.Requests = 0
 	}
 }
 
@@ -117,6 +125,7 @@ func (c *Conversation) Called(id, tool, input []byte) {
 	c.Returned(id) // a repeated record opens nothing new
 	c.lastCall = Call{ID: string(id), Tool: string(tool), At: c.LastAt, input: append([]byte{}, input...)}
 	c.Calls, c.acted = append(c.Calls, c.lastCall), byCall
+	c.Failures.Requests = 0
 }
 
 // Returned closes a tool call.
@@ -193,6 +202,10 @@ func (c *Conversation) Signal(source string) Signal {
 func (c *Conversation) Fill(s *board.Session) {
 	s.StartedAt, s.LastActive, s.Todo = c.StartedAt, c.LastAt, c.Todo
 	s.Title, s.LastPrompt, s.LastReply, s.LastAction = c.FirstPrompt, c.LastPrompt, c.LastReply, c.LastAction
+	s.Failures = c.Failures.Tools + c.Failures.Requests
+	if outcome := c.Outcome(); outcome != "" {
+		s.LastTurn = board.Ending{Outcome: outcome, At: c.PhaseAt}
+	}
 	if c.Phase == Failed {
 		s.LastAction = c.Error
 	} else if len(c.Calls) > 1 { // they run in their order

@@ -12,6 +12,7 @@ type Board struct {
 	Sessions  []Session  // in the order of Compare
 	Leftovers []Leftover // in the order of their pids; nil if they were not looked for
 	Load      *Load      // of the whole machine, if that was asked for
+	Limits    []Limit    // of the plans in use; nil if they were not asked for
 	Problems  []Problem  // what could not be read, and makes the board less complete
 	Notes     []Problem  // oddities that the board survived; for doctor
 	Places    []Place    // where sessions were looked for

@@ -40,6 +40,9 @@ type Session struct {
 	Todo       *Todo
 	Usage      *Usage // includes its subagents'
 	Context    *Context
+	LastTurn   Ending
+	Failures   int       // of tool calls and requests, in a row
+	Health     []Concern // empty if all is well
 
 	// These cover the agent and all its processes.
 	CPUPercent *float64 // 100 is one core

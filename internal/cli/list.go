@@ -66,7 +66,7 @@ func (o *listOptions) run(ctx context.Context, env *Env) error {
 	}
 	defer m.Close()
 	query.Hasty = format == "oneline" || format == "ring" // neither has a figure for CPU
-	query.SessionsOnly = query.Hasty
+	query.SessionsOnly, query.Limits = query.Hasty, format == "json"
 	b, err := m.Snapshot(ctx, query)
 	if err != nil {
 		return err

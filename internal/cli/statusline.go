@@ -18,6 +18,7 @@ import (
 	"github.com/flocktop/flocktop/internal/glance"
 	"github.com/flocktop/flocktop/internal/hook"
 	"github.com/flocktop/flocktop/internal/monitor"
+	"github.com/flocktop/flocktop/internal/plan"
 	"github.com/flocktop/flocktop/internal/wire"
 )
 
@@ -153,7 +154,7 @@ func (env *Env) hearStatus(s setup, provider string, input []byte) string {
 	for _, a := range all.Agents() {
 		if host, ok := a.(agent.StatusLineHost); ok && (provider == "" || a.Name() == hook.AgentNamed(provider, all.Agents())) {
 			status := host.ReadStatus(input, s.home, env.Getenv)
-			_ = glance.KeepLimits(s.dirs.State, a.Name(), status, env.Now())
+			_ = plan.KeepLimits(s.dirs.State, a.Name(), status, env.Now())
 			return a.Name() + ":" + status.Session
 		}
 	}

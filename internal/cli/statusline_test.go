@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/flocktop/flocktop/internal/cli"
-	"github.com/flocktop/flocktop/internal/glance"
+	"github.com/flocktop/flocktop/internal/plan"
 	"github.com/flocktop/flocktop/internal/proc"
 )
 
@@ -81,7 +81,7 @@ func TestAnIdleSessionsOldLimitsDoNotReplaceNewerOnes(t *testing.T) {
 		resets     time.Time
 	}{{40.5, 40.5, soon}, {25, 40.5, soon}, {0, 0, later}, {90, 0, soon}, {1, 0, later.AddDate(99, 0, 0)}} {
 		c.statusLine(fmt.Sprintf(`{"rate_limits":{"odd":3,"five_hour":{"used_percentage":%v,"resets_at":%d}}}`, each.told, each.resets.Unix()))
-		kept, err := glance.LimitsOf(c.path(".local/state/flocktop"), "claude", c.path(".claude")).Read()
+		kept, err := plan.LimitsOf(c.path(".local/state/flocktop"), "claude", c.path(".claude")).Read()
 		if err != nil || len(kept.Windows) != 1 || kept.Windows["five_hour"].UsedPercent != each.want {
 			t.Errorf("after %+v it keeps %+v: %v", each, kept, err)
 		}

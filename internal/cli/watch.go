@@ -63,6 +63,7 @@ func (o *watchOptions) run(ctx context.Context, env *Env) error {
 		return err
 	}
 	defer m.Close()
+	query.Limits = true
 	m.SetQuery(query)
 	settleIn()
 
@@ -76,7 +77,7 @@ func (o *watchOptions) run(ctx context.Context, env *Env) error {
 		// The change may be in a session that is filtered out, or in a field that is not printed.
 		line := wire.FromBoard(o.filter(b))
 		if printed != nil && reflect.DeepEqual(line.Sessions, printed.Sessions) && reflect.DeepEqual(line.Problems, printed.Problems) &&
-			reflect.DeepEqual(line.Leftovers, printed.Leftovers) {
+			reflect.DeepEqual(line.Leftovers, printed.Leftovers) && reflect.DeepEqual(line.Limits, printed.Limits) {
 			return
 		}
 		if printed, writeErr = &line, wire.Write(env.Stdout, line, false); writeErr != nil {

@@ -77,6 +77,8 @@ type columnDrop struct {
 type Row struct {
 	cells  [columnCount]Line
 	extras Line // at the end of the last column, if there is room
+	// These go before the activity: the second where the context has no column.
+	health, allHealth Line
 }
 
 // NewRow writes a session's cells.
@@ -104,7 +106,7 @@ func NewRow(s *board.Session, clock *Clock) Row {
 	if s.Terminal == nil {
 		where = Faint
 	}
-	return Row{extras: extras(s), cells: [columnCount]Line{
+	return Row{extras: extras(s), health: healthCell(s, clock, false), allHealth: healthCell(s, clock, true), cells: [columnCount]Line{
 		StateColumn:    status.Line(),
 		AgeColumn:      Text(age, clock.Age(s.Since)),
 		AgentColumn:    Text(figures, s.Agent).Add(Caution, LinkMark(s.Link)),

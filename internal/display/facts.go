@@ -22,7 +22,7 @@ func Heading(s *board.Session) string { return cmp.Or(Title(s), cellText(s.Proje
 
 // Facts lists what is known about a session, the most useful first.
 func Facts(s *board.Session, clock *Clock, width int) []Line {
-	return factLines(slices.Concat(mainFacts(s, clock), setupFacts(s), []fact{{label: "id", role: Faint, value: s.ID}, resumeFact(s)}), width)
+	return factLines(slices.Concat(healthFacts(s, clock), mainFacts(s, clock), setupFacts(s), []fact{{label: "id", role: Faint, value: s.ID}, resumeFact(s)}), width)
 }
 
 // AllFacts is Facts, and the fields that are seldom needed.
@@ -46,7 +46,7 @@ func AllFacts(s *board.Session, clock *Clock, width int) []Line {
 		{label: "name", value: s.Name},
 		{label: "title", value: s.Title},
 		{label: "project", value: s.Project},
-	}, mainFacts(s, clock), setupFacts(s), []fact{
+	}, healthFacts(s, clock), mainFacts(s, clock), setupFacts(s), []fact{
 		{label: "active", value: moment(clock, s.LastActive)},
 		{label: "tokens", value: tokenSplit(s.Usage)},
 		{label: "terminal", value: terminalFact(s.Terminal)},

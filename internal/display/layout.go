@@ -107,7 +107,7 @@ func (l *Layout) Line(row *Row) Line {
 		}
 		switch Column(c) {
 		case ActivityColumn:
-			cell = l.withExtras(cell, row.extras)
+			cell = l.withExtras(l.withHealth(row, cell), row.extras)
 		case ProjectColumn:
 			cell = fitProject(cell, width)
 		default:
@@ -133,6 +133,17 @@ func fitProject(cell Line, width int) Line {
 		cell = cell[:1]
 	}
 	return cell.Cut(width)
+}
+
+func (l *Layout) withHealth(row *Row, activity Line) Line {
+	health := row.health
+	if l.widths[ContextColumn] == 0 {
+		health = row.allHealth
+	}
+	if len(health) == 0 {
+		return activity
+	}
+	return Line(nil).Join(health).Then(" · ", row.cells[ActivityColumn])
 }
 
 func (l *Layout) withExtras(activity, extras Line) Line {

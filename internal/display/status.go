@@ -129,9 +129,9 @@ func portList(ports []int) string {
 // fullness is the role of a context window that is this full.
 func fullness(percent int, calm Role) Role {
 	switch {
-	case percent >= 90:
+	case percent >= board.FullCritical:
 		return Danger
-	case percent >= 75:
+	case percent >= board.FullWarning:
 		return Caution
 	}
 	return calm

@@ -19,6 +19,7 @@ const (
 // meter measures CPU use between samples. It is cached, so one run can use the last one's.
 type meter struct {
 	Older, Newer sample
+	BusyAt       map[string]time.Time // when each working session's commands last used CPU
 
 	percent map[proc.ID]float64
 }

@@ -53,6 +53,8 @@ type Query struct {
 	SessionsOnly bool
 	// Load adds that of the whole machine.
 	Load bool
+	// Limits adds those of the plans in use.
+	Limits bool
 }
 
 // Monitor makes Boards.
@@ -66,6 +68,7 @@ type Monitor struct {
 	branches  map[string]string // by folder, until the next poll
 	ports     map[proc.ID][]int // as of the last poll
 	setups    map[run]board.Setup
+	told      map[string]toldLimits // by file name
 	meter     meter
 	marks     marks
 	history   history

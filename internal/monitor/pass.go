@@ -94,6 +94,7 @@ func (p *pass) board() *board.Board {
 	for _, r := range rows {
 		sessions = append(sessions, p.session(r))
 	}
+	p.checkHealth(rows, sessions)
 	p.rows = rows
 	sessions = append(sessions, p.ended(sessions)...)
 	sessions = append(sessions, p.endedByHooks(sessions)...)
@@ -101,7 +102,7 @@ func (p *pass) board() *board.Board {
 	p.markHidden(sessions)
 	slices.SortFunc(sessions, func(a, b board.Session) int { return board.Compare(&a, &b) })
 
-	leftovers := p.leftovers()
+	leftovers, limits := p.leftovers(), p.limits()
 
 	places, problems := p.terminals.Report()
 	p.absorb(agent.Report{Places: places, Problems: problems})
@@ -112,7 +113,7 @@ func (p *pass) board() *board.Board {
 		p.Places[i].Path = text.Name(p.Places[i].Path)
 	}
 	return &board.Board{
-		At: p.now, Sessions: sessions, Leftovers: leftovers, Load: p.load(),
+		At: p.now, Sessions: sessions, Leftovers: leftovers, Load: p.load(), Limits: limits,
 		Problems: p.tidy(p.Problems), Notes: p.tidy(p.Notes), Places: p.Places,
 	}
 }

@@ -163,5 +163,5 @@ func (m *Monitor) setTrouble(source string, err error) {
 // differs ignores the time and the count of processes, which change without being news.
 func differs(a, b *board.Board) bool {
 	return !reflect.DeepEqual(a.Sessions, b.Sessions) || !reflect.DeepEqual(a.Problems, b.Problems) ||
-		!reflect.DeepEqual(a.Leftovers, b.Leftovers) || !reflect.DeepEqual(a.Load, b.Load)
+		!reflect.DeepEqual(a.Leftovers, b.Leftovers) || !reflect.DeepEqual(a.Load, b.Load) || !reflect.DeepEqual(a.Limits, b.Limits)
 }

@@ -80,6 +80,7 @@ func markLegend() []entry {
 		{link(board.Inferred), "Its transcript was inferred"},
 		{link(board.Ambiguous), "Several transcripts fit its process"},
 		{display.ApprovalsOffMark().Add(display.Plain, " title"), "Its approvals are off"},
+		{display.HealthMark(board.Warning).Space(1).Join(display.HealthMark(board.Critical)), "Silent, failing or nearly full; ▲ is worse"},
 		{display.Text(display.Plain, "detached"), "It runs without a terminal"},
 		{display.Text(display.Plain, "$1.20+"), "Some of its tokens have no price"},
 		{display.Text(display.Plain, "2/5"), "To-do items done"},

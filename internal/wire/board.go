@@ -9,6 +9,7 @@ type Board struct {
 	Counts      Counts     `json:"counts"`
 	Sessions    []Session  `json:"sessions"`
 	Leftovers   []Leftover `json:"leftovers"`
+	Limits      []Limit    `json:"limits"`
 	Problems    []Problem  `json:"problems"`
 }
 
@@ -41,6 +42,7 @@ func FromBoard(b *board.Board) Board {
 	return Board{
 		Schema: Schema, GeneratedAt: moment(b.At), Counts: Counts(b.Counts()),
 		Sessions: all(b.Sessions, fromSession), Leftovers: FromLeftovers(b.Offered()), Problems: FromProblems(b.Problems),
+		Limits: FromLimits(b.Limits),
 	}
 }
 

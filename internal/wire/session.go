@@ -32,6 +32,7 @@ type Session struct {
 	Todo       *Todo         `json:"todo"`
 	Usage      *Usage        `json:"usage"`
 	Context    *Context      `json:"context"`
+	Health     []Concern     `json:"health"`
 	CPUPercent *float64      `json:"cpu_percent"`
 	RSSBytes   *int64        `json:"rss_bytes"`
 	Ports      []int         `json:"ports"`
@@ -158,6 +159,7 @@ func fromSession(s *board.Session) Session {
 		Cwd: known(s.Cwd), Project: known(s.Project), Branch: known(s.Branch), Title: known(s.Title), Name: known(s.Name),
 		Model: known(s.Model), Setup: fromSetup(&s.Setup), Resume: fromCommand(s.Resume), LastAction: known(s.LastAction), LastActive: moment(s.LastActive),
 		Todo: (*Todo)(s.Todo), Usage: fromUsage(s.Usage), CPUPercent: tenths(s.CPUPercent), RSSBytes: s.RSSBytes, Ports: s.Ports,
+		Health:    all(s.Health, fromConcern),
 		Processes: all(s.Processes, fromProcess), Subagents: each(s.Subagents, fromSubagent),
 	}
 	if p := s.Prompt; p != nil {

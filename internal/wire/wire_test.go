@@ -18,7 +18,8 @@ var update = flag.Bool("update", false, "rewrite the golden files")
 // sample has a session of which all is known, one whose lists are empty, and one of which nothing could be read.
 func sample() *board.Board {
 	at := time.Date(2026, 12, 25, 10, 0, 0, 5e8, time.FixedZone("", 3600))
-	return &board.Board{At: at, Problems: []board.Problem{{Host: "laptop", Source: "tmux", Message: "timed out"}}, Sessions: []board.Session{{
+	limit := board.Limit{Host: "laptop", Agent: "codex", Home: "/home/user/.codex", Length: 5 * time.Hour, UsedPercent: 61, ResetsAt: at.Add(time.Hour), SeenAt: at}
+	return &board.Board{At: at, Limits: []board.Limit{limit}, Problems: []board.Problem{{Host: "laptop", Source: "tmux", Message: "timed out"}}, Sessions: []board.Session{{
 		ID: "claude:1e82", Agent: "claude", Host: "laptop", State: board.Waiting, Reason: board.Permission, Since: at.Add(-time.Minute),
 		Prompt: &board.Prompt{
 			ID: "9f2c41", Text: "Bash: make && ls <in", Detail: "Build", Answerable: true, Options: []board.Option{{ID: "allow", Label: "Yes"}},
@@ -40,6 +41,10 @@ func sample() *board.Board {
 			ID: "a1", Name: "Explore", Task: "Find the callers", State: board.Ended, Outcome: board.Completed,
 			Subagents: []board.Subagent{{ID: "b2", State: board.Working}},
 		}},
+		Health: []board.Concern{
+			{Kind: board.Silent, Level: board.Critical, Since: at.Add(-time.Hour)},
+			{Kind: board.Failing, Level: board.Warning, Count: 3}, {Kind: board.ContextFull, Level: board.Warning, Count: 80},
+		},
 		Evidence: []board.Evidence{
 			{Topic: board.AboutState, Source: "transcript", Saw: "a tool call", At: at, Decided: true},
 			{Topic: board.AboutTerminal, Source: "tmux", Saw: "its tty"},
@@ -79,7 +84,7 @@ func TestOneLine(t *testing.T) {
 		want  string
 	}{
 		{FromBoard(&board.Board{}), `{"schema":1,"generated_at":null,"counts":{"waiting":0,"working":0,"idle":0,"unknown":0,"ended":0},` +
-			`"sessions":[],"leftovers":null,"problems":[]}`},
+			`"sessions":[],"leftovers":null,"limits":null,"problems":[]}`},
 		{FromPlaces([]board.Place{{Source: "processes", Detail: "a\nb\xff"}}), `[{"source":"processes","path":null,"found":false,"detail":"a\nb�"}]`},
 	} {
 		var got strings.Builder

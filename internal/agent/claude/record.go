@@ -35,6 +35,7 @@ type record struct {
 type block struct {
 	kind, id, name []byte
 	text, input    []byte // JSON
+	failed         bool
 }
 
 // extent is how far parse got.
@@ -141,6 +142,8 @@ func (r *record) parseContent(c *skim.Cursor, openCalls int) extent {
 				b.text = c.Raw()
 			case "input":
 				b.input = c.Raw()
+			case "is_error":
+				b.failed = c.Bool()
 			case "tool_use_id":
 				b.id = c.Word()
 				// With more calls open, more results could follow in this line.

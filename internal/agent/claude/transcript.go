@@ -81,6 +81,7 @@ func (t *transcript) Add(line []byte) error {
 		t.addReply(r)
 	case "user":
 		t.addUser(r)
+		t.countResults(r, line)
 	default:
 		t.addSystem(r)
 	}
@@ -183,7 +184,7 @@ func (t *transcript) addSystem(r *record) {
 		}
 	case "api_error":
 		if t.Active() {
-			t.Phase = agent.Retrying
+			t.Retry()
 		}
 	}
 }

@@ -106,7 +106,9 @@ func (ro *rollout) addCount(at time.Time, info *skim.Cursor) error {
 		// Each failed attempt at a request repeats the count. So does a compaction
 		// between two calls, but only once.
 		if ro.Repeats++; ro.Phase == agent.Open && len(ro.Calls) == 0 && (ro.Repeats > 1 || ro.Attributed && ro.Command.ID == "") {
-			ro.Phase = agent.Retrying
+			ro.Retry()
+		} else if ro.Phase == agent.Retrying {
+			ro.Retry()
 		}
 		return nil
 	}

@@ -47,6 +47,7 @@ type memory struct {
 	Shown []shown
 	// Replaced is when each thread was left for a new one.
 	Replaced map[string]time.Time
+	Accounts map[string]*account // by home
 }
 
 type shown struct {
@@ -83,6 +84,7 @@ func (c *Codex) Observe(pass *agent.Pass) []agent.Observation {
 	threads, clients := c.census(pass)
 	c.askDaemons(pass, threads, clients)
 	roots := c.assemble(pass, threads)
+	c.noteLimits(threads)
 	for _, home := range c.homes {
 		pass.Files.Watch(filepath.Join(home, lockFolder))
 		held := 0
@@ -137,6 +139,7 @@ func (r row) observe(pass *agent.Pass) agent.Observation {
 		}
 	}
 	t.fill(&o.Session)
+	o.HeardAt = t.lastWritten()
 	if ro := t.rollout; ro != nil && ro.Phase == agent.Done && t.current() && !t.dormant {
 		o.Finished = ro.PhaseAt
 	}

@@ -39,6 +39,9 @@ func (ro *rollout) addEvent(at time.Time, event *skim.Cursor) error {
 			ro.End(agent.Done)
 		}
 	case "token_count":
+		if !ro.Copying {
+			ro.Limits.add(at, event)
+		}
 		return ro.addCount(at, event.Find("info"))
 	case "raw_response_completed":
 		ro.addReview(at, event)
@@ -102,6 +105,9 @@ func (ro *rollout) addCompleted(at time.Time, item *skim.Cursor) {
 		}
 	case "CommandExecution":
 		ro.Ran++
+		ro.countStatus(item)
+	case "FileChange", "McpToolCall":
+		ro.countStatus(item)
 	case "SubAgentActivity":
 		ro.addActivity(item)
 	case "CollabAgentToolCall":

@@ -28,6 +28,7 @@ type rollout struct {
 	TurnAt               time.Time // when the last turn began
 
 	Used, Window int64 // context, in tokens
+	Limits       allowances
 	// AsksUser means that approvals go to the user, not to a reviewer or to nobody.
 	AsksUser bool
 	// AsyncQuestion is one that the user may answer while the turn goes on.
@@ -61,6 +62,7 @@ func (ro *rollout) Settle() {
 	ro.Conversation.Settle(describe)
 	ro.Command.Settle(describe)
 	ro.Seen.Rest()
+	ro.Limits.settle()
 }
 
 // Add implements agent.Fold. A line is {timestamp, ordinal, type, payload}, and
@@ -206,6 +208,7 @@ func (ro *rollout) addItem(at time.Time, item *skim.Cursor) error {
 	case "function_call_output", "custom_tool_call_output", "local_shell_call_output":
 		ro.Touch(at)
 		ro.Returned(item.Find("call_id").Word())
+		ro.countOutput(item)
 	}
 	return kind.Err()
 }

@@ -1,12 +1,15 @@
-package glance
+// Package plan keeps the limits of a subscription that an agent tells only to its status line.
+package plan
 
 import (
 	"crypto/sha256"
 	"fmt"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"github.com/flocktop/flocktop/internal/agent"
+	"github.com/flocktop/flocktop/internal/board"
 	"github.com/flocktop/flocktop/internal/store"
 )
 
@@ -27,7 +30,7 @@ type Window struct {
 // LimitsOf returns where a home's limits are kept.
 func LimitsOf(stateDir, agentName, home string) store.Record[Limits] {
 	sum := sha256.Sum256([]byte(home))
-	return store.Record[Limits](filepath.Join(stateDir, "limits", fmt.Sprintf("%s-%x.json", agentName, sum[:8])))
+	return store.Record[Limits](filepath.Join(Folder(stateDir), fmt.Sprintf("%s-%x.json", agentName, sum[:8])))
 }
 
 // KeepLimits stores what is news. An idle session goes on repeating the figures of its
@@ -57,4 +60,21 @@ func KeepLimits(stateDir, agentName string, told agent.Status, now time.Time) er
 		return nil
 	}
 	return record.Write(kept)
+}
+
+// Folder holds a file for each home.
+func Folder(stateDir string) string { return filepath.Join(stateDir, "limits") }
+
+// List returns the windows as a board has them.
+func (l Limits) List() (limits []board.Limit) {
+	for name, w := range l.Windows {
+		limit := board.Limit{Agent: l.Agent, Home: l.Home, Scope: name, UsedPercent: w.UsedPercent, ResetsAt: w.ResetsAt, SeenAt: w.SeenAt}
+		for prefix, length := range map[string]time.Duration{"five_hour": 5 * time.Hour, "seven_day": 7 * 24 * time.Hour} {
+			if scope, ok := strings.CutPrefix(name, prefix); ok {
+				limit.Length, limit.Scope = length, strings.TrimPrefix(scope, "_")
+			}
+		}
+		limits = append(limits, limit)
+	}
+	return limits
 }
