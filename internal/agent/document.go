@@ -6,6 +6,8 @@ import (
 	"maps"
 	"time"
 
+	"github.com/tailscale/hujson"
+
 	"github.com/flocktop/flocktop/internal/files"
 	"github.com/flocktop/flocktop/internal/skim"
 	"github.com/flocktop/flocktop/internal/text"
@@ -87,7 +89,19 @@ func load[T any](path string) (*T, error) {
 	if err != nil {
 		return nil, err
 	}
-	first := skim.New(bytes.TrimPrefix(data, []byte("\ufeff"))).Raw()
+	data = bytes.TrimPrefix(data, []byte("\ufeff"))
+	value, err := decode[T](path, data)
+	if err != nil {
+		// Settings may have comments and trailing commas.
+		if plain, looseErr := hujson.Standardize(data); looseErr == nil {
+			return decode[T](path, plain)
+		}
+	}
+	return value, err
+}
+
+func decode[T any](path string, data []byte) (*T, error) {
+	first := skim.New(data).Raw()
 	if len(first) == 0 || first[0] != '{' && first[0] != '[' {
 		return nil, fmt.Errorf("%s is empty, half-written or not JSON", path)
 	}

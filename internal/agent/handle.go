@@ -39,6 +39,8 @@ type Handle struct {
 type Dialog struct {
 	// ReadyAt is when it begins to take them.
 	ReadyAt time.Time
+	// Styled gives Next the screen with its colours, where the terminal tells them: see terminal.Backgrounds.
+	Styled bool
 	// Next returns the next key towards an answer, or why the screen is not this prompt's dialog.
 	Next func(screen, answer string, first bool) (Step, error)
 }
@@ -70,7 +72,7 @@ type Box struct {
 	Interrupt  terminal.Key
 	// NoInterrupt, if set, returns why Interrupt would do something else now, given the draft.
 	NoInterrupt func(draft string) error
-	// Inserting, if set, reports whether the box would take Interrupt for itself, to leave an editor's mode.
+	// Inserting, if set, reports whether Interrupt must be pressed twice: the first leaves an editor's mode, or asks for a second.
 	Inserting func(screen string) bool
 }
 

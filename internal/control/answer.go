@@ -108,8 +108,12 @@ func (a *action) followUp(ctx context.Context, console terminal.Console, promptI
 	}
 	over := func() bool { return !a.inTurn() || a.Reason == board.Subagents }
 	if last.GoesOn && !over() {
-		// The same key interrupts, or refuses whatever it asks by now.
-		err := a.press(ctx, console, last.Key)
+		var err error
+		if box := a.Handle.Box; box != nil && box.Interrupt != last.Key {
+			err = a.interruptByKey(ctx)
+		} else { // the same key interrupts, or refuses whatever it asks by now
+			err = a.press(ctx, console, last.Key)
+		}
 		if err == nil {
 			err = a.untilSession(ctx, over)
 		}
@@ -147,7 +151,11 @@ func (a *action) armedDialog(ctx context.Context, promptID string) (*agent.Dialo
 
 // pressNext presses the key that the screen calls for, and waits for the screen to take it.
 func (a *action) pressNext(ctx context.Context, console terminal.Console, dialog *agent.Dialog, answer string, first bool) (agent.Step, error) {
-	before, err := console.Read(ctx)
+	read := console.Read
+	if dialog.Styled {
+		read = console.ReadStyled
+	}
+	before, err := read(ctx)
 	if err != nil {
 		return agent.Step{}, refuse("%v", err)
 	}
@@ -160,7 +168,7 @@ func (a *action) pressNext(ctx context.Context, console terminal.Console, dialog
 	}
 	var screen string
 	err = until(ctx, patience, func() (bool, error) {
-		if screen, err = console.Read(ctx); err != nil {
+		if screen, err = read(ctx); err != nil {
 			return false, err
 		}
 		next, nextErr := dialog.Next(screen, answer, false)

@@ -60,6 +60,8 @@ type Console interface {
 	Read(ctx context.Context) (string, error)
 	// ReadTyped is Read without faint text, where the host tells which that is. A message box's placeholder is faint.
 	ReadTyped(ctx context.Context) (string, error)
+	// ReadStyled is Read with escape sequences for the colours, where the host tells them.
+	ReadStyled(ctx context.Context) (string, error)
 	Press(ctx context.Context, key Key) error
 	Paste(ctx context.Context, text string) error
 }

@@ -2,6 +2,7 @@
 package usage
 
 import (
+	"math"
 	"time"
 
 	"github.com/flocktop/flocktop/internal/board"
@@ -19,6 +20,9 @@ type Reply struct {
 
 	Fast   bool `json:",omitzero"` // Anthropic's fast mode
 	USOnly bool `json:",omitzero"` // inference kept in the US, which costs a tenth more
+
+	// StatedUSD is the agent's own figure for the cost, which counts where we have no price. 0 is none.
+	StatedUSD float64 `json:",omitzero"`
 }
 
 // Prompt is the size of the request.
@@ -44,7 +48,7 @@ func (r *Reply) cost() (int64, bool) {
 		}
 		return cost, true
 	}
-	return 0, false
+	return int64(math.Round(max(r.StatedUSD, 0) * picodollars)), r.StatedUSD > 0
 }
 
 // Tally is a sum of replies. Each is priced as it is added, because its tier
