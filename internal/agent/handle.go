@@ -69,7 +69,9 @@ type Box struct {
 	Submit terminal.Key
 	// OnlyAtRest means that Submit would answer a dialog, so nothing is sent during a turn.
 	OnlyAtRest bool
-	Interrupt  terminal.Key
+	// Settle is how long after a paste Submit would be taken for a part of it.
+	Settle    time.Duration
+	Interrupt terminal.Key
 	// NoInterrupt, if set, returns why Interrupt would do something else now, given the draft.
 	NoInterrupt func(draft string) error
 	// Inserting, if set, reports whether Interrupt must be pressed twice: the first leaves an editor's mode, or asks for a second.

@@ -21,6 +21,8 @@ type HookEvent struct {
 	ToolInput []byte // JSON
 	CallID    string
 
+	// Notice is the type of a Notification, if the payload has another word for it: "permission_prompt".
+	Notice string
 	// AtRest means that a SessionStart begins no turn.
 	AtRest bool
 	// Payload is the whole JSON object.

@@ -118,6 +118,9 @@ func (a *action) checkAtRest() error {
 
 func (a *action) submit(ctx context.Context, console terminal.Console) error {
 	box := a.Handle.Box
+	if err := pause(ctx, box.Settle); err != nil {
+		return err
+	}
 	if box.OnlyAtRest { // a background task can have begun a turn during the paste
 		if err := a.look(ctx); err != nil {
 			return err

@@ -97,7 +97,7 @@ func (r *Receiver) parse(payload []byte, provider string) (*event, error) {
 }
 
 func (e *event) noticeType() string {
-	return e.fields.word("notification_type", "notificationType", "raw_notification_type", "rawNotificationType")
+	return cmp.Or(e.Notice, e.fields.word("notification_type", "notificationType", "raw_notification_type", "rawNotificationType"))
 }
 
 func (e *event) waitingFor() string {

@@ -23,6 +23,7 @@ const (
 	Left      Key = "Left"
 	Right     Key = "Right"
 	CtrlC     Key = "C-c"
+	CtrlQ     Key = "C-q"
 )
 
 // ErrUnsafe means that keys would not reach the pane's program alone, so none was sent.

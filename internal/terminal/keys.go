@@ -31,6 +31,8 @@ func (k Key) bytes() (string, error) {
 		return "\x1b[D", nil
 	case CtrlC:
 		return "\x03", nil
+	case CtrlQ:
+		return "\x11", nil
 	}
 	if r, _ := utf8.DecodeRuneInString(string(k)); k.named() || r == utf8.RuneError || !unicode.IsPrint(r) {
 		return "", fmt.Errorf("%q is not a key", string(k))
