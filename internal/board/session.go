@@ -52,6 +52,9 @@ type Session struct {
 
 	Subagents []Subagent // nil if they could not be read
 	Evidence  []Evidence
+
+	// SubagentOf is set in a subagent that was opened as a session: the id of the session at the top.
+	SubagentOf string
 }
 
 // Link says how surely a process was tied to a transcript.
@@ -122,6 +125,11 @@ type Subagent struct {
 	Outcome   Outcome
 	Usage     *Usage // includes its own subagents'
 	Subagents []Subagent
+
+	Model                 string
+	StartedAt, LastActive time.Time
+	Todo                  *Todo
+	Transcript            string // its own, or the one that holds its records
 }
 
 // Outcome is how a subagent's work ended. The set may grow.

@@ -35,6 +35,7 @@ func cleanSubagents(subagents []board.Subagent) {
 	for i := range subagents {
 		sub := &subagents[i]
 		sub.ID, sub.Name, sub.Task = text.Name(sub.ID), text.Line(sub.Name, agent.MaxLine), text.Line(sub.Task, agent.MaxLine)
+		sub.Model, sub.Transcript = text.Name(sub.Model), text.Name(sub.Transcript)
 		cleanSubagents(sub.Subagents)
 	}
 }

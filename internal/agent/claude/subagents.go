@@ -114,6 +114,7 @@ func (s *session) tree(parent *subagent) ([]board.Subagent, usage.Tally) {
 		list = append(list, board.Subagent{
 			ID: sub.id, Name: sub.meta.AgentType, Task: cmp.Or(string(sub.meta.Description), sub.FirstPrompt),
 			State: state, Outcome: outcome, Usage: spent.Usage(), Subagents: children,
+			Model: sub.Model, StartedAt: sub.StartedAt, LastActive: sub.LastAt, Todo: sub.Todo, Transcript: sub.path,
 		})
 	}
 	return list, all

@@ -258,6 +258,7 @@ func (t *thread) tree() ([]board.Subagent, usage.Tally) {
 		spent.Merge(childSpent)
 		if ro := child.rollout; ro != nil {
 			sub.Name, sub.Usage, sub.Outcome = ro.Nickname, childSpent.Usage(), ro.Outcome()
+			sub.Model, sub.StartedAt, sub.LastActive, sub.Todo, sub.Transcript = ro.Model, ro.StartedAt, ro.LastAt, ro.Todo, child.path
 			sub.Task = cmp.Or(sub.Task, ro.FirstPrompt, strings.Trim(path.Base(ro.AgentPath), "."))
 		}
 		if child.doing == board.Waiting || child.doing == board.Working {

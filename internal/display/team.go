@@ -1,0 +1,95 @@
+package display
+
+import (
+	"cmp"
+	"strconv"
+
+	"github.com/flocktop/flocktop/internal/board"
+)
+
+// TeamCounts is one line: "3 started · 1 running · 2 finished · room for 4 at once".
+func TeamCounts(s *board.Session, capacity *int) Line {
+	c := board.CountTeam(s.Subagents)
+	line := Text(Muted, dotted(strconv.Itoa(c.Started)+" started", strconv.Itoa(c.Running)+" running", strconv.Itoa(c.Finished)+" finished"))
+	if capacity != nil {
+		line = line.Then(" · ", Text(Muted, "room for "+strconv.Itoa(*capacity)+" at once"))
+	}
+	return line
+}
+
+// PlacedSubagent is a subagent opened as a session, and its first line in a tree.
+type PlacedSubagent struct {
+	*board.Session
+	Line int
+}
+
+// Team shows the subagents as a tree, with what team tells of each, and where each is in it, from the top.
+// With no Delegations, each takes two lines.
+func (v StoryView) Team(s *board.Session, team board.Team) (lines []Line, places []PlacedSubagent) {
+	if len(s.Subagents) == 0 {
+		return nil, nil
+	}
+	lines = []Line{TeamCounts(s, team.Capacity)}
+	var draw func(parent *board.Session, trunk, goal string)
+	draw = func(parent *board.Session, trunk, goal string) {
+		for i := range parent.Subagents {
+			sub := &parent.Subagents[i]
+			opened, d := parent.Open(sub), team.Delegations[sub.ID]
+			if d.Goal == goal { // it stands above, with the one before
+				d.Goal = ""
+			}
+			goal = cmp.Or(d.Goal, goal)
+			branch, below := fork(trunk, i == len(parent.Subagents)-1)
+			places = append(places, PlacedSubagent{opened, len(lines)})
+			width := narrower(v.Width, Width(branch))
+			head := subagentStatus(sub).Line().Space(2).Add(Strong, cellText(dotted(sub.Name, sub.Task)))
+			lines = append(lines, Text(Rule, branch).Join(fitted(head, nil, width)))
+			beside := below + "  "
+			if len(sub.Subagents) > 0 {
+				beside = below + "│ "
+			}
+			for _, line := range append(subagentFacts(sub, narrower(width, 2)), v.Delegation(d, narrower(width, 2))...) {
+				lines = append(lines, Text(Rule, beside).Join(line))
+			}
+			draw(opened, below, "")
+		}
+	}
+	draw(s, "", "")
+	return lines, places
+}
+
+func subagentFacts(sub *board.Subagent, width int) []Line {
+	var tokens, took string
+	if sub.Usage != nil {
+		tokens = totalTokens(sub.Usage) + " tokens"
+	}
+	if sub.State == board.Ended && !sub.StartedAt.IsZero() {
+		took = Took(sub.LastActive.Sub(sub.StartedAt))
+	}
+	return Wrap(Faint, dotted(sub.Model, tokens, Cost(sub.Usage), took, sub.ID), width)
+}
+
+// Delegation shows a subagent's goal, and the messages between it and the others.
+func (v StoryView) Delegation(d board.Delegation, width int) (lines []Line) {
+	add := func(label string, role Role, words string) {
+		if lead := Line(nil).AddFitted(Text(Faint, label), len("problem ")); words != "" {
+			lines = append(lines, Hang(lead, v.first(Wrap(role, words, narrower(width, lead.Width()))))...)
+		}
+	}
+	add("goal", Muted, d.Goal)
+	for i := range d.Messages {
+		e := &d.Messages[i]
+		switch arrow, who := messageEnds(e); {
+		case e.From == board.Parent:
+			add("asked", Muted, messageText(e))
+		case e.To == board.Parent && d.Result != "" && i == len(d.Messages)-1:
+			add("result", Plain, d.Result)
+		case e.To == board.Parent:
+			add("said", Muted, messageText(e))
+		default:
+			add(arrow, Muted, who+": "+messageText(e))
+		}
+	}
+	add("problem", Danger, d.Problem)
+	return lines
+}

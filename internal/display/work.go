@@ -1,0 +1,56 @@
+package display
+
+import (
+	"path/filepath"
+	"strconv"
+
+	"github.com/flocktop/flocktop/internal/board"
+)
+
+// Files shows the files that a session changed. Those in cwd are named from there.
+func Files(files []board.FileChange, cwd string, clock *Clock, width int) []Line {
+	rows := make([]treeRow, len(files))
+	for i, file := range files {
+		role := Muted
+		switch file.Change {
+		case board.FileAdded:
+			role = Busy
+		case board.FileDeleted:
+			role = Danger
+		}
+		if inside, err := filepath.Rel(cwd, file.Path); err == nil && filepath.IsLocal(inside) {
+			file.Path = inside
+		}
+		rows[i] = treeRow{text: file.Path, cells: []Line{
+			Text(role, string(file.Change)), lineCounts(file.Added, file.Removed),
+			Text(Muted, strconv.Itoa(file.Edits)), Text(Muted, clock.Age(file.At)),
+		}}
+	}
+	return treeTable([]treeColumn{{"CHANGE", false}, {"LINES", false}, {"EDITS", true}, {"AGE", true}}, "FILE", rows, width)
+}
+
+func lineCounts(added, removed int) (line Line) {
+	if added > 0 {
+		line = Text(Busy, "+"+strconv.Itoa(added))
+	}
+	if removed > 0 {
+		line = line.Then(" ", Text(Danger, "-"+strconv.Itoa(removed)))
+	}
+	return line
+}
+
+// TodoList shows the items of a to-do list.
+func TodoList(items []board.TodoItem, width int) []Line {
+	var lines []Line
+	for _, item := range items {
+		mark, role := Text(Faint, "○ "), Plain
+		switch item.Status {
+		case board.TodoCompleted:
+			mark, role = Text(Busy, "✓ "), Faint
+		case board.TodoInProgress:
+			mark, role = Text(Busy, "● "), Strong
+		}
+		lines = append(lines, WrapAfter(mark, role, item.Text, width)...)
+	}
+	return lines
+}
