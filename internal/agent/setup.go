@@ -50,8 +50,12 @@ func (h Homes) Fact(pass *Pass, p *proc.Process, home string) board.Fact {
 // Command returns a command line that works on a session's home, whether or not its process lives.
 func (h Homes) Command(pass *Pass, home, dir string, args ...string) *Command {
 	command := &Command{Args: args, Dir: dir}
-	if h.Fact(pass, nil, home).Value != "" { // to name even the usual home can move an agent's settings
+	// To name even the usual home can move an agent's settings, so that is done only if the user does it.
+	switch ours := pass.Getenv(h.Variable); {
+	case h.Fact(pass, nil, home).Value != "", ours != "" && pass.Files.Resolve(filepath.Join(ours, h.Below)) == home:
 		command.Env = []string{h.Variable + "=" + strings.TrimSuffix(home, string(filepath.Separator)+h.Below)}
+	case ours != "":
+		command.Unset = []string{h.Variable}
 	}
 	return command
 }

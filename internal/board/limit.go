@@ -39,3 +39,11 @@ func (l *Limit) Window() string {
 	}
 	return length + " " + l.Scope
 }
+
+// EndsBy is when the window resets. If that was not told, it is one length after the figure was, at the latest.
+func (l *Limit) EndsBy() time.Time {
+	if l.ResetsAt.IsZero() {
+		return l.SeenAt.Add(l.Length)
+	}
+	return l.ResetsAt
+}

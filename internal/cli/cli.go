@@ -110,6 +110,7 @@ not a terminal.`,
 	}{
 		{"Look", []*cobra.Command{listCommand(env), showCommand(env), demoCommand(env)}},
 		{"Act", slices.Concat(jumpCommands(env), answerCommands(env), markCommands(env))},
+		{"Look back", historyCommands(env)},
 		{"Clean up", leftoverCommands(env)},
 		{"Be told", slices.Concat(alertCommands(env), hookCommands(env))},
 		{"Look after flocktop", []*cobra.Command{doctorCommand(env), configCommand(env), gcCommand(env), completionCommand(env)}},

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"os/exec"
 	"time"
 
 	"golang.org/x/term"
@@ -41,6 +42,7 @@ type Env struct {
 	System    func() (proc.System, error)
 	Terminals []terminal.Host
 	Detach    func(args ...string) error // runs flocktop again, in the background
+	Become    func(*exec.Cmd) error      // has a command take this process's place
 }
 
 // Native returns this process's real surroundings.
@@ -48,7 +50,7 @@ func Native() *Env {
 	env := &Env{
 		Context: context.Background(), Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr,
 		Getenv: os.Getenv, Now: time.Now, UserHome: os.UserHomeDir, Hostname: os.Hostname,
-		System: proc.Native, Terminals: terminal.All(os.Getenv), Detach: detachSelf,
+		System: proc.Native, Terminals: terminal.All(os.Getenv), Detach: detachSelf, Become: become,
 	}
 	env.Attended = term.IsTerminal(int(os.Stdin.Fd()))
 	if stdout := int(os.Stdout.Fd()); term.IsTerminal(stdout) {

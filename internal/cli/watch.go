@@ -104,7 +104,7 @@ func (o *watchOptions) sendAlerts(ctx context.Context, env *Env) error {
 		return err
 	}
 	defer m.Close()
-	m.SetQuery(monitor.Query{Hasty: true}) // no alert tells of CPU
+	m.SetQuery(monitor.Query{Hasty: true, Limits: s.config.Notify.LimitPercent > 0}) // CPU can wait for the next poll
 	settleIn()
 
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)

@@ -6,6 +6,8 @@ import (
 	"net/url"
 	"path/filepath"
 	"strings"
+
+	"github.com/flocktop/flocktop/internal/board"
 )
 
 // Notify is how the user is told of a wait.
@@ -27,6 +29,9 @@ type Notify struct {
 	LongTurnSeconds  int   `json:"long_turn_seconds" toml:"long_turn_seconds" comment:"announce the end of a turn that took this long; 0 for never"`
 	QuestionsWait    bool  `json:"questions_wait"    toml:"questions_wait"    comment:"true makes a turn that ends with a question a wait"`
 	Leftovers        bool  `json:"leftovers"         toml:"leftovers"         comment:"false announces no process that a dead session left running"`
+
+	Health       []board.Ailment `json:"health"        toml:"health"        comment:"which signs of trouble to announce: silent, failures, context"`
+	LimitPercent int             `json:"limit_percent" toml:"limit_percent" comment:"announce that this much of a plan's window is used; 0 for never"`
 }
 
 // The values that every route shares.
@@ -70,6 +75,7 @@ func (s *Secret) UnmarshalText(text []byte) error {
 
 func (n *Notify) setDefaults() {
 	*n = Notify{Desktop: Auto, Terminal: Auto, Command: []Secret{}, ReminderSeconds: []int{30, 120, 300}, LongTurnSeconds: 120, Leftovers: true}
+	n.Health = []board.Ailment{}
 }
 
 func (n *Notify) check() ([]string, error) {
@@ -88,6 +94,8 @@ func (n *Notify) check() ([]string, error) {
 		{"command", checkAlertCommand(n.Command)},
 		{"reminder_seconds", checkReminders(n.ReminderSeconds)},
 		{"long_turn_seconds", checkSeconds(n.LongTurnSeconds, 0)},
+		{"health", checkAilments(n.Health)},
+		{"limit_percent", checkPercent(n.LimitPercent)},
 	} {
 		if c.err != nil {
 			return []string{c.key}, c.err
@@ -153,6 +161,26 @@ func checkReminders(seconds []int) error {
 		if i > 0 && s <= seconds[i-1] {
 			return errors.New("must rise, as each counts from the first alert")
 		}
+	}
+	return nil
+}
+
+func checkAilments(ailments []board.Ailment) error {
+	var known []string
+	for _, ailment := range board.Ailments() {
+		known = append(known, string(ailment))
+	}
+	for _, ailment := range ailments {
+		if err := oneOf(string(ailment), known); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func checkPercent(percent int) error {
+	if percent < 0 || percent > 100 {
+		return fmt.Errorf("%d is not between 0 and 100", percent)
 	}
 	return nil
 }

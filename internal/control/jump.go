@@ -4,11 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"os/exec"
-	"slices"
-
-	"github.com/kballard/go-shellquote"
 
 	"github.com/flocktop/flocktop/internal/board"
 	"github.com/flocktop/flocktop/internal/monitor"
@@ -48,7 +44,7 @@ func (l *Local) goTo(ctx context.Context, target *monitor.Target) (Arrival, erro
 		if err != nil || trip.Attach == nil {
 			return arrivalOf(trip), err
 		}
-		return l.attach(ctx, jump, trip.Attach, nil)
+		return l.attach(ctx, jump, trip.Attach, &board.Command{Args: trip.Attach.Args, Dir: trip.Attach.Dir})
 	}
 	how := target.Handle.Attach
 	if how == nil {
@@ -57,34 +53,33 @@ func (l *Local) goTo(ctx context.Context, target *monitor.Target) (Arrival, erro
 		}
 		return Arrival{}, fmt.Errorf("cannot go there: the session has no terminal, and cannot be attached to one. It works in %s", target.Cwd)
 	}
-	command := exec.Command(how.Args[0], how.Args[1:]...) //nolint:noctx // only the user ends it
-	command.Dir, command.Env = how.Dir, append(os.Environ(), how.Env...)
-	return l.attach(ctx, jump, command, how.Env)
+	return l.attach(ctx, jump, commandFor(how), how)
 }
 
-// attach shows a session that no terminal shows. env is what the command needs besides our environment.
-func (l *Local) attach(ctx context.Context, jump terminal.Jump, command *exec.Cmd, env []string) (Arrival, error) {
-	line := shellquote.Join(slices.Concat(env, command.Args)...)
-	if command.Dir != "" {
-		line = shellquote.Join("cd", command.Dir) + " && " + line
-	}
+// attach shows a session that no terminal shows.
+func (l *Local) attach(ctx context.Context, jump terminal.Jump, command *exec.Cmd, how *board.Command) (Arrival, error) {
 	if command.Err != nil {
-		return Arrival{}, fmt.Errorf("no terminal shows this session, and %s is not on PATH. Run: %s", command.Args[0], line)
+		return Arrival{}, fmt.Errorf("no terminal shows this session, and %s is not on PATH. Run: %s", command.Args[0], how.ShellLine())
 	}
-	pid, err := terminal.OpenWindow(ctx, l.Getenv, command, env)
+	return l.open(ctx, jump, command, how, "attach", "attached")
+}
+
+// open runs a command in a new tmux window, or has the caller run it. how is what the command was made from.
+func (l *Local) open(ctx context.Context, jump terminal.Jump, command *exec.Cmd, how *board.Command, verb, done string) (Arrival, error) {
+	pid, err := terminal.OpenWindow(ctx, l.Getenv, command, how.Env, how.Unset...)
 	switch {
 	case err == nil:
 		// After a click on an alert, our own tmux may be in the background.
 		if jump.Procs.Scan(l.Now(), false) == nil && jump.Procs.Get(pid) != nil {
 			_, _ = jump.To(ctx, jump.Procs.Get(pid))
 		}
-		return Arrival{Message: "attached in a new tmux window"}, nil
+		return Arrival{Message: done + " in a new tmux window"}, nil
 	case !errors.Is(err, terminal.ErrOutsideTmux):
-		return Arrival{}, fmt.Errorf("%w. To attach, run: %s", err, line)
+		return Arrival{}, fmt.Errorf("%w. To %s, run: %s", err, verb, how.ShellLine())
 	case l.OwnTerminal:
-		return Arrival{Message: "attached here", Attach: command}, nil
+		return Arrival{Message: done + " here", Attach: command}, nil
 	}
-	return Arrival{}, fmt.Errorf("no terminal shows this session. To attach, run: %s", line)
+	return Arrival{}, fmt.Errorf("no terminal shows this session. To %s, run: %s", verb, how.ShellLine())
 }
 
 // Watched reports whether the user is looking at a session's pane now.

@@ -36,10 +36,7 @@ func (p *pass) limits() []board.Limit {
 			p.Notes = append(p.Notes, view.Problems...) // no session is the less certain for these
 		}
 	}
-	limits = slices.DeleteFunc(limits, func(l board.Limit) bool {
-		// A window with no reset time is over one length after it was seen, at the latest.
-		return !cmp.Or(l.ResetsAt, l.SeenAt.Add(l.Length)).After(p.now) || l.UsedPercent < 0
-	})
+	limits = slices.DeleteFunc(limits, func(l board.Limit) bool { return !l.EndsBy().After(p.now) || l.UsedPercent < 0 })
 	for i := range limits {
 		l := &limits[i]
 		l.Host, l.Agent, l.Home, l.Scope = p.Host, text.Name(l.Agent), text.Name(l.Home), text.Line(l.Scope, agent.MaxLine)

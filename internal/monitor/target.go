@@ -21,6 +21,9 @@ type Target struct {
 	Procs    *proc.Table
 }
 
+// Procs is the process table as of the last look.
+func (m *Monitor) Procs() *proc.Table { return m.procs }
+
 // Target looks at the machine once, for the live session with this id.
 func (m *Monitor) Target(ctx context.Context, id string) (*Target, error) {
 	p, err := m.begin(ctx, Query{Hasty: true, SessionsOnly: true})

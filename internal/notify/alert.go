@@ -27,6 +27,8 @@ const (
 	Summary   Kind = "summary" // of a burst, or of what waits when quiet ends
 	Finished  Kind = "finished"
 	Leftover  Kind = "leftover"
+	Unwell    Kind = "health"
+	NearLimit Kind = "limit"
 	Test      Kind = "test"
 	Withdrawn Kind = "withdrawn" // what was shown under the key is no longer so
 )

@@ -10,6 +10,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/flocktop/flocktop/internal/journal"
 	"github.com/flocktop/flocktop/internal/store"
 )
 
@@ -24,9 +25,10 @@ type entries struct {
 type ledger struct {
 	entries
 	file     store.Record[entries]
-	saved    []byte // what the file holds, to skip needless writes
-	resumed  bool   // it has been squared with a board
-	lockless bool   // no lock could be made
+	saved    []byte          // what the file holds, to skip needless writes
+	resumed  bool            // it has been squared with a board
+	lockless bool            // no lock could be made
+	journal  *journal.Keeper // nil until the first board
 }
 
 func (f folder) ledger() store.Record[entries] { return store.Record[entries](f.path("ledger.json")) }

@@ -39,5 +39,8 @@ func (n ntfy) send(ctx context.Context, a Alert, _ string) (string, error) {
 	if a.Kind == Finished || a.Kind == Leftover || a.Kind == Test {
 		message.Priority, message.Tags = 3, []string{"white_check_mark"}
 	}
+	if a.Kind == Unwell || a.Kind == NearLimit {
+		message.Priority, message.Tags = 3, []string{"warning"}
+	}
 	return "", post(ctx, root.String(), n.token.Reveal(), message)
 }

@@ -8,19 +8,23 @@ import (
 
 // rules are the user's wishes about what is worth an alert.
 type rules struct {
-	reminders []time.Duration // each counts from the first alert
-	longTurn  time.Duration   // 0 for never
-	leftovers bool
+	reminders    []time.Duration // each counts from the first alert
+	longTurn     time.Duration   // 0 for never
+	leftovers    bool
+	ailments     []board.Ailment
+	limitPercent int // 0 for never
 }
 
 // memory is what the rules carry from one moment to the next, by session key.
 type memory struct {
-	Waits       map[string]*wait `json:"waits"`
-	Turns       map[string]*turn `json:"turns"`
-	AnnouncedAt time.Time        `json:"announced_at"` // the last first alert
-	Summarised  bool             `json:"summarised"`   // a summary is on show
-	Held        bool             `json:"held"`         // something waited while it was quiet
-	Strays      strays           `json:"strays"`
+	Waits       map[string]*wait     `json:"waits"`
+	Turns       map[string]*turn     `json:"turns"`
+	AnnouncedAt time.Time            `json:"announced_at"` // the last first alert
+	Summarised  bool                 `json:"summarised"`   // a summary is on show
+	Held        bool                 `json:"held"`         // something waited while it was quiet
+	Strays      strays               `json:"strays"`
+	Worries     map[string]worry     `json:"worries"`
+	Windows     map[string]time.Time `json:"windows"` // when each limit that was told of resets
 }
 
 // moment is all that the rules know of the world.
@@ -61,6 +65,8 @@ func (r rules) apply(m *memory, at moment) (alerts []Alert, next time.Time) {
 	st.announceWaits()
 	st.followTurns()
 	st.followLeftovers()
+	st.followHealth()
+	st.followLimits()
 	return st.alerts, st.next
 }
 

@@ -49,6 +49,8 @@ type Sender struct {
 	ledger   *ledger // nil on standby
 	outcomes chan outcome
 	sending  map[*Channel]bool
+	// standingSince is when it first stood by for another holder.
+	standingSince time.Time
 
 	latest  atomic.Pointer[board.Board]
 	changed chan struct{}
@@ -68,7 +70,7 @@ func New(o Options) *Sender {
 	s := &Sender{Options: o, folder: folderIn(o.StateDir), changed: make(chan struct{}, 1), sending: map[*Channel]bool{}}
 	s.lock = lock{folder: s.folder, freed: make(chan struct{})}
 	s.rules.longTurn = time.Duration(o.Settings.LongTurnSeconds) * time.Second
-	s.rules.leftovers = o.Settings.Leftovers
+	s.rules.leftovers, s.rules.ailments, s.rules.limitPercent = o.Settings.Leftovers, o.Settings.Health, o.Settings.LimitPercent
 	for _, seconds := range o.Settings.ReminderSeconds {
 		s.rules.reminders = append(s.rules.reminders, time.Duration(seconds)*time.Second)
 	}
@@ -80,7 +82,7 @@ func New(o Options) *Sender {
 // Offer gives it the newest board. It never blocks, and wakes nothing for a change that no rule looks at.
 func (s *Sender) Offer(b *board.Board) {
 	if old := s.latest.Swap(b); old != nil && slices.Equal(old.Problems, b.Problems) && slices.EqualFunc(old.Sessions, b.Sessions, alike) &&
-		alikeLeftovers(old.Leftovers, b.Leftovers) {
+		alikeLeftovers(old.Leftovers, b.Leftovers) && slices.Equal(old.Limits, b.Limits) {
 		return
 	}
 	select {
@@ -90,7 +92,7 @@ func (s *Sender) Offer(b *board.Board) {
 }
 
 func alike(a, b board.Session) bool {
-	return a.ID == b.ID && a.State == b.State && a.Reason == b.Reason && a.Since.Equal(b.Since) &&
+	return a.ID == b.ID && a.State == b.State && a.Reason == b.Reason && a.Since.Equal(b.Since) && slices.EqualFunc(a.Health, b.Health, alikeConcerns) &&
 		(a.Prompt == nil) == (b.Prompt == nil) && (a.Prompt == nil || a.Prompt.ID == b.Prompt.ID)
 }
 
@@ -125,10 +127,11 @@ func (s *Sender) Run(ctx context.Context) {
 		var next time.Time
 		switch b := s.latest.Load(); {
 		case s.Claim():
-			next = s.lead(ctx, attempts, b)
+			next = sooner(s.keepJournal(b), s.lead(ctx, attempts, b))
 		case s.StandIn:
 			return
 		default:
+			s.standingSince = sooner(s.standingSince, s.Now())
 			s.lock.await(ctx)
 			next = s.standBy(b)
 		}
@@ -230,6 +233,9 @@ func (s *Sender) leave(abandon context.CancelFunc) {
 	abandon()
 	if s.mayWrite() {
 		s.ledger.save(s.Now().UTC())
+		if s.ledger.journal != nil {
+			s.ledger.journal.Leave(s.Now())
+		}
 	}
 	s.lock.release()
 	for _, c := range s.channels {

@@ -108,8 +108,8 @@ func (t *tmux) ownClient(ctx context.Context, clients []tmuxClient) string {
 var ErrOutsideTmux = errors.New("not inside tmux")
 
 // OpenWindow runs a command in a new window of the tmux that we run in, with
-// more NAME=value pairs in its environment. It returns the pid of the window's process.
-func OpenWindow(ctx context.Context, getenv func(string) string, command *exec.Cmd, env []string) (pid int, err error) {
+// more NAME=value pairs in its environment, and without some names. It returns the pid of the window's process.
+func OpenWindow(ctx context.Context, getenv func(string) string, command *exec.Cmd, env []string, unset ...string) (pid int, err error) {
 	t, socket := &tmux{getenv: getenv}, socketIn(getenv("TMUX"))
 	if socket == "" {
 		return 0, ErrOutsideTmux
@@ -132,6 +132,9 @@ func OpenWindow(ctx context.Context, getenv func(string) string, command *exec.C
 	args = append(args, "--", "env")
 	if proc.Program(command.Path) == "tmux" {
 		args = append(args, "-u", "TMUX")
+	}
+	for _, name := range unset {
+		args = append(args, "-u", name)
 	}
 	args = append(append(args, command.Path), command.Args[1:]...)
 	for i, arg := range args {

@@ -19,9 +19,10 @@ type Setup struct {
 
 // Command is one of an agent's own command lines.
 type Command struct {
-	Args []string `json:"args"`
-	Cwd  *string  `json:"cwd"`
-	Env  []string `json:"env"`
+	Args  []string `json:"args"`
+	Cwd   *string  `json:"cwd"`
+	Env   []string `json:"env"`
+	Unset []string `json:"unset"`
 }
 
 func fromSetup(s *board.Setup) Setup {
@@ -46,5 +47,5 @@ func fromCommand(c *board.Command) *Command {
 	if c == nil {
 		return nil
 	}
-	return &Command{c.Args, known(c.Dir), append([]string{}, c.Env...)}
+	return &Command{c.Args, known(c.Dir), append([]string{}, c.Env...), append([]string{}, c.Unset...)}
 }

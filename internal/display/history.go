@@ -1,0 +1,131 @@
+package display
+
+import (
+	"cmp"
+	"io"
+	"strconv"
+
+	"github.com/flocktop/flocktop/internal/board"
+	"github.com/flocktop/flocktop/internal/text"
+)
+
+// WaitStats prints a row for each project, and how much of the period the figures cover.
+func WaitStats(w io.Writer, s *board.WaitStats, o Options) error {
+	const barCells, projectCells = 20, 28
+	clock := Clock{Now: o.Now}
+	figures := func(name Line, waits *board.Waits, role Role) []Line {
+		return []Line{
+			name, Text(role, strconv.Itoa(waits.Count)), Text(role, Duration(waits.Mean())), Text(role, Duration(waits.Longest)), Text(role, Duration(waits.Total)),
+		}
+	}
+	open := func(waits *board.Waits) Line {
+		if waits.Open == 0 {
+			return nil
+		}
+		return Text(Attention, "◆ "+strconv.Itoa(waits.Open)+" now")
+	}
+	table := []Line{Text(Plain, "No waits were recorded.")}
+	if len(s.Projects) > 0 {
+		rows := [][]Line{{Text(Faint, "PROJECT"), Text(Faint, "WAITS"), Text(Faint, "MEAN"), Text(Faint, "LONGEST"), Text(Faint, "TOTAL")}}
+		for i := range s.Projects {
+			p := &s.Projects[i]
+			bar := Line(nil).Repeat(Place, "━", max(int(barCells*p.Total.Seconds()/s.Projects[0].Total.Seconds()+0.5), 1))
+			rows = append(rows, append(figures(o.fit(Text(Place, cellText(cmp.Or(p.Project, "-"))), projectCells), p, Plain), bar.Then("  ", open(p))))
+		}
+		table = aligned(append(rows, figures(Text(Strong, "total"), &s.Total, Strong)), 1, 2, 3, 4)
+	}
+	period := "From " + clock.Moment(s.Since) + " to " + clock.Moment(s.Until) + ", " + observed(s) + "."
+	return o.print(w, Stack(table, Wrap(Muted, period, o.Width)))
+}
+
+// observed never rounds to all or nothing.
+func observed(s *board.WaitStats) string {
+	share := Percent(min(s.ObservedPercent(), 99))
+	switch percent := s.ObservedPercent(); {
+	case percent == 0:
+		return "flocktop observed nothing"
+	case percent < 1:
+		share = "under 1%"
+	case percent >= 100:
+		share = "all"
+	}
+	return "flocktop observed " + Duration(s.Observed) + ": " + share + " of that time"
+}
+
+// fit cuts a cell, unless the output is a pipe.
+func (o Options) fit(cell Line, cells int) Line {
+	if o.Width == 0 {
+		return cell
+	}
+	return cell.Cut(cells)
+}
+
+// Digest prints what became of each session, the most urgent first.
+func Digest(w io.Writer, d *board.Digest, o Options) error {
+	clock := &Clock{Now: o.Now}
+	sections := []struct {
+		status Status
+		events []board.Event
+		text   Role
+	}{
+		{StateStatus(board.Waiting), d.Waiting, Caution}, {Status{"✗", "failed", Danger}, d.Failed, Danger},
+		{Status{"✓", "finished", Fresh}, d.Finished, Plain}, {Status{"○", "stopped", Muted}, d.Stopped, Muted},
+		{StateStatus(board.Working), d.Working, Muted},
+	}
+	var events []board.Event
+	for _, section := range sections {
+		events = append(events, section.events...)
+	}
+	heads, indent := o.eventHeads(events, clock)
+	blocks := [][]Line{{Text(Strong, "Since "+clock.Moment(d.Since))}}
+	for _, section := range sections {
+		if len(section.events) == 0 {
+			continue
+		}
+		lines := []Line{Text(section.status.Role, section.status.Glyph+" "+strconv.Itoa(len(section.events))+" "+section.status.Word)}
+		for i := range section.events {
+			lines, heads = append(lines, Line(nil).Space(2).Join(heads[0])), heads[1:]
+			if said := eventText(&section.events[i], section.text); len(said) > 0 {
+				lines = append(lines, Line(nil).Space(2+indent).Join(said))
+			}
+		}
+		blocks = append(blocks, lines)
+	}
+	if len(events) == 0 {
+		blocks = append(blocks, []Line{Text(Plain, "Nothing finished or failed, and nothing waits.")})
+	}
+	if waits := d.Waits.Total; waits.Count > 0 {
+		summary := text.Count(waits.Count, "wait") + ", " + Duration(waits.Total) + " in all; " + observed(&d.Waits) + "."
+		blocks = append(blocks, Wrap(Muted, summary, o.Width))
+	}
+	return o.print(w, Stack(blocks...))
+}
+
+func eventText(e *board.Event, role Role) Line {
+	var why Line
+	if s := &e.Session; s.State == board.Waiting && s.Reason != board.Error || s.Reason == board.Crashed && s.LastTurn.Outcome == "" {
+		why = Text(role, string(s.Reason))
+	}
+	return why.Then(" · ", Text(role, cellText(e.Text)))
+}
+
+// eventHeads writes a line for each session: its id, when, whose and what. indent is where the second column begins.
+func (o Options) eventHeads(events []board.Event, clock *Clock) (heads []Line, indent int) {
+	const projectCells = 24
+	var listed board.Board
+	for i := range events {
+		listed.Sessions = append(listed.Sessions, events[i].Session)
+	}
+	rows := make([][]Line, len(events))
+	for i := range events {
+		s, at := &listed.Sessions[i], ""
+		if !events[i].At.IsZero() {
+			at = clock.Moment(events[i].At)
+		}
+		rows[i] = []Line{
+			Text(Faint, shortID(&listed, s)), o.fit(Text(Place, cellText(s.Project)), projectCells), Text(Muted, s.Agent), Text(Muted, at), Text(Strong, Title(s)),
+		}
+		indent = max(indent, rows[i][0].Width()+2)
+	}
+	return aligned(rows, 3), indent
+}
