@@ -31,12 +31,12 @@ type Keeper struct {
 	unwritten []stretch
 }
 
-// Keep takes the journal over. standingSince is when this process began to watch
-// beside the last keeper, or zero: if it was there, the handover leaves no gap.
-func (f Folder) Keep(standingSince time.Time) *Keeper {
-	k := &Keeper{folder: f}
+// Keep takes the journal over. relieving means that this process was
+// there while the last keeper still worked, so that the handover leaves no gap.
+func (f Folder) Keep(relieving bool) *Keeper {
+	k := &Keeper{folder: f, unbroken: relieving}
 	k.current, _ = f.current().Read() // a damaged one costs its stretches
-	k.unbroken, k.current.Left = !standingSince.IsZero() && !standingSince.After(k.current.Until), false
+	k.current.Left = false
 	return k
 }
 

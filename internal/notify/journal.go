@@ -13,7 +13,7 @@ func (s *Sender) keepJournal(b *board.Board) time.Time {
 		return time.Time{}
 	}
 	if s.ledger.journal == nil {
-		s.ledger.journal = journal.In(s.StateDir).Keep(s.standingSince)
+		s.ledger.journal = journal.In(s.StateDir).Keep(s.lock.relieves)
 	}
 	return s.ledger.journal.Note(s.Now(), b)
 }

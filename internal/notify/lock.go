@@ -66,6 +66,8 @@ type lock struct {
 	// awaited is the file of another holder, whose end a goroutine is waiting for.
 	awaited os.FileInfo
 	freed   chan struct{}
+	// relieves means that another holder was seen at work, so the board has been watched without a break.
+	relieves bool
 }
 
 // held reports whether the lock is ours, and has not been replaced while we slept.
@@ -82,7 +84,8 @@ func (l *lock) held() bool {
 
 // take gets the lock, if it is free or its holder yields.
 func (l *lock) take(as Holder) (bool, error) {
-	if holder, held := l.folder.whoHolds(); held && !holder.yieldsTo(as) {
+	holder, held := l.folder.whoHolds()
+	if l.relieves = l.relieves || held && !holder.Suspended; held && !holder.yieldsTo(as) {
 		return false, nil
 	}
 	if err := os.MkdirAll(string(l.folder), 0o700); err != nil {

@@ -49,8 +49,6 @@ type Sender struct {
 	ledger   *ledger // nil on standby
 	outcomes chan outcome
 	sending  map[*Channel]bool
-	// standingSince is when it first stood by for another holder.
-	standingSince time.Time
 
 	latest  atomic.Pointer[board.Board]
 	changed chan struct{}
@@ -131,7 +129,6 @@ func (s *Sender) Run(ctx context.Context) {
 		case s.StandIn:
 			return
 		default:
-			s.standingSince = sooner(s.standingSince, s.Now())
 			s.lock.await(ctx)
 			next = s.standBy(b)
 		}
