@@ -16,6 +16,7 @@ import (
 	"github.com/flocktop/flocktop/internal/control"
 	"github.com/flocktop/flocktop/internal/display"
 	"github.com/flocktop/flocktop/internal/monitor"
+	"github.com/flocktop/flocktop/internal/notify"
 	"github.com/flocktop/flocktop/internal/proc"
 	"github.com/flocktop/flocktop/internal/store"
 	"github.com/flocktop/flocktop/internal/terminal"
@@ -116,6 +117,7 @@ func (env *Env) control(s setup) *control.Local {
 	return &control.Local{
 		Open:      func() (*monitor.Monitor, error) { return env.monitor(s) },
 		Terminals: env.Terminals, Marks: store.MarksIn(s.dirs.State), StateDir: s.dirs.State,
+		Observed:    func() bool { return notify.Running(s.dirs.State) },
 		OwnTerminal: env.Attended && env.Interactive, Settings: s.config, Getenv: env.Getenv, Now: env.Now,
 	}
 }

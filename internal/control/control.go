@@ -24,6 +24,8 @@ type Local struct {
 	StateDir  string
 	Settings  config.Config
 	Getenv    func(string) string
+	// Observed reports whether a board or watcher is keeping the journal now.
+	Observed func() bool
 	// OwnTerminal means that the caller has a terminal in which it will run Arrival.Attach.
 	OwnTerminal bool
 	Now         func() time.Time

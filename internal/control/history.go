@@ -7,14 +7,13 @@ import (
 	"github.com/flocktop/flocktop/internal/board"
 	"github.com/flocktop/flocktop/internal/journal"
 	"github.com/flocktop/flocktop/internal/monitor"
-	"github.com/flocktop/flocktop/internal/notify"
 )
 
 // Stats sums up how long agents waited in a period.
 func (l *Local) Stats(ctx context.Context, since, until time.Time) (board.WaitStats, error) {
 	var keptAt time.Time
 	now := l.Now()
-	if notify.Running(l.StateDir) {
+	if l.Observed != nil && l.Observed() {
 		keptAt = now
 	}
 	if until.IsZero() || until.After(now) {
