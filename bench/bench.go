@@ -32,6 +32,7 @@ func allMeasures() []measure {
 		{"list", "ps", (*bench).warmList},
 		{"cold", "ps", (*bench).coldList},
 		{"board", "htop", (*bench).liveBoard},
+		{"match", "", (*bench).matching},
 		{"hook", "", (*bench).hookCost},
 		{"statusline", "", (*bench).statusLineCost},
 		{"file", "", (*bench).fileLatency},

@@ -19,7 +19,7 @@ type Agent interface {
 	Name() string
 	// Markers names the environment variables that it reads from processes.
 	Markers() []string
-	// Role is asked about every process, so it looks at the name before anything else.
+	// Role is asked about every process, unless the agent is Clued, so it looks at the name first.
 	Role(p *proc.Process) Role
 	// Observe returns the live sessions.
 	Observe(pass *Pass) []Observation

@@ -63,6 +63,7 @@ type Monitor struct {
 	procs     *proc.Table
 	files     *files.Tracker
 	terminals *terminal.Directory
+	sieve     *agent.Sieve
 	members   [][]agent.Member // by agent
 	roles     map[*proc.Process]agent.Role
 	branches  map[string]string // by folder, until the next poll
@@ -92,7 +93,7 @@ func New(options Options) *Monitor {
 	for _, host := range m.Terminals {
 		markers = append(markers, host.Markers()...)
 	}
-	m.procs = proc.NewTable(m.System, markers)
+	m.procs, m.sieve = proc.NewTable(m.System, markers), agent.NewSieve(m.Agents)
 	m.terminals = terminal.NewDirectory(m.Terminals, m.wake)
 	m.query.Store(new(Query))
 	for name, into := range m.cached() {

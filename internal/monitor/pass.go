@@ -45,20 +45,12 @@ func (p *pass) scan() error {
 	if err := p.procs.Scan(p.now, p.depth == thorough); err != nil {
 		return err
 	}
-	p.members, p.roles = make([][]agent.Member, len(p.Agents)), map[*proc.Process]agent.Role{}
+	p.members, p.roles = p.sieve.Members(p.procs.All()), map[*proc.Process]agent.Role{}
 	var sessions []*proc.Process
-	for _, process := range p.procs.All() {
-		for i, a := range p.Agents {
-			role := a.Role(process)
-			if role == agent.Stranger || process.Defunct || !process.Mine() {
-				continue
-			}
-			process.Follow()
-			p.members[i], p.roles[process] = append(p.members[i], agent.Member{Process: process, Role: role}), role
-			if role == agent.Session {
-				sessions = append(sessions, process)
-			}
-			break
+	for _, member := range slices.Concat(p.members...) {
+		member.Follow()
+		if p.roles[member.Process] = member.Role; member.Role == agent.Session {
+			sessions = append(sessions, member.Process)
 		}
 	}
 	p.readHooks()

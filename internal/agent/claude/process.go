@@ -8,6 +8,9 @@ import (
 	"github.com/flocktop/flocktop/internal/proc"
 )
 
+// Clues implements agent.Clued. The digits are for an executable that is named after its version.
+func (*Claude) Clues() []string { return strings.Fields("claude 0 1 2 3 4 5 6 7 8 9") }
+
 // Role implements agent.Agent. A process that this misses is still found by its session file.
 func (*Claude) Role(p *proc.Process) agent.Role {
 	// The native installer names the executable after its version.

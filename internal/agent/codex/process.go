@@ -10,6 +10,9 @@ import (
 	"github.com/flocktop/flocktop/internal/proc"
 )
 
+// Clues implements agent.Clued.
+func (*Codex) Clues() []string { return []string{"codex"} }
+
 // Role implements agent.Agent.
 func (*Codex) Role(p *proc.Process) agent.Role {
 	launcher := agent.IsInterpreter(p.Name)

@@ -49,6 +49,9 @@ func (c *Client) Card() agent.Card { return c.card }
 // Markers implements agent.Agent.
 func (*Client) Markers() []string { return nil }
 
+// Clues implements agent.Clued.
+func (c *Client) Clues() []string { return c.identity.Clues() }
+
 // Role implements agent.Agent.
 func (c *Client) Role(p *proc.Process) agent.Role {
 	if p.TTY == "" || c.identity.Role(p) != agent.Session {

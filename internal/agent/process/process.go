@@ -45,6 +45,9 @@ func (a *Agent) Markers() []string {
 	return nil
 }
 
+// Clues implements agent.Clued.
+func (a *Agent) Clues() []string { return a.Identity.Clues() }
+
 // Role implements agent.Agent.
 func (a *Agent) Role(p *proc.Process) agent.Role { return a.Identity.OwnRole(p) }
 

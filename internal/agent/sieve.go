@@ -1,0 +1,128 @@
+package agent
+
+import (
+	"math/bits"
+	"slices"
+	"strings"
+
+	"github.com/flocktop/flocktop/internal/proc"
+)
+
+// Clued is an Agent that need not be asked about every process.
+type Clued interface {
+	// Clues are words, one of which begins the name of each of its processes. For an
+	// interpreter, it begins a part of the path of the executable or of the script instead.
+	Clues() []string
+}
+
+// Clues implements Clued, for an agent that goes by this identity alone.
+func (id *Identity) Clues() []string {
+	clues := slices.Concat(id.Names, id.Common, id.Titles)
+	for _, path := range id.Paths {
+		clue := "" // which fits every process
+		// Only after a slash is it certain that a part begins.
+		for _, part := range strings.Split(path, "/")[1:] {
+			if part != "" && part[0] != '*' && (clue == "" || part != "bin" && part != "dist") {
+				clue = part
+			}
+		}
+		clues = append(clues, clue)
+	}
+	return clues
+}
+
+// Sieve finds the agents' processes among thousands. It asks only the agents
+// that have a clue with the same first two letters.
+type Sieve struct {
+	agents  []Agent
+	byStart [letters][letters]agentSet
+	always  agentSet
+}
+
+// letters is how many values the low bits of a letter have, which are the same in either case.
+const letters = 32
+
+// agentSet has a bit for each agent. The last stands for all the rest.
+type agentSet uint64
+
+const lastInSet = 63
+
+// NewSieve returns a sieve in which the first agent that knows a process gets it.
+func NewSieve(agents []Agent) *Sieve {
+	s := &Sieve{agents: agents}
+	for i, a := range agents {
+		member := agentSet(1) << min(i, lastInSet)
+		clued, ok := a.(Clued)
+		if !ok {
+			s.always |= member
+			continue
+		}
+		for _, clue := range clued.Clues() {
+			clue, _, _ = strings.Cut(strings.TrimLeft(clue, "."), "*")
+			switch clue = strings.TrimSuffix(clue, "$"); len(clue) {
+			case 0:
+				s.always |= member
+			case 1:
+				for second := range letters {
+					s.byStart[clue[0]%letters][second] |= member
+				}
+			default:
+				s.byStart[clue[0]%letters][clue[1]%letters] |= member
+			}
+		}
+	}
+	return s
+}
+
+// Members returns each agent's live processes that this user owns.
+func (s *Sieve) Members(processes []*proc.Process) [][]Member {
+	members := make([][]Member, len(s.agents))
+	for _, p := range processes {
+		if i, role := s.recognise(p); role != Stranger && !p.Defunct && p.Mine() {
+			members[i] = append(members[i], Member{Process: p, Role: role})
+		}
+	}
+	return members
+}
+
+func (s *Sieve) recognise(p *proc.Process) (index int, role Role) {
+	suspects := s.always | s.beginning(p.Name)
+	if IsRuntime(p.Name) {
+		entry, _ := Entry(p.Args())
+		suspects |= s.along(first(p.Args())) | s.along(entry) | s.along(p.Exe())
+	}
+	for ; suspects != 0; suspects &= suspects - 1 {
+		for i := bits.TrailingZeros64(uint64(suspects)); i < len(s.agents); i++ {
+			if role := s.agents[i].Role(p); role != Stranger {
+				return i, role
+			}
+			if i < lastInSet {
+				break
+			}
+		}
+	}
+	return 0, Stranger
+}
+
+func (s *Sieve) beginning(word string) agentSet {
+	for word != "" && word[0] == '.' {
+		word = word[1:]
+	}
+	switch len(word) {
+	case 0:
+		return 0
+	case 1:
+		return s.byStart[word[0]%letters][0]
+	}
+	return s.byStart[word[0]%letters][word[1]%letters]
+}
+
+func (s *Sieve) along(path string) agentSet {
+	suspects := s.beginning(path)
+	for i := range len(path) {
+		if path[i] == '/' || path[i] == '\\' {
+			suspects |= s.beginning(path[i+1:])
+		}
+	}
+	return suspects
+}
