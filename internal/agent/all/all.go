@@ -5,6 +5,9 @@ import (
 	"github.com/flocktop/flocktop/internal/agent"
 	"github.com/flocktop/flocktop/internal/agent/claude"
 	"github.com/flocktop/flocktop/internal/agent/codex"
+	"github.com/flocktop/flocktop/internal/agent/cursor"
+	"github.com/flocktop/flocktop/internal/agent/hermes"
+	"github.com/flocktop/flocktop/internal/agent/kimi"
 	"github.com/flocktop/flocktop/internal/agent/localmodel"
 	"github.com/flocktop/flocktop/internal/agent/process"
 )
@@ -14,6 +17,9 @@ func Agents() []agent.Agent {
 	agents := []agent.Agent{
 		claude.New(),
 		codex.New(),
+		cursor.New(),
+		kimi.New(),
+		hermes.New(),
 	}
 	for _, a := range process.Table() {
 		agents = append(agents, a)
