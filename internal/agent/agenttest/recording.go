@@ -96,6 +96,7 @@ func Load(t testing.TB, folder string) *Recording {
 	r.Title, r.Screen, _ = strings.Cut(string(screen), "\n")
 	r.Title = strings.TrimSpace(strings.TrimPrefix(r.Title, "title:"))
 
+	r.Start(1, 0, "/", "/sbin/init").StartedAt = r.Now.Add(-time.Hour) // which adopts the leftovers
 	for _, p := range readJSON[[]recordedProcess](t, filepath.Join(folder, "procs.json")) {
 		r.add(&p)
 	}

@@ -6,6 +6,7 @@ import (
 	"github.com/flocktop/flocktop/internal/agent/claude"
 	"github.com/flocktop/flocktop/internal/agent/codex"
 	"github.com/flocktop/flocktop/internal/agent/cursor"
+	"github.com/flocktop/flocktop/internal/agent/grok"
 	"github.com/flocktop/flocktop/internal/agent/hermes"
 	"github.com/flocktop/flocktop/internal/agent/kimi"
 	"github.com/flocktop/flocktop/internal/agent/localmodel"
@@ -17,6 +18,7 @@ func Agents() []agent.Agent {
 	agents := []agent.Agent{
 		claude.New(),
 		codex.New(),
+		grok.New(),
 		cursor.New(),
 		kimi.New(),
 		hermes.New(),

@@ -1,0 +1,167 @@
+package grok
+
+import (
+	"bytes"
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/flocktop/flocktop/internal/agent"
+	"github.com/flocktop/flocktop/internal/board"
+	"github.com/flocktop/flocktop/internal/skim"
+	"github.com/flocktop/flocktop/internal/text"
+)
+
+// updates is the fold of updates.jsonl, the conversation.
+type updates struct {
+	agent.Conversation
+	Spawns []spawn
+	Used   int64     // of the context
+	TaskAt time.Time // when the newest background task that still runs began
+}
+
+type spawn struct {
+	ID, Name, Task string
+	At             time.Time
+	Outcome        board.Outcome
+}
+
+// Add implements agent.Fold.
+func (u *updates) Add(line []byte) error {
+	var (
+		update *skim.Cursor
+		at     time.Time
+	)
+	params := skim.New(line).Find("params")
+	for name := range params.Members() {
+		switch string(name) {
+		case "update":
+			update = skim.New(params.Raw())
+		case "_meta":
+			u.Used = cmp.Or(params.Find("totalTokens").Count(), u.Used)
+			if ms := params.Find("agentTimestampMs").Count(); ms > 0 {
+				at = time.UnixMilli(ms).UTC()
+			}
+		}
+	}
+	if params.Err() != nil || update == nil {
+		return skim.ErrSyntax
+	}
+	field := func(name string) string { return update.Find(name).Text() }
+	switch string(update.Find("sessionUpdate").Word()) {
+	case "user_message_chunk":
+		u.Touch(at)
+		u.Continue()
+		if said := update.Find("content", "text").Raw(); len(said) > 0 && !bytes.HasPrefix(said, []byte(`"<system-reminder>`)) {
+			u.Prompted(said)
+		}
+	case "agent_message_chunk":
+		u.Touch(at)
+		u.Continue()
+		u.Replied(update.Find("content", "text").Raw())
+	case "tool_call":
+		u.Touch(at)
+		u.Continue()
+		u.Called(update.Find("toolCallId").Word(), []byte(field("title")), update.Find("rawInput").Raw())
+	case "tool_call_update":
+		if status := field("status"); status == "completed" || status == "failed" {
+			u.Touch(at)
+			if u.Returned(update.Find("toolCallId").Word()); status == "failed" {
+				u.ToolFailed() // or was refused, but that ends the turn
+			} else {
+				u.ToolWorked()
+			}
+		}
+	case "retry_state":
+		if field("type") == "retrying" {
+			u.Retry()
+		}
+	case "turn_completed":
+		u.Touch(at)
+		if update.Find("usage", "modelCalls").Count() == 1 { // any other count is one response behind
+			u.Used = update.Find("usage", "totalTokens").Count()
+		}
+		if how := phaseAfter(field("stop_reason")); how == agent.Failed {
+			u.Fail(field("agent_result"))
+		} else {
+			u.End(how)
+		}
+	case "plan":
+		u.Todo = agent.Progress(update.Find("entries"))
+	case "background_tasks":
+		u.addTasks(update.Find("tasks"))
+	case "subagent_spawned":
+		if id := field("child_session_id"); agent.LooksLikeID(id) {
+			u.Spawns = append(slices.DeleteFunc(u.Spawns, func(s spawn) bool { return s.ID == id }),
+				spawn{ID: id, Name: text.Line(field("subagent_type"), agent.MaxLine), Task: text.Line(field("description"), agent.MaxLine), At: at})
+		}
+	case "subagent_finished":
+		if i := slices.IndexFunc(u.Spawns, func(s spawn) bool { return s.ID == field("child_session_id") }); i >= 0 {
+			u.Spawns[i].Outcome = outcomeOf(field("status"))
+		}
+	}
+	return nil
+}
+
+func (u *updates) addTasks(tasks *skim.Cursor) {
+	u.TaskAt = time.Time{}
+	for range tasks.Elements() {
+		if began := tasks.Find("started_at").Time(); tasks.Find("status").Text() == "running" && began.After(u.TaskAt) {
+			u.TaskAt = began
+		}
+	}
+}
+
+func outcomeOf(status string) board.Outcome {
+	switch status {
+	case "completed":
+		return board.Completed
+	case "cancelled":
+		return board.Stopped
+	}
+	return board.Failed
+}
+
+// Settle implements agent.Fold.
+func (u *updates) Settle() { u.Conversation.Settle(describe) }
+
+// Empty implements agent.Fold.
+func (u *updates) Empty() bool { return u.Phase == agent.Unstarted }
+
+// The names under which calls are shown.
+const (
+	shellLabel = "Shell"
+	editLabel  = "Edit"
+)
+
+// describe puts a tool call as "Tool: its subject", with what a dialog would show beside it.
+func describe(tool string, input []byte) agent.Description {
+	c := skim.New(input)
+	field := func(name string) string { return c.Find(name).Text() }
+	switch tool {
+	case "ask_user_question":
+		return agent.Questions(c)
+	case "exit_plan_mode":
+		return agent.Description{Text: "Plan", Asks: board.Plan}
+	case "run_terminal_command", "monitor":
+		return agent.Description{Text: shellLabel + ": " + field("command"), Detail: field("description")}
+	case "search_replace", "write":
+		return agent.Description{
+			Text:   editLabel + ": " + field("file_path"),
+			Detail: marked("- ", field("old_string")) + marked("+ ", field("new_string")+field("content")),
+		}
+	case "spawn_subagent":
+		return agent.Description{Text: "Subagent: " + field("description"), Detail: field("prompt")}
+	}
+	subject := cmp.Or(field("tool_name"), field("target_file"), field("target_directory"), field("pattern"), field("url"), field("query"))
+	return agent.Description{Text: strings.TrimSuffix(tool+": "+subject, ": "), Detail: string(input)}
+}
+
+func marked(mark, lines string) string {
+	var out strings.Builder
+	for line := range strings.Lines(lines) {
+		out.WriteString(mark + strings.TrimSuffix(line, "\n") + "\n")
+	}
+	return out.String()
+}
