@@ -10,6 +10,7 @@ import (
 	"github.com/flocktop/flocktop/internal/agent/hermes"
 	"github.com/flocktop/flocktop/internal/agent/kimi"
 	"github.com/flocktop/flocktop/internal/agent/localmodel"
+	"github.com/flocktop/flocktop/internal/agent/opencode"
 	"github.com/flocktop/flocktop/internal/agent/process"
 )
 
@@ -22,6 +23,7 @@ func Agents() []agent.Agent {
 		cursor.New(),
 		kimi.New(),
 		hermes.New(),
+		opencode.New(),
 	}
 	for _, a := range process.Table() {
 		agents = append(agents, a)
