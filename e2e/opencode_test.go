@@ -92,8 +92,11 @@ func TestOpenCodeSessionsComeAndGo(t *testing.T) {
 		b.Expect(rig.Is("working/tool"), b.InItsPane(), rig.Runs(sleeper))
 
 		old := a.ID()
-		a.Submit("/new")
+		w.Refused("its own list", "send", a.ID(), "/new")
+		a.Press("C-x", "n")
 		a.UntilShows("Ask anything")
+		a.SessionID = ""
+		a.Expect(rig.Is("idle"), a.InItsPane())
 		a.Begin(func() { a.Chat("Something else", "Two.") })
 		a.Expect(rig.Is("idle/done"), a.InItsPane(), rig.Titled(model.TitleFor("Something else")))
 		w.ExpectEnded(old, rig.Is("ended/replaced"))
@@ -104,7 +107,7 @@ func TestOpenCodeSessionsComeAndGo(t *testing.T) {
 
 		again := w.StartOpenCode("b", rig.Launch{Home: home, Args: []string{"--session", b.SessionID}})
 		again.SessionID = b.SessionID
-		again.Expect(rig.Is("idle/interrupted"), again.InItsPane(), w.BilledTo("b"))
+		again.Expect(rig.Is("idle/interrupted"), again.InItsPane(), rig.Titled(model.TitleFor("Serve it")))
 		w.ExpectOnly(a.ID(), again.ID())
 	})
 }

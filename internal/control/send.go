@@ -80,6 +80,11 @@ func (a *action) sendByKeys(ctx context.Context, text string) error {
 	if strings.HasPrefix(text, "!") {
 		return refuse("the agent would run a text that begins with ! as a shell command")
 	}
+	if box := a.Handle.Box; box != nil && box.NoText != nil {
+		if err := box.NoText(text); err != nil {
+			return refuse("%v", err)
+		}
+	}
 	if err := a.checkAtRest(); err != nil {
 		return err
 	}

@@ -55,6 +55,7 @@ func TestRecordings(t *testing.T) {
 
 func TestAKilledRunLeavesItsSessionsAndCommands(t *testing.T) {
 	r := load(t, "killed")
+	r.Start(1, 0, "/", "init")
 	r.Verify(agenttest.Want{Standing: "ended/crashed", Link: board.Unlinked})
 	b := r.List()
 	var output int64

@@ -1,6 +1,7 @@
 package opencode
 
 import (
+	"errors"
 	"slices"
 	"strings"
 	"time"
@@ -99,12 +100,20 @@ func (p *panel) signal(since time.Time) agent.Signal {
 // box is the message box. Its Enter would also allow a call, and its Escape asks for a second one.
 func box() *agent.Box {
 	return &agent.Box{
-		Read: readBox, Submit: terminal.Enter, OnlyAtRest: true, Interrupt: terminal.Escape,
+		Read: readBox, NoText: noBareCommand, Submit: terminal.Enter, OnlyAtRest: true, Interrupt: terminal.Escape,
 		Inserting: func(screen string) bool {
 			_, footer, _ := strings.Cut(screen[max(strings.LastIndex(screen, boxFoot), 0):], "\n")
 			return strings.Contains(footer, "esc interrupt")
 		},
 	}
+}
+
+// noBareCommand refuses /new and the like. Only a list of loose matches runs them: pasted, they go to the model.
+func noBareCommand(message string) error {
+	if strings.HasPrefix(message, "/") && len(strings.Fields(message)) == 1 {
+		return errors.New("OpenCode takes such a command only from its own list; `flocktop jump` goes there")
+	}
+	return nil
 }
 
 // readBox returns the draft. The box's last line names the agent and the model.
