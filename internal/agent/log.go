@@ -100,9 +100,8 @@ func (log *Log[F]) catchUp(path string, start func() F, prepare func(F)) error {
 }
 
 func (log *Log[F]) add(line []byte) {
-	// A fold may stop early in a line, and so miss that its end is torn off.
 	err := skim.ErrSyntax
-	if line[0] == '{' && line[len(line)-1] == '}' {
+	if tail.Whole(line) {
 		err = log.Fold.Add(line)
 	}
 	if err == nil {

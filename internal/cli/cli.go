@@ -101,6 +101,7 @@ not a terminal.`,
 		},
 	}
 	root.SetHelpCommand(helpCommand())
+	root.AddCommand(spendingCommand(env))
 	root.SetVersionTemplate("flocktop {{.Version}}\n")
 	root.Flags().BoolVar(&list.json, "json", false, "print the board once, as JSON")
 	root.Flags().BoolVar(&popup, "popup", false, "quit after a jump, and on Esc: for a tmux popup")
@@ -108,7 +109,7 @@ not a terminal.`,
 		title    string
 		commands []*cobra.Command
 	}{
-		{"Look", []*cobra.Command{listCommand(env), showCommand(env), demoCommand(env)}},
+		{"Look", []*cobra.Command{listCommand(env), showCommand(env), usageCommand(env), demoCommand(env)}},
 		{"Act", slices.Concat(jumpCommands(env), answerCommands(env), markCommands(env))},
 		{"Look back", historyCommands(env)},
 		{"Clean up", leftoverCommands(env)},

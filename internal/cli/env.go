@@ -22,6 +22,7 @@ import (
 	"github.com/flocktop/flocktop/internal/terminal"
 	"github.com/flocktop/flocktop/internal/text"
 	"github.com/flocktop/flocktop/internal/tui"
+	"github.com/flocktop/flocktop/internal/usage"
 )
 
 // Env is everything outside the program. Tests supply their own, and so never
@@ -35,6 +36,8 @@ type Env struct {
 	// Interactive means that stdout is a terminal, which is Width cells wide.
 	Interactive bool
 	Width       int
+	// RemarksWidth is that of stderr, or 0 if it is not a terminal.
+	RemarksWidth int
 
 	Getenv    func(string) string
 	Now       func() time.Time
@@ -44,6 +47,7 @@ type Env struct {
 	Terminals []terminal.Host
 	Detach    func(args ...string) error // runs flocktop again, in the background
 	Become    func(*exec.Cmd) error      // has a command take this process's place
+	Program   func() (string, error)
 }
 
 // Native returns this process's real surroundings.
@@ -51,13 +55,14 @@ func Native() *Env {
 	env := &Env{
 		Context: context.Background(), Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr,
 		Getenv: os.Getenv, Now: time.Now, UserHome: os.UserHomeDir, Hostname: os.Hostname,
-		System: proc.Native, Terminals: terminal.All(os.Getenv), Detach: detachSelf, Become: become,
+		System: proc.Native, Terminals: terminal.All(os.Getenv), Detach: detachSelf, Become: become, Program: os.Executable,
 	}
 	env.Attended = term.IsTerminal(int(os.Stdin.Fd()))
 	if stdout := int(os.Stdout.Fd()); term.IsTerminal(stdout) {
 		env.Interactive = true
 		env.Width, _, _ = term.GetSize(stdout)
 	}
+	env.RemarksWidth, _, _ = term.GetSize(int(os.Stderr.Fd()))
 	return env
 }
 
@@ -71,6 +76,7 @@ type setup struct {
 	home   string
 	dirs   store.Dirs
 	config config.Config
+	prices string // differs when the user's prices do
 }
 
 func choices() config.Choices {
@@ -85,6 +91,7 @@ func (env *Env) setup() (setup, error) {
 	}
 	s := setup{home: home, dirs: store.Locate(home, env.Getenv)}
 	s.config, err = config.Load(config.Path(s.dirs.Config), home, choices())
+	s.prices = usage.Override(s.config.Overrides())
 	return s, err
 }
 
@@ -96,7 +103,7 @@ func (env *Env) monitor(s setup) (*monitor.Monitor, error) {
 	host, _ := env.Hostname()
 	return monitor.New(monitor.Options{
 		System: system, Agents: s.agents(), Terminals: env.Terminals,
-		Cache: store.NewCache(s.dirs.Cache, store.Build()), Marks: store.MarksIn(s.dirs.State), StateDir: s.dirs.State,
+		Cache: store.NewCache(s.dirs.Cache, store.Build()+s.prices), Marks: store.MarksIn(s.dirs.State), StateDir: s.dirs.State,
 		Host: text.Name(cmp.Or(host, "localhost")), UserHome: s.home, Getenv: env.Getenv, Homes: s.config.Homes(), Now: env.Now,
 		QuestionsWait: s.config.Notify.QuestionsWait,
 	}), nil
@@ -119,5 +126,6 @@ func (env *Env) control(s setup) *control.Local {
 		Terminals: env.Terminals, Marks: store.MarksIn(s.dirs.State), StateDir: s.dirs.State,
 		Observed:    func() bool { return notify.Running(s.dirs.State) },
 		OwnTerminal: env.Attended && env.Interactive, Settings: s.config, Getenv: env.Getenv, Now: env.Now,
+		Program: env.Program,
 	}
 }

@@ -18,6 +18,7 @@ type Config struct {
 	Kill   Kill             `json:"kill" toml:"kill"`
 	Hooks  Hooks            `json:"hooks" toml:"hooks"`
 	Agents map[string]Agent `json:"agents" toml:"agents"`
+	Prices []Price          `json:"prices" toml:"prices"`
 }
 
 // Board is the settings of the live board.
@@ -91,6 +92,9 @@ func (c *Config) check(userHome string, choices Choices) (key []string, err erro
 	}
 	if err := oneOf(c.Board.Theme, choices.Themes); err != nil {
 		return []string{"board", "theme"}, err
+	}
+	if err := c.checkPrices(); err != nil {
+		return []string{"prices"}, err
 	}
 	for _, s := range c.sections() {
 		if key, err := s.check(); err != nil {

@@ -29,6 +29,8 @@ type Local struct {
 	// OwnTerminal means that the caller has a terminal in which it will run Arrival.Attach.
 	OwnTerminal bool
 	Now         func() time.Time
+	// Program returns flocktop's own executable. Without it, Spending works in this process.
+	Program func() (string, error)
 }
 
 // RefusedError means that an action was not certain to be safe, so nothing was sent.

@@ -38,20 +38,28 @@ type pass struct {
 	agent.Report
 }
 
-// scan reads the processes, and starts to ask their terminals.
-func (p *pass) scan() error {
+// census reads the processes, gives each agent its own, and returns those of sessions.
+func (p *pass) census() (sessions []*proc.Process, err error) {
 	p.files.Forget()
 	p.branches = map[string]string{}
 	if err := p.procs.Scan(p.now, p.depth == thorough); err != nil {
-		return err
+		return nil, err
 	}
 	p.members, p.roles = p.sieve.Members(p.procs.All()), map[*proc.Process]agent.Role{}
-	var sessions []*proc.Process
 	for _, member := range slices.Concat(p.members...) {
 		member.Follow()
 		if p.roles[member.Process] = member.Role; member.Role == agent.Session {
 			sessions = append(sessions, member.Process)
 		}
+	}
+	return sessions, nil
+}
+
+// scan reads the processes, and starts to ask their terminals.
+func (p *pass) scan() error {
+	sessions, err := p.census()
+	if err != nil {
+		return err
 	}
 	p.readHooks()
 	sessions = append(sessions, p.hookedSenders()...)

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"hash/crc32"
 	"io"
+	"math"
 	"os"
 	"sync"
 
@@ -36,6 +37,12 @@ type Position struct {
 // on. A last line that lacks its newline is left for later. The line is only
 // valid during the call.
 func (p *Position) Read(path string, add func(line []byte)) error {
+	return p.ReadSome(path, math.MaxInt64, add)
+}
+
+// ReadSome is Read, but stops at a line's end once it has read about limit bytes.
+// If it stops before the end of the file, Stamp has only the file's ID.
+func (p *Position) ReadSome(path string, limit int64, add func(line []byte)) error {
 	file, stamp, err := files.Open(path)
 	if err != nil {
 		return err
@@ -54,12 +61,17 @@ func (p *Position) Read(path string, add func(line []byte)) error {
 			return ErrReplaced
 		}
 	}
-	read, err := Lines(io.NewSectionReader(file, p.Offset, stamp.Size-p.Offset), add)
+	left := stamp.Size - p.Offset
+	read, err := Lines(io.NewSectionReader(file, p.Offset, min(left, limit)), add)
+	for read == 0 && err == nil && limit < left { // one line is longer than the limit
+		limit *= 4
+		read, err = Lines(io.NewSectionReader(file, p.Offset, min(left, limit)), add)
+	}
 	p.Offset += read
 	p.Stamp = files.Stamp{ID: stamp.ID}
 	var markErr error
 	p.Mark, markErr = markAt(file, p.Offset)
-	if err = errors.Join(err, markErr); err == nil {
+	if err = errors.Join(err, markErr); err == nil && limit >= left {
 		p.Stamp = stamp
 	}
 	return err
@@ -129,3 +141,7 @@ func trim(line []byte) []byte {
 	}
 	return bytes.Trim(line, " \t\r\x00\ufeff")
 }
+
+// Whole reports whether a line has both ends of a JSON object. A reader that
+// stops early in a line would miss that its end is torn off.
+func Whole(line []byte) bool { return line[0] == '{' && line[len(line)-1] == '}' }

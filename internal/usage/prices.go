@@ -46,6 +46,11 @@ func ratesOf(model string) []rate {
 			}
 		}
 	}
+	for i := range overrides {
+		if overrides[i].Model == name || overrides[i].Model == model {
+			found = append(found, overrides[i].rate())
+		}
+	}
 	if rates == nil {
 		rates = map[string][]rate{}
 	}

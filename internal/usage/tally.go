@@ -28,8 +28,11 @@ type Reply struct {
 // Prompt is the size of the request.
 func (r *Reply) Prompt() int64 { return r.Input + r.CacheWrite + r.CacheRead }
 
-// cost returns picodollars, or false if the price is not known.
-func (r *Reply) cost() (int64, bool) {
+// Stated is StatedUSD in picodollars.
+func (r *Reply) Stated() int64 { return int64(math.Round(max(r.StatedUSD, 0) * picodollars)) }
+
+// cost returns picodollars, or false if the price is not known. prompt decides the tier.
+func (r *Reply) cost(prompt int64) (int64, bool) {
 	model := r.Model
 	if r.Fast {
 		model += ":fast"
@@ -37,7 +40,7 @@ func (r *Reply) cost() (int64, bool) {
 	rows := ratesOf(model)
 	for i := len(rows) - 1; i >= 0; i-- {
 		row := &rows[i]
-		if r.Prompt() <= row.above || !r.At.IsZero() && r.At.Before(row.since) {
+		if prompt <= row.above || !r.At.IsZero() && r.At.Before(row.since) {
 			continue
 		}
 		long := min(r.CacheWrite1h, r.CacheWrite)
@@ -48,7 +51,7 @@ func (r *Reply) cost() (int64, bool) {
 		}
 		return cost, true
 	}
-	return int64(math.Round(max(r.StatedUSD, 0) * picodollars)), r.StatedUSD > 0
+	return r.Stated(), r.StatedUSD > 0
 }
 
 // Tally is a sum of replies. Each is priced as it is added, because its tier
@@ -61,10 +64,13 @@ type Tally struct {
 }
 
 // Add counts one reply.
-func (t *Tally) Add(r *Reply) {
+func (t *Tally) Add(r *Reply) { t.AddAlike(r, r.Prompt()) }
+
+// AddAlike counts the sum of some replies that have one price: that of a prompt of this size.
+func (t *Tally) AddAlike(r *Reply, prompt int64) {
 	one := Tally{Input: r.Input, CacheWrite: r.CacheWrite, CacheRead: r.CacheRead, Output: r.Output}
 	var priced bool
-	if one.Picodollars, priced = r.cost(); !priced {
+	if one.Picodollars, priced = r.cost(prompt); !priced {
 		one.Unpriced = one.Total()
 	}
 	t.Merge(one)

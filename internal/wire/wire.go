@@ -17,15 +17,19 @@ const Schema = 1
 
 // Write prints a value and a newline: indented for a person, else on one line.
 func Write[T any](w io.Writer, value T, indent bool) error {
-	options := []json.Options{json.FormatNilSliceAsNull(true), json.Deterministic(true), jsontext.AllowInvalidUTF8(true)}
-	if indent {
-		options = append(options, jsontext.WithIndent("  "))
-	}
-	data, err := json.Marshal(value, options...)
+	data, err := json.Marshal(value, writeOptions(indent)...)
 	if err == nil {
 		_, err = w.Write(append(data, '\n'))
 	}
 	return err
+}
+
+func writeOptions(indent bool) []json.Options {
+	options := []json.Options{json.FormatNilSliceAsNull(true), json.Deterministic(true), jsontext.AllowInvalidUTF8(true)}
+	if indent {
+		options = append(options, jsontext.WithIndent("  "))
+	}
+	return options
 }
 
 // known turns a zero value, which the board uses for "not known", into null.

@@ -22,11 +22,15 @@ type bill struct {
 	Recent  []recentReply
 	Seen    usage.Seen
 
-	// A fork begins with a copy of its origin's replies, which are not its own.
-	Origin     string // the session that the last such reply names
-	FromOrigin bool   // that session's transcript has the reply too
+	lineage
 
 	source source
+}
+
+// lineage tells copies apart. A fork begins with a copy of its origin's replies, which are not its own.
+type lineage struct {
+	Origin     string // the session that the last such reply names
+	FromOrigin bool   // that session's transcript has the reply too
 }
 
 // source is where a transcript lies, for telling copies from its own replies.
@@ -48,15 +52,14 @@ const (
 )
 
 func (b *bill) add(r *record) novelty {
-	if !r.billed || string(r.model) == "<synthetic>" || b.isCopy(r) {
+	model := ""
+	if len(b.Recent) > 0 {
+		model = b.Recent[len(b.Recent)-1].Reply.Model
+	}
+	reply, ok := r.reply(model)
+	if !ok || b.isCopy(r, b.source, len(b.Recent) > 0) {
 		return current
 	}
-	reply := r.usage
-	reply.At = r.at
-	if len(b.Recent) > 0 {
-		reply.Model = b.Recent[len(b.Recent)-1].Reply.Model
-	}
-	skim.Set(&reply.Model, r.model)
 	if len(r.messageID) > 0 {
 		for i := range b.Recent {
 			if b.Recent[i].ID == string(r.messageID) {
@@ -76,26 +79,38 @@ func (b *bill) add(r *record) novelty {
 	return current
 }
 
-func (b *bill) isCopy(r *record) bool {
-	other := func(id []byte) bool { return len(id) > 0 && string(id) != b.source.id }
+// reply returns what a record was billed, if a model wrote it. lastModel spares an allocation.
+func (r *record) reply(lastModel string) (usage.Reply, bool) {
+	if !r.billed || string(r.model) == "<synthetic>" {
+		return usage.Reply{}, false
+	}
+	reply := r.usage
+	reply.At, reply.Model = r.at, lastModel
+	skim.Set(&reply.Model, r.model)
+	return reply, true
+}
+
+// isCopy reports whether another session made a reply. begun means that this one has made some.
+func (l *lineage) isCopy(r *record, in source, begun bool) bool {
+	other := func(id []byte) bool { return len(id) > 0 && string(id) != in.id }
 	switch {
-	case b.source.parent != nil && other(r.sessionID): // /branch and a move to the background share subagents' files
+	case in.parent != nil && other(r.sessionID): // /branch and a move to the background share subagents' files
 		return true
-	case len(b.Recent) > 0:
+	case begun:
 		return false
-	case b.source.parent != nil:
-		return b.source.parent.Seen.Has(r.messageID)
+	case in.parent != nil:
+		return in.parent.Seen.Has(r.messageID)
 	case r.copied, other(r.sessionID):
 		return true
 	case !other(r.processSession) || len(r.messageID) == 0 || !agent.LooksLikeID(string(r.processSession)):
 		return false
 	}
 	// After /clear, new replies name the old session too. Only its file can tell.
-	if b.Origin != string(r.processSession) {
-		b.Origin = string(r.processSession)
-		b.FromOrigin = mentions(filepath.Join(b.source.folder, b.Origin+".jsonl"), r.messageID)
+	if l.Origin != string(r.processSession) {
+		l.Origin = string(r.processSession)
+		l.FromOrigin = mentions(filepath.Join(in.folder, l.Origin+".jsonl"), r.messageID)
 	}
-	return b.FromOrigin
+	return l.FromOrigin
 }
 
 func mentions(path string, id []byte) (found bool) {
@@ -127,8 +142,18 @@ type sideCalls struct {
 	CompactingAt time.Time
 }
 
+const sideCallsName = "calls.jsonl.record"
+
 // Add implements agent.Fold.
 func (s *sideCalls) Add(line []byte) error {
+	if reply, ok := s.take(line); ok {
+		s.Spent.Add(&reply)
+	}
+	return nil
+}
+
+// take returns the reply in a line, if it has one.
+func (s *sideCalls) take(line []byte) (reply usage.Reply, ok bool) {
 	c := skim.New(line)
 	call := c.Find("attachment")
 	if sent := call.Find("sent"); sent.Err() == nil {
@@ -138,12 +163,11 @@ func (s *sideCalls) Add(line []byte) error {
 		}
 	}
 	if came := call.Find("came"); came.Err() == nil {
-		reply := usage.Reply{Model: s.Model, At: c.Find("timestamp").Time()}
+		reply, ok = usage.Reply{Model: s.Model, At: c.Find("timestamp").Time()}, true
 		parseUsage(came.Find("usage"), &reply)
-		s.Spent.Add(&reply)
 		s.CompactingAt = time.Time{}
 	}
-	return nil
+	return reply, ok
 }
 
 // Settle implements agent.Fold.

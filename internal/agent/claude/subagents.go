@@ -40,7 +40,7 @@ func (l *library) readSubagents(pass *agent.Pass, s *session, folder string, dep
 		stem, isTranscript := strings.CutSuffix(name, ".jsonl")
 		id, isAgent := strings.CutPrefix(stem, "agent-")
 		switch {
-		case name == "calls.jsonl.record":
+		case name == sideCallsName:
 			s.side, _ = l.SideCalls.Read(pass, path, func() *sideCalls { return new(sideCalls) }, nil)
 		case isTranscript && isAgent:
 			if t := l.transcript(pass, path, s); t != nil {

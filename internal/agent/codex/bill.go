@@ -19,6 +19,8 @@ type bill struct {
 	Running  counts
 	// Repeats is how many counts in a row have not changed.
 	Repeats int
+
+	report func(agent.Response) // if set, it takes each response in place of Spent and Seen
 }
 
 // counts are Codex's: Input includes Cached and Written.
@@ -44,11 +46,17 @@ func parseCounts(c *skim.Cursor) (n counts) {
 	return n
 }
 
-func (b *bill) add(model string, at time.Time, n counts) {
-	b.Spent.Add(&usage.Reply{
+// add takes a response, whose id may be empty. One that is not the thread's own is a copy.
+func (b *bill) add(id []byte, own bool, model string, at time.Time, n counts) {
+	reply := usage.Reply{
 		Model: model, At: at,
 		Input: max(n.Input-n.Cached-n.Written, 0), CacheRead: n.Cached, CacheWrite: n.Written, Output: n.Output,
-	})
+	}
+	if b.report != nil {
+		b.report(agent.Response{Reply: reply, ID: id, Copied: !own})
+	} else if own && (len(id) == 0 || b.Seen.Add(id)) {
+		b.Spent.Add(&reply)
+	}
 }
 
 // addUsage takes a token_usage_record.
@@ -74,8 +82,8 @@ func (ro *rollout) addUsage(at time.Time, record *skim.Cursor) error {
 		return record.Err()
 	}
 	ro.Itemised, ro.Repeats = true, 0
-	if own := ro.ID == "" || string(thread) == ro.ID; own && (len(response) == 0 || ro.Seen.Add(response)) {
-		ro.add(model, at, n)
+	if own := ro.ID == "" || string(thread) == ro.ID; own || len(response) > 0 { // a copy has a new time, so only its id can match it
+		ro.add(response, own, model, at, n)
 	}
 	return nil
 }
@@ -83,8 +91,9 @@ func (ro *rollout) addUsage(at time.Time, record *skim.Cursor) error {
 // addReview counts a request of the guardian that reviews this thread's approvals.
 func (ro *rollout) addReview(at time.Time, event *skim.Cursor) {
 	guardian := event.Find("guardian")
-	if guardian.Peek() == '{' && !ro.Copying && ro.Seen.Add(event.Find("response_id").Word()) {
-		ro.add(cmp.Or(guardian.Find("model").Text(), ro.Model), at, parseCounts(event.Find("token_usage")))
+	if guardian.Peek() == '{' && !ro.Copying {
+		model := cmp.Or(guardian.Find("model").Text(), ro.Model)
+		ro.add(event.Find("response_id").Word(), true, model, at, parseCounts(event.Find("token_usage")))
 	}
 }
 
@@ -117,9 +126,9 @@ func (ro *rollout) addCount(at time.Time, info *skim.Cursor) error {
 	switch {
 	case ro.Itemised, ro.Copying:
 	case running.Input < before.Input: // early versions start again from zero on resume
-		ro.add(ro.Model, at, last)
+		ro.add(nil, true, ro.Model, at, last)
 	default:
-		ro.add(ro.Model, at, counts{
+		ro.add(nil, true, ro.Model, at, counts{
 			Input: running.Input - before.Input, Cached: max(running.Cached-before.Cached, 0),
 			Written: max(running.Written-before.Written, 0), Output: max(running.Output-before.Output, 0),
 		})

@@ -119,6 +119,11 @@ func readWhole(path string) (*rollout, error) {
 }
 
 func (ro *rollout) addCompressed(path string) error {
+	// A damaged line costs that line alone, as in a plain rollout.
+	return compressedLines(path, func(line []byte) { _ = ro.Add(line) })
+}
+
+func compressedLines(path string, add func(line []byte)) error {
 	file, _, err := files.Open(path)
 	if err != nil {
 		return err
@@ -130,8 +135,7 @@ func (ro *rollout) addCompressed(path string) error {
 		return err
 	}
 	defer decoder.Close()
-	// A damaged line costs that line alone, as in a plain rollout.
-	_, err = tail.Lines(decoder, func(line []byte) { _ = ro.Add(line) })
+	_, err = tail.Lines(decoder, add)
 	return err
 }
 
@@ -156,12 +160,20 @@ type nameIndex struct {
 
 // Add implements agent.Fold.
 func (n *nameIndex) Add(line []byte) error {
-	c := skim.New(line)
-	name := c.Find("thread_name")
-	if text := name.Text(); name.Err() == nil {
-		n.names[string(c.Find("id").Word())] = text
+	id, name, err := parseName(line)
+	if err == nil {
+		n.names[id] = name
 	}
-	return name.Err()
+	return err
+}
+
+const nameIndexName = "session_index.jsonl"
+
+func parseName(line []byte) (id, name string, err error) {
+	c := skim.New(line)
+	found := c.Find("thread_name")
+	name = found.Text()
+	return string(c.Find("id").Word()), name, found.Err()
 }
 
 // Settle implements agent.Fold.
@@ -171,7 +183,7 @@ func (*nameIndex) Settle() {}
 func (n *nameIndex) Empty() bool { return len(n.names) == 0 }
 
 func (c *Codex) nameOf(pass *agent.Pass, home, id string) string {
-	path := filepath.Join(home, "session_index.jsonl")
+	path := filepath.Join(home, nameIndexName)
 	index, ok := c.names.Read(pass, path, func() *nameIndex { return &nameIndex{names: map[string]string{}} }, nil)
 	if !ok {
 		return ""

@@ -1,0 +1,85 @@
+package board
+
+import "time"
+
+// Spending is what the agents have used lately, live or ended, in local days.
+type Spending struct {
+	At    time.Time
+	Today Usage
+	// LastHour is the burn rate: what was used in the 60 minutes before At.
+	LastHour Usage
+	// Days are the last SpendingDays, oldest first and today last, with none left out.
+	Days []DaySpending
+	// Agents are those that used anything in Days, the dearest first.
+	Agents []AgentSpending
+
+	// Unread is how many bytes of history are not counted yet. The oldest are read
+	// first, so until it is 0 the figures are too low, today's most of all.
+	Unread   int64
+	Problems []string // what could not be read
+}
+
+// SpendingDays is how many days a Spending covers.
+const SpendingDays = 30
+
+// DaySpending is what was used on one day.
+type DaySpending struct {
+	Start time.Time
+	Usage Usage
+}
+
+// AgentSpending is what one agent used.
+type AgentSpending struct {
+	Agent         string
+	Today, Recent Usage // Recent covers all the Days
+}
+
+// Grouping is what the rows of a UsageReport stand for.
+type Grouping string
+
+// The groupings.
+const (
+	ByDay     Grouping = "day"
+	ByMonth   Grouping = "month"
+	ByModel   Grouping = "model"
+	ByProject Grouping = "project"
+	ByAgent   Grouping = "agent"
+	BySession Grouping = "session"
+)
+
+// Groupings returns them all, the default first.
+func Groupings() []Grouping {
+	return []Grouping{ByDay, ByMonth, ByModel, ByProject, ByAgent, BySession}
+}
+
+// UsageQuery selects responses, and says how to sum them.
+type UsageQuery struct {
+	By           Grouping
+	Since, Until time.Time // Until is the first moment left out; zero is no limit
+	Agents       []string  // none is all
+}
+
+// UsageReport answers a UsageQuery.
+type UsageReport struct {
+	UsageQuery
+	// Rows are in the order of time for days and months, else the dearest first.
+	Rows     []UsageRow
+	Total    Usage
+	Unpriced []string // the models that have no price
+	Problems []string // what could not be read
+}
+
+// UsageRow is the sum for one day, model, session and so on. Its texts are safe to print.
+type UsageRow struct {
+	Key            string // "" if the model or project is not known
+	Title, Project string // of a session
+	Usage          Usage
+}
+
+// Cost is the dollars of the tokens that have a price, for sorting and for the length of a bar.
+func (u *Usage) Cost() float64 {
+	if u.CostUSD == nil {
+		return 0
+	}
+	return *u.CostUSD
+}

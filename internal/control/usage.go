@@ -1,0 +1,122 @@
+package control
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"time"
+
+	"github.com/flocktop/flocktop/internal/agent"
+	"github.com/flocktop/flocktop/internal/board"
+	"github.com/flocktop/flocktop/internal/ledger"
+)
+
+// Usage brings the ledger up to date, and sums it. progress, which may be nil, is
+// told how many bytes are read, and of how many. If ctx ends, what was read is kept.
+//
+// It works in this process, and a first read can take up to 100 MB.
+func (l *Local) Usage(ctx context.Context, query board.UsageQuery, progress func(read, total int64)) (report *board.UsageReport, err error) {
+	update := ledger.Update{Now: l.Now()}
+	if progress != nil {
+		update.Progress = func(p ledger.Progress) { progress(p.Read, p.Total) }
+	}
+	if update.Stores, err = l.stores(ctx); err != nil {
+		return nil, err
+	}
+	report, err = usageIn(ctx, l.StateDir, update, query)
+	if unwritable, ok := errors.AsType[*ledger.UnwritableError](err); ok {
+		scratch, scratchErr := os.MkdirTemp("", "flocktop-usage")
+		if scratchErr != nil {
+			return nil, err
+		}
+		defer os.RemoveAll(scratch)
+		if report, err = usageIn(ctx, scratch, update, query); err == nil {
+			report.Problems = append(report.Problems, fmt.Sprintf("%v; this counts only the transcripts that remain", unwritable))
+		}
+	}
+	return report, err
+}
+
+func usageIn(ctx context.Context, stateDir string, update ledger.Update, query board.UsageQuery) (*board.UsageReport, error) {
+	book, err := ledger.Open(ctx, stateDir)
+	if err != nil {
+		return nil, err
+	}
+	defer book.Close()
+	done, err := book.Update(ctx, update)
+	if err != nil {
+		return nil, err
+	}
+	report, err := book.Report(query, update.Now.Location())
+	if err == nil {
+		report.Problems = done.Problems
+	}
+	return report, err
+}
+
+func (l *Local) stores(ctx context.Context) ([]ledger.Store, error) {
+	m, err := l.Open()
+	if err != nil {
+		return nil, err
+	}
+	defer m.Close()
+	homes := m.AccountantHomes(ctx)
+	var stores []ledger.Store
+	for _, a := range m.Agents {
+		if accountant, ok := a.(agent.Accountant); ok {
+			stores = append(stores, ledger.Store{Agent: a.Name(), Homes: homes[a.Name()], Books: accountant.Books})
+		}
+	}
+	return stores, nil
+}
+
+// Spending brings the ledger up to date, and returns the last days. Call it about
+// once a minute, and again at once while the answer has bytes Unread.
+//
+// The work is done by a child process of low priority, so that its memory is not the caller's.
+func (l *Local) Spending(ctx context.Context) (*board.Spending, error) {
+	if l.Program == nil {
+		return l.SpendingHere(ctx)
+	}
+	program, err := l.Program()
+	if err != nil {
+		return nil, err
+	}
+	return spendingFrom(ctx, program, l.Now().Location())
+}
+
+// spendingTurn is how long SpendingHere reads before it answers with what it has.
+const spendingTurn = 15 * time.Second
+
+// SpendingHere is Spending in this process.
+func (l *Local) SpendingHere(ctx context.Context) (*board.Spending, error) {
+	stores, err := l.stores(ctx)
+	if err != nil {
+		return nil, err
+	}
+	book, err := ledger.Open(ctx, l.StateDir)
+	if err != nil {
+		return nil, err
+	}
+	defer book.Close()
+	turn, stop := context.WithCancel(ctx)
+	defer stop()
+	var began time.Time
+	done, err := book.Update(turn, ledger.Update{Stores: stores, Now: l.Now(), Routine: true, Progress: func(ledger.Progress) {
+		// Only after a file or a stride of one, so that each turn gets further than the last.
+		if began.IsZero() {
+			began = time.Now()
+		} else if time.Since(began) > spendingTurn {
+			stop()
+		}
+	}})
+	if err != nil && (ctx.Err() != nil || !errors.Is(err, context.Canceled)) {
+		return nil, err
+	}
+	spending, err := book.Spending(l.Now())
+	if err == nil {
+		spending.Unread, spending.Problems = done.Total-done.Read, done.Problems
+	}
+	return spending, err
+}
