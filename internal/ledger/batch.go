@@ -51,9 +51,9 @@ func (n *numbered[T]) index(value T) int64 {
 // batchEntries is as large as memory allows: in a long history, each transaction rewrites most of the index of ids.
 const batchEntries = 1 << 17
 
-func (b *batch) full() bool {
+func (b *batch) full(entries int) bool {
 	const others = 5000
-	return len(b.entries) > batchEntries-parcelSize || len(b.details)+len(b.marks) > others
+	return len(b.entries) > entries || len(b.details)+len(b.marks) > others
 }
 
 func (b *batch) account(agentName, session string) int64 {

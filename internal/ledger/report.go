@@ -26,7 +26,7 @@ type charge struct {
 // charges passes on all that was used from since to just before until, in the order of
 // time. It reads the sums, and single responses only where the period cuts through one.
 func (l *Ledger) charges(since, until time.Time, each func(*charge)) {
-	from, to := int64(0), int64(math.MaxInt64/2)
+	from, to := int64(0), math.MaxInt64/2/quarter*quarter
 	if !since.IsZero() {
 		from = max(since.UnixMilli(), 0)
 	}
@@ -44,6 +44,9 @@ func (l *Ledger) charges(since, until time.Time, each func(*charge)) {
 		sums      = "SELECT at, account, kind, tier, " + figureColumns + " FROM sums WHERE at >= ? AND at < ?"
 	)
 	read := func(sql string, from, to int64) {
+		if from >= to {
+			return
+		}
 		for row := range l.rows(sql, from, to) {
 			*c = charge{at: row.ColumnInt64(0), account: row.ColumnInt64(1), kind: kinds[row.ColumnInt64(2)]}
 			reply := c.kind.reply(c.at, new(figuresAt(row, 4)))

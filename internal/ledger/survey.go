@@ -32,9 +32,6 @@ func (s *source) seal() int64 {
 	return hash(s.agent, []byte(s.path), int64(s.stamp.ID), s.stamp.Size, s.stamp.Modified)
 }
 
-// roundFiles bounds the files that are listed at once. More take another round.
-const roundFiles = 20_000
-
 // survey finds the files that have changed.
 type survey struct {
 	// seals are those of the files that are read to their ends. Those that it meets become true.
@@ -43,6 +40,7 @@ type survey struct {
 	recent time.Time
 	busy   map[string]bool
 
+	room    int // in changed
 	changed []source
 	bytes   int64 // in all that have changed, listed or not
 	partial bool  // some are not listed
@@ -113,7 +111,7 @@ func (s *survey) consider(file source) {
 		return
 	}
 	s.bytes += file.stamp.Size
-	if s.partial = len(s.changed) == roundFiles; !s.partial {
+	if s.partial = len(s.changed) == s.room; !s.partial {
 		s.changed = append(s.changed, file)
 		s.seals[seal] = true // whatever comes of it, the next round leaves it
 	}

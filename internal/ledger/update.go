@@ -1,6 +1,7 @@
 package ledger
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -26,7 +27,13 @@ type Update struct {
 	// Progress, if set, is told often how far the reading is, on the caller's goroutine.
 	Progress func(Progress)
 
-	stride int64 // tests make it small
+	limits limits // tests make them small
+}
+
+type limits struct {
+	stride  int64 // how much of a file is read between two bookmarks
+	entries int   // in a transaction
+	files   int   // that are listed at once; more take another round
 }
 
 // Progress is how far an update is.
@@ -36,8 +43,6 @@ type Progress struct {
 }
 
 const (
-	// stride is how much of a file is read between two bookmarks.
-	stride = 32 << 20
 	// commitEvery bounds the work that a kill undoes.
 	commitEvery = 2 * time.Second
 	// maxReaders keeps their buffers within the memory budget. More could not outrun the one writer.
@@ -60,9 +65,7 @@ type updating struct {
 // it keeps what it has read, and returns ctx's error.
 func (l *Ledger) Update(ctx context.Context, update Update) (Progress, error) {
 	u := &updating{Ledger: l, Update: update}
-	if u.stride == 0 {
-		u.stride = stride
-	}
+	u.limits = cmp.Or(u.limits, limits{stride: 32 << 20, entries: batchEntries - parcelSize, files: 20_000})
 	l.addTiers()
 	stores, s := u.withRememberedHomes(), u.newSurvey()
 	var took time.Duration
@@ -106,9 +109,12 @@ func (u *updating) withRememberedHomes() []Store {
 			}
 		}
 		for _, home := range remembered {
+			if slices.Contains(store.Homes, home) {
+				continue
+			}
 			if _, err := os.Stat(home); files.Missing(err) {
 				u.exec("DELETE FROM homes WHERE agent = ? AND folder = ?", store.Agent, home)
-			} else if !slices.Contains(store.Homes, home) {
+			} else {
 				store.Homes = append(slices.Clip(store.Homes), home)
 			}
 		}
@@ -117,7 +123,7 @@ func (u *updating) withRememberedHomes() []Store {
 }
 
 func (u *updating) newSurvey() *survey {
-	s := &survey{seals: map[int64]bool{}, report: u.problem, recent: u.Now.Add(-quietAfter)}
+	s := &survey{seals: map[int64]bool{}, room: u.limits.files, report: u.problem, recent: u.Now.Add(-quietAfter)}
 	for row := range u.rows("SELECT seal FROM sources WHERE seal != 0") {
 		s.seals[row.ColumnInt64(0)] = false
 	}
@@ -195,7 +201,7 @@ func (u *updating) readAll(ctx context.Context, changed []source) {
 			if !open {
 				return
 			}
-			if u.take(p); u.batch.full() {
+			if u.take(p); u.batch.full(u.limits.entries) {
 				commit()
 			}
 		}
@@ -204,7 +210,7 @@ func (u *updating) readAll(ctx context.Context, changed []source) {
 
 // job looks up the bookmark late, as another flocktop may have read the file meanwhile.
 func (u *updating) job(file source, rank int) *job {
-	j := &job{source: file, rank: rank, stride: u.stride}
+	j := &job{source: file, rank: rank, stride: u.limits.stride}
 	for row := range u.rows("SELECT bookmark FROM sources WHERE id = ?", file.id()) {
 		j.bookmark = row.ColumnText(0)
 	}
