@@ -2,6 +2,8 @@ package agent
 
 import (
 	"context"
+	"strconv"
+	"strings"
 
 	"github.com/flocktop/flocktop/internal/board"
 	"github.com/flocktop/flocktop/internal/skim"
@@ -28,4 +30,22 @@ func TodoItems(list *skim.Cursor, name string) []board.TodoItem {
 		items = append(items, board.TodoItem{Text: list.Find(name).Text(), Status: board.TodoStatus(list.Find("status").Text())})
 	}
 	return items
+}
+
+// NumberAfter returns the integer that follows the first label in s, or nil.
+func NumberAfter(s, label string) *int {
+	_, s, _ = strings.Cut(s, label)
+	n, err := strconv.Atoi(s[:len(s)-len(strings.TrimLeft(s, "-0123456789"))])
+	if err != nil {
+		return nil
+	}
+	return &n
+}
+
+// CountLines counts the lines of a file's content.
+func CountLines(content string) int {
+	if content == "" {
+		return 0
+	}
+	return strings.Count(strings.TrimSuffix(content, "\n"), "\n") + 1
 }

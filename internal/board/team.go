@@ -47,7 +47,7 @@ func (s *Session) Open(sub *Subagent) *Session {
 	return &Session{
 		ID: s.Agent + ":" + sub.ID, Agent: s.Agent, Host: s.Host, Parent: s.ID, SubagentOf: cmp.Or(s.SubagentOf, s.ID),
 		State: sub.State, Reason: Reason(sub.Outcome), StartedAt: sub.StartedAt, LastActive: sub.LastActive, Link: Unlinked,
-		Cwd: s.Cwd, Project: s.Project, Branch: s.Branch, Version: s.Version,
+		Cwd: s.Cwd, Project: s.Project, Branch: s.Branch, Version: s.Version, Setup: s.Setup,
 		Title: cmp.Or(sub.Task, sub.Name), Model: sub.Model, Transcript: sub.Transcript,
 		Todo: sub.Todo, Usage: sub.Usage, Subagents: sub.Subagents, Ports: []int{},
 	}

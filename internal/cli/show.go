@@ -1,51 +1,153 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"math"
+	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/flocktop/flocktop/internal/board"
+	"github.com/flocktop/flocktop/internal/control"
 	"github.com/flocktop/flocktop/internal/display"
 	"github.com/flocktop/flocktop/internal/monitor"
 	"github.com/flocktop/flocktop/internal/wire"
 )
 
+type showOptions struct {
+	json     bool
+	parts    board.Parts
+	last     int
+	subagent string
+}
+
+// lastTurns is how many entries the overview has.
+const lastTurns = 15
+
 func showCommand(env *Env) *cobra.Command {
-	var asJSON bool
+	var o showOptions
 	command := &cobra.Command{
 		Use:   "show SESSION",
-		Short: "Print everything about one session, with the evidence for its state",
-		Long: `Print everything about one session, with the evidence for its state and links.
+		Short: "Print what one session is doing and has done, with the evidence for its state",
+		Long: `Print an overview of one session, or the parts of it that the flags name.
 
 SESSION is an id, a name, a pid, a project, or the start or end of an id. Live sessions
-come first.`,
+come first. A subagent's id will do too.`,
+		Example: `  flocktop show api
+  flocktop show api --commands --last 5
+  flocktop show api --subagent Explore --conversation`,
 		Args:              oneArgument("a session's id, name, pid or project"),
 		ValidArgsFunction: env.completeSession,
 		RunE: func(command *cobra.Command, args []string) error {
-			s, err := env.find(command.Context(), args[0])
-			if err != nil {
-				return err
+			if command.Flags().Changed("last") && o.last < 1 {
+				return usagef("--last needs a number of entries, 1 or more")
 			}
-			if asJSON {
-				return wire.Write(env.Stdout, wire.FromSession(s), env.Interactive)
+			if command.Flags().Changed("subagent") && o.subagent == "" {
+				return usagef("--subagent needs a subagent's id or name")
 			}
-			return display.Session(env.Stdout, s, env.display())
+			return env.show(command.Context(), args[0], &o)
 		},
 	}
-	command.Flags().BoolVar(&asJSON, "json", false, "print JSON")
+	flags := command.Flags()
+	flags.SortFlags = false
+	flags.BoolVar(&o.parts.Conversation, "conversation", false, "the prompts and replies")
+	flags.BoolVar(&o.parts.Timeline, "timeline", false, "the turns, tool calls and errors, a line each")
+	flags.BoolVar(&o.parts.Commands, "commands", false, "the commands, with their exit codes and output")
+	flags.BoolVar(&o.parts.Files, "files", false, "the files that it changed")
+	flags.BoolVar(&o.parts.Todo, "todo", false, "its to-do list")
+	flags.BoolVar(&o.parts.Subagents, "subagents", false, "the subagents, with their goals, messages and results")
+	flags.BoolVar(&o.parts.Answer, "answer", false, "the final answer")
+	flags.IntVarP(&o.last, "last", "n", 0, "only the last `N` entries of the conversation, timeline and commands")
+	flags.StringVar(&o.subagent, "subagent", "", "show the session's subagent with this `ID` or name instead")
+	flags.BoolVar(&o.json, "json", false, "print JSON: the parts named, or else all")
 	return command
 }
 
-// find looks among the live sessions, then those that ended recently, then in
-// all history, where only an id can be searched for without reading every file.
+func (env *Env) show(ctx context.Context, name string, o *showOptions) error {
+	s, parent, err := env.findShown(ctx, name, o.subagent)
+	if err != nil {
+		return err
+	}
+	named := o.parts != board.Parts{}
+	d, err := o.read(ctx, s, parent)
+	switch {
+	case err != nil && (named || ctx.Err() != nil):
+		return fmt.Errorf("%s: %w", s.ID, err)
+	case err != nil && !errors.Is(err, control.ErrNoStory): // what the board knows is still worth printing
+		env.remark("%s: %v", s.ID, err)
+	}
+	switch {
+	case o.json:
+		return wire.Write(env.Stdout, wire.FromDepth(s, &d), env.Interactive)
+	case !named:
+		return display.Overview(env.Stdout, s, &d, env.display())
+	}
+	empty, err := display.InDepth(env.Stdout, s, &d, o.parts, env.display())
+	if len(empty) > 0 {
+		env.remark("it has no %s", strings.Join(empty, ", and no "))
+	}
+	return err
+}
+
+func (o *showOptions) read(ctx context.Context, s, parent *board.Session) (d board.Depth, err error) {
+	var local control.Local
+	switch {
+	case o.parts != board.Parts{}:
+		return local.Depth(ctx, s, o.parts, o.last)
+	case o.json:
+		d, err = local.Depth(ctx, s, board.AllParts(), o.last)
+	default:
+		d, err = local.Depth(ctx, s, board.Parts{Timeline: true, Todo: true, Answer: true}, cmp.Or(o.last, lastTurns))
+		if err == nil && len(s.Subagents) > 0 {
+			d.Team.Capacity, err = local.Capacity(ctx, s.StoryRef())
+		}
+	}
+	if err == nil && parent != nil {
+		d.Goal, err = local.Goal(ctx, parent, s)
+	}
+	return d, err
+}
+
+// findShown finds a session, or a subagent and its parent.
+func (env *Env) findShown(ctx context.Context, name, subagent string) (s, parent *board.Session, err error) {
+	s, among, err := env.lookFor(ctx, name)
+	switch {
+	case err == nil && subagent != "":
+		among = []*board.Session{s}
+		if s, err = board.FindSubagent(subagent, s); errors.Is(err, board.ErrNoSubagent) {
+			err = fmt.Errorf("%w; `flocktop show %s --subagents` lists them", err, among[0].ID)
+		}
+	case errors.Is(err, board.ErrNoSession) && subagent == "":
+		if found, subErr := board.FindSubagent(name, among...); !errors.Is(subErr, board.ErrNoSubagent) {
+			s, err = found, subErr
+		}
+	}
+	if err != nil || s.SubagentOf == "" {
+		return s, nil, err
+	}
+	top := among[slices.IndexFunc(among, func(top *board.Session) bool { return top.ID == s.SubagentOf })]
+	if parent = top; s.Parent != top.ID {
+		parent, err = board.FindSubagent(s.Parent, top)
+	}
+	return s, parent, err
+}
+
 func (env *Env) find(ctx context.Context, name string) (*board.Session, error) {
+	s, _, err := env.lookFor(ctx, name)
+	return s, err
+}
+
+// lookFor looks among the live sessions, then those that ended recently, then in
+// all history, where only an id can be searched for without reading every file.
+// If none has the name, it returns the live and recent ones.
+func (env *Env) lookFor(ctx context.Context, name string) (found *board.Session, recent []*board.Session, err error) {
 	m, _, err := env.open()
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	defer m.Close()
 	var b *board.Board
@@ -57,15 +159,20 @@ func (env *Env) find(ctx context.Context, name string) (*board.Session, error) {
 		}},
 	} {
 		if b, err = m.Snapshot(ctx, query); err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 		if s, err := b.Find(name); !errors.Is(err, board.ErrNoSession) {
 			env.remarkProblems(b)
-			return s, err
+			return s, nil, err
+		}
+		for i := range b.Sessions {
+			if query.Ended == recently {
+				recent = append(recent, &b.Sessions[i])
+			}
 		}
 	}
 	env.remarkProblems(b)
-	return nil, fmt.Errorf("%w: %q; `flocktop list --all` lists them", board.ErrNoSession, name)
+	return nil, recent, fmt.Errorf("%w: %q; `flocktop list --all` lists them", board.ErrNoSession, name)
 }
 
 func (env *Env) completeSession(command *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {

@@ -54,6 +54,13 @@ func (l *Local) Team(ctx context.Context, s *board.Session) (team board.Team, er
 	return team, err
 }
 
+// Goal returns what a parent had been asked when it started an opened subagent.
+func (*Local) Goal(ctx context.Context, parent, subagent *board.Session) (string, error) {
+	return story.Read(ctx, OpenStory, parent.StoryRef(), func(source story.Source) (string, error) {
+		return story.Goal(ctx, source, subagent.StartedAt)
+	})
+}
+
 // OpenStory is the story.Opener for every agent.
 func OpenStory(ctx context.Context, ref board.StoryRef) (story.Source, error) {
 	narrator, ok := agentNamed(ref.Agent).(agent.Narrator)

@@ -68,27 +68,6 @@ func Oneline(c board.Counts) string {
 	return strings.Join(parts, " ")
 }
 
-// Session prints everything that is known about a session.
-func Session(w io.Writer, s *board.Session, o Options) error {
-	const indent = 2
-	clock, inner := &Clock{Now: o.Now}, narrower(o.Width, indent)
-	section := func(heading string, lines []Line) []Line {
-		if len(lines) == 0 {
-			return nil
-		}
-		return append([]Line{Text(Accent, heading)}, Hang(Line(nil).Space(indent), lines)...)
-	}
-	return o.print(w, Stack(
-		WrapAfter(StatusOf(s).Line().Space(2), Strong, Heading(s), o.Width),
-		section("Prompt", Prompt(s, inner)),
-		section("Session", AllFacts(s, clock, inner)),
-		section("Conversation", Conversation(s, inner)),
-		section("Subagents", Subagents(s, inner)),
-		section("Processes", Processes(s, clock, inner)),
-		section("Evidence", Evidence(s, clock, inner)),
-	))
-}
-
 // Places prints where sessions were looked for, and what was there.
 func Places(w io.Writer, b *board.Board, o Options) error {
 	return o.print(w, PlaceList(b.Places, o.Width))

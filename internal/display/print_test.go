@@ -31,6 +31,10 @@ func printed[T any](t *testing.T, write func(io.Writer, T, Options) error, value
 	return out.String()
 }
 
+func overview(w io.Writer, s *board.Session, o Options) error {
+	return Overview(w, s, &board.Depth{}, o)
+}
+
 func TestPrintedOutput(t *testing.T) {
 	b := demo.Board(noon())
 	busy, err := b.Find("40215")
@@ -40,8 +44,8 @@ func TestPrintedOutput(t *testing.T) {
 	for name, got := range map[string]string{
 		"table-pipe":   printed(t, Table, b, Options{}),
 		"table-100":    printed(t, Table, b, Options{Width: 100}),
-		"show-waiting": printed(t, Session, &b.Sessions[0], Options{}),
-		"show-working": printed(t, Session, busy, Options{Width: 64}),
+		"show-waiting": printed(t, overview, &b.Sessions[0], Options{}),
+		"show-working": printed(t, overview, busy, Options{Width: 64}),
 	} {
 		path := "testdata/" + name + ".txt"
 		if *update {
@@ -72,7 +76,7 @@ func TestNoWidthOverflowsAndColorChangesNoText(t *testing.T) {
 	for width := 1; width <= 220; width++ {
 		all := func(color bool) string {
 			o := Options{Width: width, Color: color}
-			return printed(t, Table, b, o) + printed(t, Session, &b.Sessions[width%len(b.Sessions)], o) + printed(t, Places, b, o)
+			return printed(t, Table, b, o) + printed(t, overview, &b.Sessions[width%len(b.Sessions)], o) + printed(t, Places, b, o)
 		}
 		plain, colored := all(false), all(true)
 		if strings.Contains(plain, "\x1b") || !strings.Contains(colored, "\x1b") || !slices.Equal(strings.Fields(ansi.Strip(colored)), strings.Fields(plain)) {

@@ -134,7 +134,12 @@ func (v StoryView) Event(e *board.Entry) []Line {
 		return Hang(lead, callEvent(e, width))
 	}
 	label, role, words := v.words(e)
-	if e.Kind == board.EntryError {
+	switch e.Kind {
+	case board.EntryPrompt:
+		label = Text(Accent, "❯")
+	case board.EntryReply:
+		label = Text(Place, "»")
+	case board.EntryError:
 		label = Text(Danger, "✗")
 	}
 	return []Line{lead.Join(fitted(label.Space(1).Add(role, cellText(words)), nil, width))}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"time"
 
 	"github.com/flocktop/flocktop/internal/board"
 	"github.com/flocktop/flocktop/internal/text"
@@ -59,6 +60,12 @@ func delegate(ctx context.Context, open Opener, parent *board.Session, all map[s
 // isAsked reports whether an entry asks something of the story's agent.
 func isAsked(e *board.Entry) bool {
 	return e.Kind == board.EntryPrompt || e.Kind == board.EntryMessage && e.From == board.Parent
+}
+
+// Goal returns the last thing that a story's agent was asked before a subagent began.
+func Goal(ctx context.Context, source Source, began time.Time) (string, error) {
+	goals, err := goalsOf(ctx, source, []board.Subagent{{StartedAt: began}})
+	return goals[""], err
 }
 
 // goalsOf returns, for each subagent, the last thing that its parent was asked before it began.

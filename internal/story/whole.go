@@ -64,8 +64,10 @@ func Files(ctx context.Context, source Source, cwd string) ([]board.FileChange, 
 // Todo returns the last to-do list that a call set.
 func Todo(ctx context.Context, source Source) (items []board.TodoItem, err error) {
 	err = each(ctx, source, func(e *board.Entry) bool { return e.Call != nil && e.Call.Todo != nil }, func(e *board.Entry) bool {
-		items = e.Call.Todo
-		return false
+		if e.Call.Status != board.CallFailed {
+			items = e.Call.Todo
+		}
+		return items == nil
 	})
 	return items, err
 }

@@ -1,0 +1,102 @@
+package display
+
+import (
+	"io"
+	"slices"
+
+	"github.com/flocktop/flocktop/internal/board"
+)
+
+const sectionIndent = 2
+
+func section(heading string, lines []Line) []Line {
+	if len(lines) == 0 {
+		return nil
+	}
+	return append([]Line{Text(Accent, heading)}, Hang(Line(nil).Space(sectionIndent), lines)...)
+}
+
+func paragraph(role Role, text string, width int) []Line {
+	if text == "" {
+		return nil
+	}
+	return Wrap(role, text, width)
+}
+
+// Overview prints a session on a screen or two. The last turns are the end of d.Timeline.
+func Overview(w io.Writer, s *board.Session, d *board.Depth, o Options) error {
+	const answerLines = 20
+	clock, v := &Clock{Now: o.Now}, ViewOf(s, o.Now, narrower(o.Width, sectionIndent))
+	v.Lines = answerLines
+	turns := section("Last turns", v.Timeline(gist(d.Timeline)))
+	if len(turns) == 0 {
+		turns = section("Conversation", Conversation(s, v.Width))
+	}
+	team, _ := v.Team(s, board.Team{Capacity: d.Team.Capacity})
+	status, facts := StatusOf(s), *s
+	if s.SubagentOf != "" { // it has no process of its own to be linked to
+		status, facts.Link = subagentStatus(&board.Subagent{State: s.State, Outcome: board.Outcome(s.Reason)}), ""
+	}
+	return o.print(w, Stack(
+		WrapAfter(status.Line().Space(2), Strong, Heading(s), o.Width),
+		section("Prompt", Prompt(s, v.Width)),
+		section("Session", AllFacts(&facts, clock, v.Width)),
+		section("Goal", v.first(paragraph(Plain, d.Goal, v.Width))),
+		section("To do", TodoList(d.Todo, v.Width)),
+		turns,
+		section("Final answer", v.first(paragraph(Plain, d.Answer, v.Width))),
+		section("Subagents", team),
+		section("Processes", Processes(s, clock, v.Width)),
+		section("Evidence", Evidence(s, clock, v.Width)),
+	))
+}
+
+// gist cuts the entries' texts, which a pipe would otherwise get whole.
+func gist(entries []board.Entry) []board.Entry {
+	const cells = 200
+	entries = slices.Clone(entries)
+	for i := range entries {
+		entries[i].Text = Text(Plain, cellText(entries[i].Text)).Cut(cells).String()
+	}
+	return entries
+}
+
+// InDepth prints some parts of a session, and returns the names of those that are empty. A single part gets no heading.
+func InDepth(w io.Writer, s *board.Session, d *board.Depth, parts board.Parts, o Options) (empty []string, err error) {
+	const outputLines = 5
+	type part struct {
+		wanted        bool
+		heading, name string
+		draw          func(StoryView) []Line
+	}
+	wanted := slices.DeleteFunc([]part{
+		{parts.Conversation, "Conversation", "conversation", func(v StoryView) []Line { return v.Conversation(d.Conversation) }},
+		{parts.Timeline, "Timeline", "timeline", func(v StoryView) []Line { return v.Timeline(d.Timeline) }},
+		{parts.Commands, "Commands", "commands", func(v StoryView) []Line {
+			if v.Width > 0 {
+				v.Lines = outputLines
+			}
+			return v.Commands(d.Commands)
+		}},
+		{parts.Files, "Files", "changed files", func(v StoryView) []Line { return Files(d.Files, s.Cwd, &Clock{Now: o.Now}, v.Width) }},
+		{parts.Todo, "To do", "to-do list", func(v StoryView) []Line { return TodoList(d.Todo, v.Width) }},
+		{parts.Subagents, "Subagents", "subagents", func(v StoryView) []Line {
+			lines, _ := v.Team(s, d.Team)
+			return lines
+		}},
+		{parts.Answer, "Final answer", "final answer", func(v StoryView) []Line { return paragraph(Plain, d.Answer, v.Width) }},
+	}, func(p part) bool { return !p.wanted })
+
+	blocks := make([][]Line, len(wanted))
+	for i, p := range wanted {
+		if len(wanted) == 1 {
+			blocks[i] = p.draw(ViewOf(s, o.Now, o.Width))
+		} else {
+			blocks[i] = section(p.heading, p.draw(ViewOf(s, o.Now, narrower(o.Width, sectionIndent))))
+		}
+		if len(blocks[i]) == 0 {
+			empty = append(empty, p.name)
+		}
+	}
+	return empty, o.print(w, Stack(blocks...))
+}
