@@ -28,7 +28,7 @@ func Overview(w io.Writer, s *board.Session, d *board.Depth, o Options) error {
 	const answerLines = 20
 	clock, v := &Clock{Now: o.Now}, ViewOf(s, o.Now, narrower(o.Width, sectionIndent))
 	v.Lines = answerLines
-	turns := section("Last turns", v.Timeline(gist(d.Timeline)))
+	turns := section("Last turns", v.Timeline(lastTurns(s, d.Timeline)))
 	if len(turns) == 0 {
 		turns = section("Conversation", Conversation(s, v.Width))
 	}
@@ -51,10 +51,14 @@ func Overview(w io.Writer, s *board.Session, d *board.Depth, o Options) error {
 	))
 }
 
-// gist cuts the entries' texts, which a pipe would otherwise get whole.
-func gist(entries []board.Entry) []board.Entry {
+// lastTurns begins the entries at a prompt, and cuts their texts, which a pipe would otherwise get whole.
+func lastTurns(s *board.Session, entries []board.Entry) []board.Entry {
 	const cells = 200
-	entries = slices.Clone(entries)
+	first := slices.IndexFunc(entries, func(e board.Entry) bool { return e.Kind == board.EntryPrompt })
+	entries = slices.Clone(entries[max(first, 0):])
+	if first < 0 && len(entries) > 0 && s.LastPrompt != "" { // a long turn
+		entries = slices.Insert(entries, 0, board.Entry{Kind: board.EntryPrompt, Text: s.LastPrompt}, board.Entry{Kind: board.EntryNotice, Text: ellipsis})
+	}
 	for i := range entries {
 		entries[i].Text = Text(Plain, cellText(entries[i].Text)).Cut(cells).String()
 	}

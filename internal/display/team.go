@@ -24,7 +24,7 @@ type PlacedSubagent struct {
 }
 
 // Team shows the subagents as a tree, with what team tells of each, and where each is in it, from the top.
-// With no Delegations, each takes two lines.
+// With no Delegations, each has only its task and its figures.
 func (v StoryView) Team(s *board.Session, team board.Team) (lines []Line, places []PlacedSubagent) {
 	if len(s.Subagents) == 0 {
 		return nil, nil
@@ -42,11 +42,14 @@ func (v StoryView) Team(s *board.Session, team board.Team) (lines []Line, places
 			branch, below := fork(trunk, i == len(parent.Subagents)-1)
 			places = append(places, PlacedSubagent{opened, len(lines)})
 			width := narrower(v.Width, Width(branch))
-			head := subagentStatus(sub).Line().Space(2).Add(Strong, cellText(dotted(sub.Name, sub.Task)))
-			lines = append(lines, Text(Rule, branch).Join(fitted(head, nil, width)))
 			beside := below + "  "
 			if len(sub.Subagents) > 0 {
 				beside = below + "│ "
+			}
+			head := WrapAfter(subagentStatus(sub).Line().Space(2), Strong, cellText(dotted(sub.Name, sub.Task)), width)
+			lines = append(lines, Text(Rule, branch).Join(head[0]))
+			for _, line := range head[1:] {
+				lines = append(lines, Text(Rule, beside).Space(line[0].cells-2).Join(line[1:]))
 			}
 			for _, line := range append(subagentFacts(sub, narrower(width, 2)), v.Delegation(d, narrower(width, 2))...) {
 				lines = append(lines, Text(Rule, beside).Join(line))
@@ -79,15 +82,17 @@ func (v StoryView) Delegation(d board.Delegation, width int) (lines []Line) {
 	add("goal", Muted, d.Goal)
 	for i := range d.Messages {
 		e := &d.Messages[i]
-		switch arrow, who := messageEnds(e); {
+		switch {
 		case e.From == board.Parent:
 			add("asked", Muted, messageText(e))
 		case e.To == board.Parent && d.Result != "" && i == len(d.Messages)-1:
 			add("result", Plain, d.Result)
 		case e.To == board.Parent:
 			add("said", Muted, messageText(e))
+		case e.From != "":
+			add("heard", Muted, e.From+": "+messageText(e))
 		default:
-			add(arrow, Muted, who+": "+messageText(e))
+			add("told", Muted, e.To+": "+messageText(e))
 		}
 	}
 	add("problem", Danger, d.Problem)

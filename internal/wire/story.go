@@ -123,7 +123,7 @@ func FromDepth(s *board.Session, d *board.Depth) Shown {
 
 // FromEntry converts an entry of a story.
 func FromEntry(e *board.Entry) Entry {
-	out := Entry{Key: known(e.Key), Kind: e.Kind, At: moment(e.At), Text: known(e.Text), Seconds: seconds(e.Took)}
+	out := Entry{Key: known(e.Key), Kind: e.Kind, At: moment(e.At), Text: known(e.Text), Seconds: took(e.Took)}
 	if e.Kind == board.EntryMessage {
 		out.Message = &MessageEnds{known(e.From), known(e.To), e.Sealed}
 	}
@@ -138,10 +138,10 @@ func FromEntry(e *board.Entry) Entry {
 
 func fromRun(e *board.Entry) Run {
 	c := e.Call
-	return Run{moment(e.At), c.Command, c.Status, c.ExitCode, c.Background, known(c.Task), seconds(e.Took), known(c.Output)}
+	return Run{moment(e.At), c.Command, c.Status, c.ExitCode, c.Background, known(c.Task), took(e.Took), known(c.Output)}
 }
 
-func seconds(d time.Duration) *float64 { return known(math.Round(d.Seconds()*1000) / 1000) }
+func took(d time.Duration) *float64 { return known(math.Round(d.Seconds()*1000) / 1000) }
 
 // FromTeam converts a session's subagents. It is nil if the team was not read.
 func FromTeam(s *board.Session, team board.Team) *Team {

@@ -34,6 +34,7 @@ type storyLine struct {
 	injected      bool
 	apiError      bool
 	denied        bool
+	stopped       bool // while it ran, which is recorded as a denial too
 	took          time.Duration
 
 	message, result, attachment, origin, compaction, failure skim.Cursor
@@ -63,6 +64,8 @@ func (l *storyLine) parse(c *skim.Cursor) bool {
 			l.apiError = c.Bool()
 		case "toolDenialKind":
 			l.denied = c.Peek() == '"'
+		case "toolCallEnded":
+			l.stopped = string(c.Word()) == "stopped_during_run"
 		case "durationMs":
 			l.took = time.Duration(c.Count()) * time.Millisecond
 		case "message":

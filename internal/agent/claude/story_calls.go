@@ -42,7 +42,7 @@ func (l *storyLine) callResult(block *skim.Cursor, brief bool) board.CallResult 
 	if failed {
 		told.Status, told.ExitCode = board.CallFailed, nil
 		switch {
-		case strings.Contains(told.Output, "[Request interrupted by user"), l.denied && strings.Contains(told.Output, "stopped while running"):
+		case strings.Contains(told.Output, "[Request interrupted by user"), l.stopped:
 			told.Status, told.Output = board.CallStopped, ""
 		case l.denied, strings.HasPrefix(told.Output, "The user doesn't want to"):
 			told.Status, told.Output = board.CallDeclined, ""
