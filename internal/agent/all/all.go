@@ -11,6 +11,7 @@ import (
 	"github.com/flocktop/flocktop/internal/agent/kimi"
 	"github.com/flocktop/flocktop/internal/agent/localmodel"
 	"github.com/flocktop/flocktop/internal/agent/opencode"
+	"github.com/flocktop/flocktop/internal/agent/pi"
 	"github.com/flocktop/flocktop/internal/agent/process"
 )
 
@@ -24,6 +25,7 @@ func Agents() []agent.Agent {
 		kimi.New(),
 		hermes.New(),
 		opencode.New(),
+		pi.New(),
 	}
 	for _, a := range process.Table() {
 		agents = append(agents, a)
