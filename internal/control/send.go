@@ -106,6 +106,9 @@ func (a *action) sendByKeys(ctx context.Context, text string) error {
 	if err := a.submit(ctx, console); err != nil {
 		return midway("the text was pasted, but not submitted", err)
 	}
+	if a.Handle.Box.DropsSubmit && !strings.HasPrefix(text, "/") { // a command's own menu could take the key
+		a.submitAgain(ctx, console, text)
+	}
 	// A dialog that opens at once hides the box, as it would hide a text that was not taken.
 	err = a.untilBox(ctx, console, func(draft string, ok bool) bool {
 		return ok && !holds(draft, text) || !ok && a.took(ctx, text)
@@ -138,6 +141,20 @@ func (a *action) submit(ctx context.Context, console terminal.Console) error {
 		}
 	}
 	return a.press(ctx, console, box.Submit)
+}
+
+// submitAgain presses the key once more if the text stays in the box, and still no turn has begun.
+func (a *action) submitAgain(ctx context.Context, console terminal.Console, text string) {
+	box := a.Handle.Box
+	err := until(ctx, redrawTime, func() (bool, error) {
+		screen, err := console.Read(ctx)
+		draft, ok := box.Read(screen)
+		return !ok || !holds(draft, text), err
+	})
+	if errors.Is(err, ErrTimedOut) {
+		_ = a.submit(ctx, console) // the caller finds out whether the text has gone
+		a.Handle.Box = box
+	}
 }
 
 // holds reports whether a message box has a text, its end, or the mark that stands for a long paste.

@@ -5,6 +5,7 @@ import (
 	"github.com/flocktop/flocktop/internal/agent"
 	"github.com/flocktop/flocktop/internal/agent/claude"
 	"github.com/flocktop/flocktop/internal/agent/codex"
+	"github.com/flocktop/flocktop/internal/agent/copilot"
 	"github.com/flocktop/flocktop/internal/agent/cursor"
 	"github.com/flocktop/flocktop/internal/agent/grok"
 	"github.com/flocktop/flocktop/internal/agent/hermes"
@@ -21,6 +22,7 @@ func Agents() []agent.Agent {
 		claude.New(),
 		codex.New(),
 		grok.New(),
+		copilot.New(),
 		cursor.New(),
 		kimi.New(),
 		hermes.New(),

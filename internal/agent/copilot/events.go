@@ -1,0 +1,222 @@
+package copilot
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/flocktop/flocktop/internal/agent"
+	"github.com/flocktop/flocktop/internal/board"
+	"github.com/flocktop/flocktop/internal/skim"
+	"github.com/flocktop/flocktop/internal/text"
+	"github.com/flocktop/flocktop/internal/usage"
+)
+
+const knownFormat = 1
+
+// events is the fold of events.jsonl, which has the subagents' events too.
+type events struct {
+	agent.Conversation
+	Format         int64
+	Version, Model string
+	HeardAt        time.Time
+	Final          bool // the last reply called no tool
+	Closed         bool
+	AllowsAll      *bool // nil unless it was told of in this run
+
+	Requests  []request // for permission, and not answered
+	Subagents []subagent
+
+	Spent        usage.Tally
+	Seen         usage.Seen
+	Used, Window int64
+}
+
+type subagent struct {
+	ID, Name, Task string
+	Outcome        board.Outcome
+	Spent          usage.Tally
+}
+
+type event struct {
+	kind, id, agent []byte
+	data            *skim.Cursor
+	at              time.Time
+}
+
+func (ev *event) field(path ...string) string { return ev.data.Find(path...).Text() }
+
+// Add implements agent.Fold.
+func (e *events) Add(line []byte) error {
+	var ev event
+	c := skim.New(line)
+	for name := range c.Members() {
+		switch string(name) {
+		case "type":
+			if ev.kind = c.Word(); string(ev.kind) == "system.message" { // the longest, and of no use
+				return nil
+			}
+		case "data":
+			ev.data = skim.New(c.Raw())
+		case "id":
+			ev.id = c.Word()
+		case "agentId":
+			ev.agent = c.Word()
+		case "timestamp":
+			ev.at = c.Time()
+		}
+	}
+	if c.Err() != nil || ev.data == nil {
+		return cmp.Or(c.Err(), skim.ErrSyntax)
+	}
+	e.HeardAt = ev.at
+	if e.addAnyones(&ev); len(ev.agent) == 0 {
+		e.addSessions(&ev)
+		e.addTurns(&ev)
+	}
+	return nil
+}
+
+// addAnyones takes the events that count whether they are a subagent's or not.
+func (e *events) addAnyones(ev *event) {
+	sub := &subagent{}
+	if at := slices.IndexFunc(e.Subagents, func(s subagent) bool { return s.ID == string(ev.agent) }); at >= 0 {
+		sub = &e.Subagents[at]
+	}
+	switch string(ev.kind) {
+	case "session.usage_record":
+		e.bill(ev, sub)
+	case "permission.requested":
+		if !ev.data.Find("resolvedByHook").Bool() {
+			e.Requests = append(e.Requests, requestOf(ev))
+		}
+	case "permission.completed":
+		e.Requests = slices.DeleteFunc(e.Requests, func(r request) bool { return r.ID == ev.field("requestId") })
+	case "subagent.started":
+		if sub.Outcome = ""; sub.ID == "" && len(ev.agent) > 0 {
+			e.Subagents = append(e.Subagents, subagent{
+				ID: string(ev.agent), Name: text.Line(ev.field("agentName"), agent.MaxLine), Task: text.Line(ev.field("agentDescription"), agent.MaxLine),
+			})
+		}
+	case "subagent.completed":
+		e.endSubagent(sub, board.Completed)
+	case "subagent.failed":
+		e.endSubagent(sub, board.Failed)
+	case "abort":
+		e.endSubagent(sub, board.Stopped)
+	}
+}
+
+func (e *events) endSubagent(sub *subagent, how board.Outcome) {
+	if sub.ID != "" {
+		sub.Outcome = cmp.Or(sub.Outcome, how)
+		e.Requests = slices.DeleteFunc(e.Requests, func(r request) bool { return r.Agent == sub.ID })
+	}
+}
+
+// bill counts one response. Its input includes the cache.
+func (e *events) bill(ev *event, sub *subagent) {
+	if len(ev.id) > 0 && !e.Seen.Add(ev.id) {
+		return
+	}
+	u := ev.data.Find("usage")
+	input := u.Find("inputTokens").Count()
+	reply := usage.Reply{
+		Model: u.Find("model").Text(), At: ev.at,
+		CacheRead: u.Find("cacheReadTokens").Count(), CacheWrite: u.Find("cacheWriteTokens").Count(), Output: u.Find("outputTokens").Count(),
+	}
+	if reply.Input = max(input-reply.CacheRead-reply.CacheWrite, 0); strings.HasPrefix(reply.Model, "claude-") {
+		reply.Model = strings.ReplaceAll(reply.Model, ".", "-") // as its maker spells it
+	}
+	e.Spent.Add(&reply)
+	if sub.Spent.Add(&reply); len(ev.agent) == 0 {
+		e.Used, e.Window = input, u.Find("maxPromptTokens").Count()
+	}
+}
+
+func (e *events) addSessions(ev *event) {
+	switch string(ev.kind) {
+	case "session.start":
+		e.Format, e.Version, e.Model = ev.data.Find("version").Count(), ev.field("copilotVersion"), ev.field("selectedModel")
+	case "session.resume":
+		if e.Phase == agent.Failed { // that was another run's
+			e.End(agent.Interrupted)
+		}
+		e.stop()
+		e.Model, e.Closed, e.AllowsAll = cmp.Or(ev.field("selectedModel"), e.Model), false, nil
+	case "session.shutdown":
+		e.stop()
+		e.Closed = true
+	case "session.model_change":
+		e.Model = cmp.Or(ev.field("newModel"), e.Model)
+	case "session.permissions_changed":
+		e.AllowsAll = new(ev.data.Find("allowAllPermissions").Bool())
+	case "permission.requested":
+		if ev.field("permissionMode") == "manual" && e.AllowsAll == nil && ev.field("promptRequest", "kind") == "commands" {
+			e.AllowsAll = new(false)
+		}
+	}
+}
+
+// stop ends whatever is under way.
+func (e *events) stop() {
+	if e.Requests = nil; e.Active() {
+		e.End(agent.Interrupted)
+	}
+	for i := range e.Subagents {
+		e.endSubagent(&e.Subagents[i], board.Stopped)
+	}
+}
+
+// addTurns follows the user's turns. What Copilot calls a turn is one request with its tools.
+func (e *events) addTurns(ev *event) {
+	switch string(ev.kind) {
+	case "user.message":
+		e.Touch(ev.at)
+		if e.Continue(); ev.field("source") == "" || ev.field("source") == "user" {
+			e.Prompted(ev.data.Find("content").Raw())
+		}
+	case "assistant.turn_start":
+		e.Touch(ev.at)
+		e.Continue()
+		e.Final = false
+	case "assistant.message":
+		e.Touch(ev.at)
+		e.Replied(ev.data.Find("content").Raw())
+		e.Model, e.Final = cmp.Or(ev.field("model"), e.Model), true
+		for range ev.data.Find("toolRequests").Elements() {
+			e.Final = false
+		}
+	case "assistant.turn_end":
+		if e.Touch(ev.at); e.Final && e.Active() {
+			e.End(agent.Done)
+		}
+	case "tool.execution_start":
+		e.Touch(ev.at)
+		e.Continue()
+		e.Called(ev.data.Find("toolCallId").Word(), ev.data.Find("toolName").Word(), ev.data.Find("arguments").Raw())
+	case "tool.execution_complete":
+		e.Touch(ev.at)
+		if e.Returned(ev.data.Find("toolCallId").Word()); ev.data.Find("success").Bool() {
+			e.ToolWorked()
+		} else {
+			e.ToolFailed()
+		}
+	case "abort":
+		e.Touch(ev.at)
+		e.stop()
+	case "session.error":
+		e.Touch(ev.at)
+		e.Fail(ev.field("message"))
+	}
+}
+
+// Settle implements agent.Fold.
+func (e *events) Settle() {
+	e.Conversation.Settle(describe)
+	e.Seen.Rest()
+}
+
+// Empty implements agent.Fold.
+func (e *events) Empty() bool { return e.Phase == agent.Unstarted }
