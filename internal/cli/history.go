@@ -12,7 +12,7 @@ import (
 )
 
 func historyCommands(env *Env) []*cobra.Command {
-	return []*cobra.Command{digestCommand(env), statsCommand(env), resumeCommand(env)}
+	return []*cobra.Command{digestCommand(env), statsCommand(env), searchCommand(env), resumeCommand(env)}
 }
 
 // pastPeriod reads --since and --until. One that is empty gives the zero time.

@@ -61,13 +61,20 @@ func (p *pass) checkSilence(s *board.Session, heardAt time.Time, busy map[string
 	if !measured {
 		return
 	}
-	since := slices.MaxFunc([]time.Time{s.LastActive, s.Since, heardAt, busy[s.ID]}, time.Time.Compare)
+	since := slices.MaxFunc([]time.Time{s.LastActive, s.Since, heardAt, busy[s.ID], lastActive(s.Subagents)}, time.Time.Compare)
 	note(s, board.Concern{Kind: board.Silent, Since: since}, p.now.Sub(since), silentWarning, silentCritical)
 	for _, after := range []time.Duration{silentWarning, silentCritical} {
 		if due := since.Add(after); due.After(p.now) {
 			p.AgainAt(due)
 		}
 	}
+}
+
+func lastActive(subagents []board.Subagent) (at time.Time) {
+	for i := range subagents {
+		at = slices.MaxFunc([]time.Time{at, subagents[i].LastActive, lastActive(subagents[i].Subagents)}, time.Time.Compare)
+	}
+	return at
 }
 
 // toolCPU is what a session's commands use. The agent's own processes do not count, as a spinner

@@ -37,20 +37,26 @@ func (c *Claude) Ended(pass *agent.Pass, query agent.History) []agent.Observatio
 
 func (c *Claude) endedIn(pass *agent.Pass, folder string, query agent.History) []*session {
 	var sessions []*session
+	for _, path := range c.endedPaths(pass, folder, query) {
+		if s := c.past.read(pass, path); s != nil && !s.main.StartedAt.IsZero() {
+			sessions = append(sessions, s)
+		}
+	}
+	return sessions
+}
+
+func (c *Claude) endedPaths(pass *agent.Pass, folder string, query agent.History) (paths []string) {
 	for _, name := range pass.List(folder) {
 		id, ok := strings.CutSuffix(name, ".jsonl")
 		if !ok || strings.HasPrefix(id, "agent-") || c.claimed[id] || !query.Wants(id) {
 			continue
 		}
 		path := filepath.Join(folder, name)
-		if stamp, err := pass.Files.Stat(path); err != nil || stamp.ModTime().Before(query.Since) {
-			continue
-		}
-		if s := c.past.read(pass, path); s != nil && !s.main.StartedAt.IsZero() {
-			sessions = append(sessions, s)
+		if stamp, err := pass.Files.Stat(path); err == nil && !stamp.ModTime().Before(query.Since) {
+			paths = append(paths, path)
 		}
 	}
-	return sessions
+	return paths
 }
 
 func (c *Claude) ending(s *session) agent.Signal {
