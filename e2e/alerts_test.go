@@ -107,6 +107,7 @@ func TestEachWaitIsToldOnceWhoeverRuns(t *testing.T) {
 		claude.Read()
 		w.Output("quiet", "off")
 		hears("summary Bash: touch c")
+		recordedWaits(w, 4, 1)
 
 		for _, args := range [][]string{{"doctor"}, {"doctor", "--test-alert"}} {
 			result := w.Flocktop(args...)

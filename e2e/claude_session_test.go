@@ -115,5 +115,6 @@ func TestClaudeIsFoundInAnyHomeAndTmuxServer(t *testing.T) {
 		personal.Expect(rig.Is("idle/done"), personal.InItsPane(), rig.Linked("exact"), personal.UsageAsBilled())
 		work.Expect(rig.Is("waiting/permission"), work.InItsPane(), rig.Linked("exact"), work.UsageAsBilled())
 		w.ExpectOnly(personal.ID(), work.ID())
+		resumeAcrossHomes(w, personal, work)
 	})
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/http"
 	"strings"
+	"time"
 )
 
 type responsesRequest struct {
@@ -109,6 +110,9 @@ func (s *Server) serveResponses(w http.ResponseWriter, r *http.Request) {
 	send := func(e responsesEvent) { sendEvent(w, e.Type, encode(e)) }
 
 	w.Header().Set("Content-Type", "text/event-stream")
+	w.Header().Set("X-Codex-Primary-Used-Percent", "61.5")
+	w.Header().Set("X-Codex-Primary-Window-Minutes", "300")
+	w.Header().Set("X-Codex-Primary-Reset-At", fmt.Sprint(time.Now().Truncate(time.Hour).Add(3*time.Hour).Unix()))
 	send(responsesEvent{Type: "response.created", Response: &response{ID: id}})
 	if step.call == nil {
 		empty := item

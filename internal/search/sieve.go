@@ -33,8 +33,8 @@ func newSieve(folded string) (s sieve) {
 	slices.SortStableFunc(words, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
 	var others []rune
 	for _, r := range folded {
-		// The pictures of control characters, and the marks for a secret or a cut, are ours.
-		if r >= utf8.RuneSelf && !slices.Contains(others, r) && r != utf8.RuneError && r != '…' && r != '•' && (r < '␀' || r > '␡') {
+		// The pictures of control characters, and the mark of a cut, are ours.
+		if r >= utf8.RuneSelf && !slices.Contains(others, r) && r != utf8.RuneError && r != '…' && (r < '␀' || r > '␡') {
 			others = append(others, r)
 		}
 	}
