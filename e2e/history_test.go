@@ -49,7 +49,7 @@ func resumeAcrossHomes(w *rig.World, personal, work *rig.Claude) {
 	personal.Exit()
 	w.Kill(work.PID)
 	recordedWaits(w, 1, 0)
-	prints(w, "digest", "1 failed", "Make the file", "crashed", "1 finished", "The login works.", "1 wait")
+	prints(w, "digest", "1 failed", work.SessionID[28:], "crashed · Bash: touch x", "1 finished", "The login works.", "1 wait")
 	prints(w, "search LOGIN works", personal.SessionID[28:], "reply", "The login works.")
 
 	work.Press("C-c")
