@@ -62,7 +62,9 @@ func resumeAcrossHomes(w *rig.World, personal, work *rig.Claude) {
 	w.ExpectSession(work.ID(), rig.Is("idle"), rig.In("tmux", personal.Location), rig.WorksIn(rig.API))
 	work.UntilShows("The login works.")
 
-	w.Flocktop("resume", personal.SessionID)
+	if again := w.Flocktop("resume", personal.SessionID); !strings.Contains(again.Stdout+again.Stderr, "still running") {
+		w.Errorf("a second resume: %+v", again)
+	}
 	w.ExpectOnly(personal.ID(), work.ID())
 }
 
@@ -80,6 +82,7 @@ func TestCodexFailsIsFoundAndIsResumedInItsOwnHome(t *testing.T) {
 		w.UntilGone(codex.PID)
 
 		prints(w, "list --json", `"sessions":[]`, `"window":"5h"`, `"used_percent":61.5`)
+		prints(w, "usage", "Plan limits", "codex", "5h", "62%", "resets")
 		prints(w, "search GRÖßE", "web", "prompt", "Prüfe die Größe")
 		shell := codex.Server.Open(sandbox.Home, "CODEX_HOME="+sandbox.Home+"/another")
 		shell.Type("sh", "-c", strings.TrimSpace(w.Output("resume", "--print", "web")))

@@ -67,6 +67,7 @@ type UsageReport struct {
 	Total    Usage
 	Unpriced []string // the models that have no price
 	Problems []string // what could not be read
+	Limits   []Limit  // as they are now, whatever the period
 }
 
 // UsageRow is the sum for one day, model, session and so on. Its texts are safe to print.

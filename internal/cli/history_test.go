@@ -101,6 +101,7 @@ func TestAStatusLinesLimitsAreListedUntilTheyReset(t *testing.T) {
 	c.must(plan.LimitsOf(c.path(".local/state/flocktop"), "claude", "/home").Write(plan.Limits{Agent: "claude", Windows: map[string]plan.Window{
 		"five_hour": {UsedPercent: 61, ResetsAt: c.now.Add(time.Hour)}, "seven_day_opus": {UsedPercent: 9, ResetsAt: c.now.Add(day)},
 	}}))
+	c.contains(c.output("usage"), "Plan limits", "61%", "resets 13:00, in 59m")
 	for _, want := range []string{"5h 61,7d opus 9,", "7d opus 9,"} {
 		got := ""
 		for _, l := range c.list().Limits {

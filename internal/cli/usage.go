@@ -135,6 +135,9 @@ func (o *usageOptions) run(ctx context.Context, env *Env) error {
 	default:
 		env.remark("no usage is recorded; `flocktop doctor` says where it looked")
 	}
+	if err == nil && !o.csv {
+		err = display.Limits(env.Stdout, report.Limits, env.display())
+	}
 	for _, problem := range report.Problems {
 		env.remark("%s", problem)
 	}

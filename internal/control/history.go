@@ -36,15 +36,6 @@ func (l *Local) Digest(ctx context.Context, since time.Time) (board.Digest, erro
 	return digest, ctx.Err()
 }
 
-// Limits returns the windows of the plans in use.
-func (l *Local) Limits(ctx context.Context) ([]board.Limit, error) {
-	b, err := l.snapshot(ctx, monitor.Query{Hasty: true, SessionsOnly: true, Limits: true})
-	if err != nil {
-		return nil, err
-	}
-	return b.Limits, nil
-}
-
 func (l *Local) snapshot(ctx context.Context, query monitor.Query) (*board.Board, error) {
 	m, err := l.Open()
 	if err != nil {

@@ -5,11 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"time"
 
 	"github.com/flocktop/flocktop/internal/agent"
 	"github.com/flocktop/flocktop/internal/board"
 	"github.com/flocktop/flocktop/internal/ledger"
+	"github.com/flocktop/flocktop/internal/monitor"
 )
 
 // Usage brings the ledger up to date, and sums it. progress, which may be nil, is
@@ -21,9 +23,15 @@ func (l *Local) Usage(ctx context.Context, query board.UsageQuery, progress func
 	if progress != nil {
 		update.Progress = func(p ledger.Progress) { progress(p.Read, p.Total) }
 	}
-	if update.Stores, err = l.stores(ctx); err != nil {
+	m, err := l.Open()
+	if err != nil {
 		return nil, err
 	}
+	update.Stores = storesOf(ctx, m)
+	limits := slices.DeleteFunc(m.PlanLimits(ctx), func(limit board.Limit) bool {
+		return len(query.Agents) > 0 && !slices.Contains(query.Agents, limit.Agent)
+	})
+	m.Close()
 	report, err = usageIn(ctx, l.StateDir, update, query)
 	if unwritable, ok := errors.AsType[*ledger.UnwritableError](err); ok {
 		scratch, scratchErr := os.MkdirTemp("", "flocktop-usage")
@@ -34,6 +42,9 @@ func (l *Local) Usage(ctx context.Context, query board.UsageQuery, progress func
 		if report, err = usageIn(ctx, scratch, update, query); err == nil {
 			report.Problems = append(report.Problems, fmt.Sprintf("%v; this counts only the transcripts that remain", unwritable))
 		}
+	}
+	if err == nil {
+		report.Limits = limits
 	}
 	return report, err
 }
@@ -61,6 +72,10 @@ func (l *Local) stores(ctx context.Context) ([]ledger.Store, error) {
 		return nil, err
 	}
 	defer m.Close()
+	return storesOf(ctx, m), nil
+}
+
+func storesOf(ctx context.Context, m *monitor.Monitor) []ledger.Store {
 	homes := m.AccountantHomes(ctx)
 	var stores []ledger.Store
 	for _, a := range m.Agents {
@@ -68,7 +83,7 @@ func (l *Local) stores(ctx context.Context) ([]ledger.Store, error) {
 			stores = append(stores, ledger.Store{Agent: a.Name(), Homes: homes[a.Name()], Books: accountant.Books})
 		}
 	}
-	return stores, nil
+	return stores
 }
 
 // Spending brings the ledger up to date, and returns the last days. Call it about

@@ -2,6 +2,7 @@ package monitor
 
 import (
 	"cmp"
+	"context"
 	"path/filepath"
 	"slices"
 
@@ -18,6 +19,16 @@ type toldLimits struct {
 	stamp  files.Stamp
 	limits []board.Limit
 	err    error
+}
+
+// PlanLimits reads no session and no process. It knows the homes that this monitor, or an earlier one, has found.
+func (m *Monitor) PlanLimits(ctx context.Context) []board.Limit {
+	m.query.Store(&Query{Limits: true})
+	if m.members == nil {
+		m.members = make([][]agent.Member, len(m.Agents))
+		defer func() { m.members = nil }() // it has made no board, so there is nothing for Close to save
+	}
+	return (&pass{Monitor: m, ctx: ctx, now: m.Now(), depth: thorough}).limits()
 }
 
 // limits returns the windows that are still running: those in agents' files, and those that status lines were told.

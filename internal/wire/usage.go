@@ -21,6 +21,7 @@ type UsageReport struct {
 	Rows           []UsageRow     `json:"rows"`
 	Total          Usage          `json:"total"`
 	UnpricedModels []string       `json:"unpriced_models"`
+	Limits         []Limit        `json:"limits"`
 	Problems       []string       `json:"problems"`
 }
 
@@ -42,6 +43,7 @@ func FromUsageReport(r *board.UsageReport) UsageReport {
 	return UsageReport{
 		Schema: Schema, By: r.By, Since: moment(r.Since), Until: moment(r.Until), Total: *fromUsage(&r.Total),
 		UnpricedModels: append([]string{}, r.Unpriced...), Problems: append([]string{}, r.Problems...),
+		Limits: FromLimits(r.Limits),
 		Rows: all(r.Rows, func(row *board.UsageRow) UsageRow {
 			out := UsageRow{Key: known(row.Key), Usage: *fromUsage(&row.Usage)}
 			if r.By == board.BySession {

@@ -121,6 +121,9 @@ func (c *Codex) noteLimits(threads []*thread) {
 
 // Limits implements agent.Subscriber.
 func (c *Codex) Limits(pass *agent.Pass) (limits []board.Limit) {
+	if c.alive == nil {
+		c.homes = homes.All(pass, &c.memory.Homes)
+	}
 	maps.DeleteFunc(c.memory.Accounts, func(home string, _ *account) bool { return !slices.Contains(c.homes, home) })
 	for _, home := range c.homes {
 		a := c.account(home)

@@ -102,7 +102,7 @@ func TestUndoneAndCopiedMessagesAreNotCounted(t *testing.T) {
 
 func TestAnUnreadableDatabaseCostsOnlyTheDetails(t *testing.T) {
 	for words, damage := range map[string]func(*agenttest.Recording){
-		"not a database":        func(r *agenttest.Recording) { r.Write(database, r.Read(logFile)) },
+		"not a database":               func(r *agenttest.Recording) { r.Write(database, r.Read(logFile)) },
 		"a session of OpenCode 1.19.5": func(r *agenttest.Recording) { change(t, r, "ALTER TABLE message RENAME COLUMN data TO body") },
 	} {
 		r := load(t, "permission")
