@@ -29,6 +29,7 @@ func Start() *Server {
 	mux.HandleFunc("POST /v1/messages", s.serveMessages)
 	mux.HandleFunc("POST /v1/responses", s.serveResponses)
 	mux.HandleFunc("POST /chat/{client}/v1/chat/completions", s.serveChat)
+	mux.HandleFunc("POST /gemini/{client}/{version}/models/{action}", s.serveGemini)
 	s.http = httptest.NewServer(mux)
 	s.URL = s.http.URL
 	return s

@@ -27,6 +27,8 @@ type Handle struct {
 	Box    *Box
 	// Resting means that the agent's own turn is over. Its interrupt key does not reach the subagents that work on.
 	Resting bool
+	// Delegating means that its turn waits for its subagents, and that the interrupt key ends them too.
+	Delegating bool
 
 	// Tidy is what to write to its terminal when it is ended, if it does not put that back as it was.
 	Tidy string

@@ -106,7 +106,7 @@ func (a *action) followUp(ctx context.Context, console terminal.Console, promptI
 	if err := a.untilClosed(ctx, promptID); err != nil {
 		return err
 	}
-	over := func() bool { return !a.inTurn() || a.Reason == board.Subagents }
+	over := func() bool { return !a.inTurn() || a.Reason == board.Subagents && !a.Handle.Delegating }
 	if last.GoesOn && !over() {
 		var err error
 		if box := a.Handle.Box; box != nil && box.Interrupt != last.Key {

@@ -7,6 +7,7 @@ import (
 	"github.com/flocktop/flocktop/internal/agent/codex"
 	"github.com/flocktop/flocktop/internal/agent/copilot"
 	"github.com/flocktop/flocktop/internal/agent/cursor"
+	"github.com/flocktop/flocktop/internal/agent/gemini"
 	"github.com/flocktop/flocktop/internal/agent/grok"
 	"github.com/flocktop/flocktop/internal/agent/hermes"
 	"github.com/flocktop/flocktop/internal/agent/kimi"
@@ -14,6 +15,7 @@ import (
 	"github.com/flocktop/flocktop/internal/agent/opencode"
 	"github.com/flocktop/flocktop/internal/agent/pi"
 	"github.com/flocktop/flocktop/internal/agent/process"
+	"github.com/flocktop/flocktop/internal/agent/qwen"
 )
 
 // Agents returns a new reader for each agent. The first that knows a process gets it.
@@ -28,6 +30,8 @@ func Agents() []agent.Agent {
 		hermes.New(),
 		opencode.New(),
 		pi.New(),
+		gemini.New(),
+		qwen.New(),
 	}
 	for _, a := range process.Table() {
 		agents = append(agents, a)
