@@ -71,7 +71,7 @@ func (u User) homes(name string, homes agent.Homes, wanted bool) []string {
 		return err != nil
 	})
 	if moved := u.Getenv(homes.Variable); moved != "" {
-		moved, _ = filepath.Abs(moved)
+		moved, _ = filepath.Abs(filepath.Join(moved, homes.Below))
 		return append(found, moved)
 	}
 	if _, err := exec.LookPath(name); len(found) == 0 && (wanted || err == nil) {
