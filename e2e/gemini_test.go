@@ -112,11 +112,12 @@ func TestTwoGeminisShareAFolderThroughClearCrashAndResume(t *testing.T) {
 		w.Output("stop", first.ID(), "--yes")
 		w.ExpectLeftovers(rig.Leftover{PID: server, Reason: "no-live-session", Certain: true})
 
-		w.SetUpGemini("")
 		w.Setenv("GEMINI_CLI_HOME", home)
 		w.Output("hooks", "install", "gemini")
 		w.ShareHooks()
 		resumed := w.StartGemini(rig.Launch{Home: home, Args: []string{"--resume", second.SessionID}})
+		resumed.UntilShows(model.Closing) // it drops a prompt that comes while it loads the history
+		resumed.Expect(rig.Is("idle"), rig.Linked("exact"))
 		resumed.Send("Go on", model.Say("Going on."))
 		resumed.Expect(rig.Is("idle/done"), rig.Linked("exact"), rig.Titled("Start the server"), resumed.InItsPane(), resumed.UsageAsBilled(second))
 	})
