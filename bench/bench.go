@@ -33,6 +33,7 @@ func allMeasures() []measure {
 		{"cold", "ps", (*bench).coldList},
 		{"board", "htop", (*bench).liveBoard},
 		{"match", "", (*bench).matching},
+		{"show", "", (*bench).showLargest},
 		{"hook", "", (*bench).hookCost},
 		{"statusline", "", (*bench).statusLineCost},
 		{"file", "", (*bench).fileLatency},

@@ -123,6 +123,8 @@ func TestClaudesOtherDialogsAreAnswered(t *testing.T) {
 		w.Output("answer", "api", "allow")
 		w.UntilExists(rig.API + "/last")
 		claude.Expect(rig.Is("idle/done"))
+		claude.ExpectPart("--files", "modified +1 -1 1")
+		claude.ExpectPart("--commands", "API_TOKEN=*** touch last")
 	})
 }
 

@@ -15,10 +15,12 @@ func TestClaudeLeavesAServerRunning(t *testing.T) {
 		server := w.PIDOf("node server.js")
 		claude.UntilStatus("shell")
 		claude.Expect(rig.Is("idle/background"), rig.Runs(server), rig.ListensOn(5173))
+		claude.ExpectPart("--commands", "● node server.js running · background")
 
 		w.Kill(server)
 		claude.UntilStatus("idle")
 		claude.Expect(rig.Is("idle/done"), rig.DoesNotRun(server), rig.ListensOn())
+		claude.ExpectPart("--commands", "✗ node server.js exit 137 · background")
 	})
 }
 
@@ -41,6 +43,9 @@ func TestClaudeHasASubagentThatAsksPermission(t *testing.T) {
 		claude.Choose("Yes")
 		claude.UntilShows("The subagent found three.")
 		claude.Expect(rig.Is("idle/done"), rig.HasSubagent("ended"), claude.UsageAsBilled())
+		claude.ExpectPart("--subagents", "1 started · 0 running · 1 finished",
+			"goal Look into the login asked List every caller result "+model.Closing)
+		w.ExpectShown([]string{claude.ID(), "--subagent", "general-purpose", "--commands"}, "✓ touch callers exit 0")
 	})
 }
 
@@ -56,6 +61,7 @@ func TestClaudeRunsInPrintMode(t *testing.T) {
 		streaming.Open()
 		w.UntilGone(claude.PID)
 		w.ExpectEnded(claude.ID(), rig.Is("ended/exited"), claude.UsageAsBilled())
+		claude.ExpectPart("--conversation", "you Sum up the changes", "claude Nothing changed.")
 	})
 }
 

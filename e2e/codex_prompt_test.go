@@ -40,6 +40,7 @@ func TestCodexAsksToApplyAPatch(t *testing.T) {
 		codex.Choose("Yes, proceed")
 		w.UntilExists(file)
 		codex.Expect(rig.Is("idle/done"))
+		codex.ExpectPart("--files", "added +1 1", file)
 	})
 }
 
@@ -82,6 +83,8 @@ func TestCodexHasASubagentThatAsksPermission(t *testing.T) {
 		codex.Choose("Yes, proceed")
 		w.UntilExists(rig.API + "/callers")
 		codex.Expect(rig.Is("idle/done"), codex.UsageAsBilled())
+		codex.ExpectPart("--subagents", "1 started · 0 running · 1 finished · room for 3 at once",
+			"goal Look into the login asked List every caller result "+model.Closing)
 	})
 }
 

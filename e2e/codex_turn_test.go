@@ -29,6 +29,7 @@ func TestCodexGoesThroughATurn(t *testing.T) {
 		w.Kill(command)
 		codex.UntilShows("The login works.")
 		codex.Expect(rig.Is("idle/done"), rig.Titled(model.TitleFor("Fix the login")), codex.UsageAsBilled())
+		codex.ExpectPart("--timeline", "❯ Fix the login", "✗ Shell: sleep 601 exit 137", "» The login works.")
 
 		codex.Chat("Now the logout", "Should it end every session?")
 		codex.Expect(rig.Is("idle/asked"))
@@ -63,8 +64,10 @@ func TestCodexLeavesATerminalRunning(t *testing.T) {
 		command := w.PIDOf("sleep 601")
 		codex.UntilShows(model.Closing)
 		codex.Expect(rig.Is("idle/background"), rig.Runs(command))
+		codex.ExpectPart("--commands", "● sleep 601 running · background")
 
 		w.Kill(command)
 		codex.Expect(rig.Is("idle/done"), rig.DoesNotRun(command))
+		codex.ExpectPart("--commands", "✗ sleep 601 exit 137 · background")
 	})
 }

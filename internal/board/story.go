@@ -77,7 +77,7 @@ func (s Story) WithOlder(page Story) Story {
 		return page
 	}
 	older, late := joinAll(page.Entries, s.Late)
-	return Story{Entries: append(older, s.Entries...), Older: page.Older, Newer: s.Newer, Late: late}
+	return Story{Entries: slices.Concat(older, s.Entries), Older: page.Older, Newer: s.Newer, Late: late}
 }
 
 // WithNewer returns the story with the page that was read After its Newer.
