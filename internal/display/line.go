@@ -5,6 +5,8 @@ package display
 import (
 	"slices"
 	"strings"
+
+	"github.com/flocktop/flocktop/internal/board"
 )
 
 // Span is a run of text in one style.
@@ -13,6 +15,7 @@ type Span struct {
 	cells    int
 	role     Role
 	selected bool
+	style    board.Style // in place of the role, for text from a pane's screen
 }
 
 // Line is one row of styled text. Add and Join may reuse its storage, as append does.

@@ -1,6 +1,10 @@
 package display
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/flocktop/flocktop/internal/board"
+)
 
 // Role is what a piece of text means. A Palette decides how that looks.
 type Role uint8
@@ -97,6 +101,8 @@ type pen struct{ role, selection string }
 
 func (p *Palette) pen(s *Span) pen {
 	switch {
+	case s.style != board.Style{}:
+		return pen{role: parametersOf(s.style)}
 	case !s.selected:
 		return pen{role: p.roles[s.role]}
 	case p.uniformSelection:
