@@ -38,7 +38,31 @@ func TestTheBoardShowsAWaitAndEnterGoesThere(t *testing.T) {
 		claude.Choose("Yes")
 		board.UntilMatches(`done.*claude +api`)
 
-		board.Press("q")
+		for _, shown := range []string{`(?s)you +Make the file.*● live`, `✓ Bash: touch x`, `✓ touch x`, `(?s)Final answer.*Files changed`} {
+			board.Press("Tab")
+			board.UntilMatches(shown)
+		}
+		board.Press("u")
+		board.UntilMatches(`(?s)API equivalent.*claude +<?\$0\.\d\d`)
+
+		// A pane with no agent is previewed and gone to, while another server hangs.
+		shell := tmux.Open(sandbox.Home)
+		shell.Type("printf", `%s=%s\n`, "API_KEY", "fakefakefake")
+		hung := w.Tmux("hung")
+		hung.Open(sandbox.Home)
+		pid := hung.PID()
+		w.Signal(pid, "STOP")
+		board.Press("t")
+		board.UntilMatches(`(?s)done +claude.*tmux desktop`)
+		board.Press("j")
+		board.UntilShows("API_KEY=***")
+		board.Press("Enter")
+		terminal.UntilShows("API_KEY=fakefakefake")
+		board.Press("G")
+		board.UntilMatches(`tmux hung +list-panes timed out`)
+		w.Signal(pid, "CONT")
+
+		board.Press("q", "q")
 		board.UntilShows("shell>")
 	})
 }

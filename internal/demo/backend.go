@@ -16,6 +16,7 @@ func Board(now time.Time) *board.Board { return boardAt(now, now, false, &deeds{
 
 // Backend plays the sample sessions to a live board.
 type Backend struct {
+	Records
 	boards chan *board.Board
 	wake   chan struct{}
 
@@ -30,16 +31,18 @@ func New(ctx context.Context) *Backend {
 		seen: map[string]time.Time{}, hidden: map[string]time.Time{}, names: map[string]string{}, turns: map[string][]turn{},
 		killed: map[int]bool{}, kept: map[int]bool{},
 	}}
-	go b.play(ctx)
+	start := time.Now()
+	b.Records = Records{func() *board.Board { return b.current(start, true) }}
+	go b.play(ctx, start)
 	return b
 }
 
-func (b *Backend) play(ctx context.Context) {
+func (b *Backend) play(ctx context.Context, start time.Time) {
 	defer close(b.boards)
-	start, ticker := time.Now(), time.NewTicker(beatLength)
+	ticker := time.NewTicker(beatLength)
 	defer ticker.Stop()
 	out := b.boards // nil once the latest board has been taken
-	for latest := b.current(start); ; {
+	for latest := b.current(start, false); ; {
 		select {
 		case out <- latest:
 			out = nil
@@ -49,14 +52,14 @@ func (b *Backend) play(ctx context.Context) {
 		case <-ctx.Done():
 			return
 		}
-		out, latest = b.boards, b.current(start)
+		out, latest = b.boards, b.current(start, false)
 	}
 }
 
-func (b *Backend) current(start time.Time) *board.Board {
+func (b *Backend) current(start time.Time, withEnded bool) *board.Board {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	return boardAt(start, time.Now(), b.showEnded, &b.deeds)
+	return boardAt(start, time.Now(), b.showEnded || withEnded, &b.deeds)
 }
 
 func (b *Backend) change(apply func()) {

@@ -58,7 +58,7 @@ func (b *Backend) Kill(ctx context.Context, victims []control.Victim) (killed co
 	if err := pause(ctx); err != nil {
 		return killed, err
 	}
-	now := b.current(time.Now())
+	now := b.current(time.Now(), false)
 	for _, victim := range victims {
 		find := control.LeftoverVictim
 		if victim.ChildOf != "" {
@@ -78,7 +78,7 @@ func (b *Backend) Kill(ctx context.Context, victims []control.Victim) (killed co
 // Keep keeps a sample leftover, or undoes that.
 func (b *Backend) Keep(_ context.Context, root board.Process, keep bool) (board.Leftover, error) {
 	b.change(func() { b.deeds.kept[root.PID] = keep })
-	for _, l := range b.current(time.Now()).Leftovers {
+	for _, l := range b.current(time.Now(), false).Leftovers {
 		if l.Root().PID == root.PID {
 			return l, nil
 		}

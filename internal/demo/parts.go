@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/flocktop/flocktop/internal/board"
 )
@@ -82,16 +83,44 @@ func complete(s *board.Session) {
 		describeAgent(s)
 	}
 	s.Evidence = evidence(s)
+	describeSubagents(s, s.Subagents, s.Since)
+	if s.State != board.Working {
+		s.Health = nil
+	}
+	if c := s.Context; c != nil && c.Percent >= board.FullWarning && s.State != board.Ended {
+		full := board.Concern{Kind: board.ContextFull, Level: board.Warning, Count: c.Percent}
+		if c.Percent >= board.FullCritical {
+			full.Level = board.Critical
+		}
+		s.Health = append(s.Health, full)
+	}
+}
+
+func describeSubagents(s *board.Session, subagents []board.Subagent, end time.Time) {
+	for i := range subagents {
+		sub := &subagents[i]
+		sub.Model, sub.Transcript = s.Model, s.Transcript
+		if sub.Name == "Explore" {
+			sub.Model = "claude-haiku-4-5"
+		}
+		sub.StartedAt = end.Add(-time.Duration(len(subagents)-i) * 4 * time.Minute)
+		sub.LastActive = sub.StartedAt.Add(time.Duration(70+40*i) * time.Second)
+		describeSubagents(s, sub.Subagents, end)
+	}
 }
 
 func describeAgent(s *board.Session) {
 	id := strings.TrimPrefix(s.ID, s.Agent+":")
-	if s.Agent == "codex" {
+	s.Transcript = home + "/." + s.Agent + "/sessions/" + id + ".jsonl"
+	switch s.Agent {
+	case "codex":
 		s.Model, s.Transcript = cmp.Or(s.Model, "gpt-5.5"), home+"/.codex/sessions/rollout-"+id+".jsonl"
-		return
+		s.Resume = &board.Command{Args: []string{"codex", "resume", id}, Dir: s.Cwd}
+	case "claude":
+		s.Model = cmp.Or(s.Model, "claude-opus-5-6")
+		s.Transcript = home + "/.claude/projects/" + strings.ReplaceAll(s.Cwd, "/", "-") + "/" + id + ".jsonl"
+		s.Resume = &board.Command{Args: []string{"claude", "--resume", id}, Dir: s.Cwd}
 	}
-	s.Model = cmp.Or(s.Model, "claude-opus-5-6")
-	s.Transcript = home + "/.claude/projects/" + strings.ReplaceAll(s.Cwd, "/", "-") + "/" + id + ".jsonl"
 }
 
 func evidence(s *board.Session) []board.Evidence {

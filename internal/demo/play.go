@@ -23,13 +23,15 @@ func boardAt(start, now time.Time, showEnded bool, done *deeds) *board.Board {
 		done.apply(s, now)
 		if s.State == board.Working {
 			work(s, beat, i)
-			s.LastActive = b.At
+			if s.LastActive = b.At; len(s.Health) > 0 {
+				s.LastActive = s.Health[0].Since
+			}
 		}
 		complete(s)
 	}
 	sessions = slices.DeleteFunc(sessions, func(s board.Session) bool { return s.State == board.Ended && !showEnded })
 	slices.SortFunc(sessions, func(x, y board.Session) int { return board.Compare(&x, &y) })
-	b.Sessions, b.Leftovers, b.Load = sessions, done.leftovers(start), load(beat)
+	b.Sessions, b.Leftovers, b.Load, b.Limits = sessions, done.leftovers(start), load(beat), limits(start)
 	return b
 }
 

@@ -44,7 +44,7 @@ func specs() [columnCount]columnSpec {
 		IDColumn:       {heading: "ID", least: 80, most: 81}, // a cut id is useless
 		StateColumn:    {heading: "STATE", least: 13, most: 13},
 		AgeColumn:      {heading: "FOR", least: 4, most: 4, right: true},
-		AgentColumn:    {heading: "AGENT", least: 7, most: 10},
+		AgentColumn:    {heading: "AGENT", least: 9, most: 10},
 		ProjectColumn:  {heading: "PROJECT", least: 11, most: 28},
 		TitleColumn:    {heading: "TITLE", least: 16, most: 40},
 		ModelColumn:    {heading: "MODEL", least: 18, most: 24},

@@ -52,8 +52,9 @@ func LimitsHeader(limits []board.Limit, clock *Clock, width int) Line {
 }
 
 // LimitLines lists every window, with when it resets and how old the figure is.
-func LimitLines(limits []board.Limit, clock *Clock) []Line {
-	const cells = 20
+func LimitLines(limits []board.Limit, clock *Clock) []Line { return limitLines(limits, clock, 20) }
+
+func limitLines(limits []board.Limit, clock *Clock, cells int) []Line {
 	var rows [][]Line
 	for i := range limits {
 		l, home := &limits[i], ""

@@ -6,6 +6,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"github.com/flocktop/flocktop/internal/board"
 	"github.com/flocktop/flocktop/internal/control"
 )
 
@@ -22,7 +23,7 @@ func (m *model) scroller() *scroller {
 	switch m.screen {
 	case boardScreen:
 		return nil
-	case detailScreen:
+	case detailScreen, subagentScreen:
 		return &m.detail
 	default:
 		return &m.page
@@ -33,6 +34,15 @@ func (m *model) move(lines int) {
 	switch {
 	case m.screen == leftoversScreen:
 		m.moveLeftover(lines)
+		return
+	case m.screen == terminalsScreen:
+		m.terminals.moveBy(lines)
+		return
+	case m.screen != boardScreen && m.paging:
+		m.pager.scroll(lines)
+		return
+	case m.screen != boardScreen && m.team.places != nil:
+		m.moveInTeam(lines)
 		return
 	case m.screen == detailScreen && m.children.places != nil:
 		m.moveChild(lines)
@@ -47,7 +57,11 @@ func (m *model) move(lines int) {
 }
 
 func (m *model) movePages(pages int) {
-	if s := m.scroller(); s != nil && m.screen != leftoversScreen {
+	if m.screen != boardScreen && m.paging {
+		m.pager.scroll(pages * max(m.pager.height-1, 1))
+		return
+	}
+	if s := m.scroller(); s != nil && m.screen&(leftoversScreen|terminalsScreen) == 0 {
 		s.scroll(pages * max(s.height-1, 1))
 		return
 	}
@@ -58,6 +72,12 @@ func (m *model) scrollDetail(direction int) {
 	switch {
 	case m.screen == leftoversScreen:
 		m.page.scroll(direction * max(m.page.height/2, 1))
+	case m.screen == terminalsScreen:
+		m.terminals.raised -= direction * wheelLines
+	case m.paging:
+		m.pager.scroll(direction * max(m.pager.height/2, 1))
+	case m.team.places != nil:
+		m.moveInTeam(direction)
 	case m.children.places != nil:
 		m.moveChild(direction)
 	default:
@@ -65,7 +85,11 @@ func (m *model) scrollDetail(direction int) {
 	}
 }
 
-func (m *model) turnTab(step int) { m.showTab((m.tab + step + len(tabs())) % len(tabs())) }
+func (m *model) turnTab(step int) {
+	first, last := m.tabRange()
+	count := last - first + 1
+	m.showTab(first + (m.tab-first+step+count)%count)
+}
 
 func (m *model) showTab(tab int) { m.tab, m.detail.top = tab, 0 }
 
@@ -111,6 +135,25 @@ func (m *model) suspend() tea.Cmd {
 	return tea.Suspend
 }
 
+// open shows the selected session at full height, or the subagent under the detail's cursor.
+func (m *model) open() tea.Cmd {
+	if m.team.places != nil {
+		return m.openSubagent()
+	}
+	return m.openDetail()
+}
+
+// openTab shows a tab at full height.
+func openTab(tab int) func(*model) tea.Cmd {
+	return func(m *model) tea.Cmd {
+		m.showTab(tab)
+		if m.screen != boardScreen {
+			return nil
+		}
+		return m.openDetail()
+	}
+}
+
 func (m *model) openDetail() tea.Cmd {
 	s, ok := m.aimedAt()
 	if !ok {
@@ -126,17 +169,40 @@ func (m *model) openDetail() tea.Cmd {
 }
 
 func (m *model) jump() tea.Cmd {
-	if m.jumping {
-		m.inform("Still on the way to the last session.")
+	if hasEnded(m) && m.list.selected().Resume != nil {
+		m.inform("This session has ended. R resumes it.")
 		return nil
 	}
 	s, ok := m.aimedAt()
 	if !ok {
 		return nil
 	}
+	return m.travel(func() (control.Arrival, error) { return m.backend.Jump(m.ctx, s) })
+}
+
+func (m *model) resume() tea.Cmd {
+	if !hasEnded(m) {
+		m.inform("This session has not ended. enter goes there.")
+		return nil
+	}
+	s, ok := m.deliberatelyAimedAt()
+	if !ok {
+		return nil
+	}
+	return m.travel(func() (control.Arrival, error) { return m.backend.Resume(m.ctx, s) })
+}
+
+func hasEnded(m *model) bool { return m.list.selected().State == board.Ended }
+
+// travel takes the user somewhere, unless they are on their way already.
+func (m *model) travel(set func() (control.Arrival, error)) tea.Cmd {
+	if m.jumping {
+		m.inform("Still on the way to the last session.")
+		return nil
+	}
 	m.jumping = true
 	return func() tea.Msg {
-		arrival, err := m.backend.Jump(m.ctx, s)
+		arrival, err := set()
 		return arrivedMsg{arrival, err}
 	}
 }

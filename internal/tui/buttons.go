@@ -53,6 +53,9 @@ func (m *model) sessionButtons(s *board.Session) []button {
 	case board.Working:
 		return []button{message, {key: "i", meaning: "interrupt", run: (*model).interrupt}, stop, name}
 	case board.Ended:
+		if s.Resume != nil {
+			return []button{{key: "R", meaning: "resume", run: (*model).resume}, name, hide}
+		}
 		return []button{name, hide}
 	default:
 		return []button{message, stop, name, hide}

@@ -1,14 +1,17 @@
 package tui
 
 import (
+	"cmp"
+	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/flocktop/flocktop/internal/board"
 	"github.com/flocktop/flocktop/internal/display"
 )
 
 func (m *model) detailPane(p pane) []display.Line {
-	s := m.list.selected()
+	s := m.opened()
 	if p.height == 0 {
 		return nil
 	}
@@ -18,60 +21,81 @@ func (m *model) detailPane(p pane) []display.Line {
 		p.border = display.Caution
 	}
 	p.title = display.Text(status.Role, status.Glyph+" ").Add(display.Strong, display.Heading(s))
-	m.addTabs(&p, s)
-	r := room{width: p.innerWidth(), height: p.inner().Dy(), clock: &m.clock}
-	if m.stepping() != nil {
-		r.picking = &m.aim.picking
+	if m.screen == subagentScreen {
+		p.title = display.Text(display.Faint, strings.Repeat("↳", len(m.team.trail))+" ").Join(p.title)
 	}
-	content := m.scrolled(&p, &m.detail, tabs()[m.tab].content(s, r))
-	cursor := m.trackChildren(&p, s)
+	m.addTabs(&p, s)
+	content, cursor := tabs()[m.tab].draw(m, &p, s)
 	m.trackPrompt(&p, s)
 	if e, found := m.errands[keyOf(s)]; found {
 		p.buttons = e.status().Line()
 	} else if m.form == nil && !m.typing {
-		if m.children.places != nil {
-			m.addButtons(&p, m.childButtons(s))
-		} else {
-			m.addButtons(&p, m.sessionButtons(s))
-		}
+		m.addButtons(&p, m.detailButtons(s))
+	}
+	if m.screen == subagentScreen {
+		p.buttons = p.buttons.Then(hintGap, subagentFacts(s))
 	}
 	return p.draw(content, cursor)
 }
 
-// addTabs puts the tabs on the pane's border, or only the current one if all would crowd out the title.
-func (m *model) addTabs(p *pane, s *board.Session) {
-	const titleRoom, gap = 22, " "
-	var (
-		labels []display.Line
-		strip  display.Line
-	)
-	for i, t := range tabs() {
-		label := t.name
-		if t.count != nil && t.count(s) > 0 {
-			label += " " + strconv.Itoa(t.count(s))
-		}
-		role := display.Faint
-		if i == m.tab {
-			role = display.Accent
-		}
-		labels = append(labels, display.Text(role, " "+label+" "))
-		if i == m.tab {
-			labels[i].Select()
-		}
-		strip = strip.Then(gap, labels[i])
+func (m *model) detailButtons(s *board.Session) (buttons []button) {
+	if m.children.places != nil {
+		return m.childButtons(s)
 	}
+	if m.team.places != nil {
+		buttons = m.teamButtons()
+	}
+	if m.screen == subagentScreen {
+		return buttons
+	}
+	return append(buttons, slices.DeleteFunc(m.sessionButtons(s), func(b button) bool { return b.key == "enter" && m.enterOpens() })...)
+}
+
+func subagentFacts(s *board.Session) display.Line {
+	line := display.Text(display.Muted, "subagent").Then(" · ", display.Text(display.Muted, cmp.Or(string(s.Reason), string(s.State))))
+	if line = line.Then(" · ", display.Text(display.Muted, s.Model)); s.Usage != nil {
+		line = line.Then(" · ", display.Text(display.Muted, display.Tokens(s.Usage.Total())+" tokens"))
+	}
+	return line.Then(" · ", display.Text(display.Muted, display.Cost(s.Usage)))
+}
+
+// addTabs puts on the pane's border the tabs that leave room for the title. If that is not all,
+// they come in fixed groups, so that a click does not move the one under the pointer.
+func (m *model) addTabs(p *pane, s *board.Session) {
+	const titleRoom, arrows = 24, 4
 	if !p.boxed() {
 		return
 	}
-	if strip.Width()+titleRoom > p.width {
-		p.corner = labels[m.tab]
-		m.onClick(p.width-edgeMargin-p.corner.Width(), p.y, p.corner.Width(), with((*model).turnTab, 1))
-		return
+	labels := make([]display.Line, evidenceTab+1)
+	for i, t := range tabs() {
+		name := t.name
+		if t.count != nil && t.count(s) > 0 {
+			name += " " + strconv.Itoa(t.count(s))
+		}
+		if labels[i] = display.Text(display.Faint, " "+name+" "); i == m.tab {
+			labels[i] = display.Text(display.Accent, " "+name+" ").Select()
+		}
 	}
-	p.corner = strip
-	x := p.width - edgeMargin - strip.Width()
-	for i, label := range labels {
-		m.onClick(x, p.y, label.Width(), with((*model).showTab, i))
-		x += label.Width() + len(gap)
+	first, last := m.tabRange()
+	from, to := first, first-1
+	for to < m.tab {
+		from, to = to+1, to+1
+		for to < last && slices.Concat(labels[from:to+2]...).Width() <= p.width-titleRoom-2*edgeMargin-arrows {
+			to++
+		}
+	}
+	if from > first { // a click on an arrow shows the tab that it stands for
+		from--
+		labels[from] = display.Text(display.Muted, "‹")
+	}
+	if to < last {
+		to++
+		labels[to] = display.Text(display.Muted, "›")
+	}
+	p.corner = slices.Concat(labels[from : to+1]...)
+	x := p.width - edgeMargin - p.corner.Width()
+	for i := from; i <= to; i++ {
+		m.onClick(x, p.y, labels[i].Width(), with((*model).showTab, i))
+		x += labels[i].Width()
 	}
 }

@@ -23,6 +23,7 @@ var _ Backend = (*demo.Backend)(nil)
 
 // recorder is a Backend that notes what it is asked.
 type recorder struct {
+	Reader
 	jumps, seen []string
 	deeds       []string
 	showEnded   bool
@@ -37,6 +38,15 @@ func (r *recorder) ShowEnded(show bool)       { r.showEnded = show }
 func (r *recorder) Jump(_ context.Context, s board.Session) (control.Arrival, error) {
 	r.jumps = append(r.jumps, s.ID)
 	return r.arrival, r.err
+}
+
+func (r *recorder) JumpToPane(_ context.Context, pane board.TerminalPane) (control.Arrival, error) {
+	r.jumps = append(r.jumps, pane.Pane)
+	return r.arrival, r.err
+}
+
+func (r *recorder) Resume(_ context.Context, s board.Session) (control.Arrival, error) {
+	return r.arrival, r.note(s.ID, "resume")
 }
 
 func (r *recorder) MarkSeen(s board.Session) error {
@@ -95,7 +105,7 @@ func noon() time.Time { return time.Date(2026, 3, 4, 12, 0, 0, 0, time.UTC) }
 
 func startWith(t *testing.T, o Options, color bool, b *board.Board) *driver {
 	t.Helper()
-	d := &driver{recorder: &recorder{}, t: t, now: noon()}
+	d := &driver{recorder: &recorder{Reader: demo.RecordsAt(noon())}, t: t, now: noon()}
 	done, cancel := context.WithCancel(t.Context())
 	cancel() // so that the wait for the next board returns at once
 	var err error
@@ -147,7 +157,7 @@ func (d *driver) run(cmd tea.Cmd) {
 		for _, cmd := range msg {
 			d.run(cmd)
 		}
-	case arrivedMsg, failedMsg, errandMsg, killedMsg, keptMsg:
+	case arrivedMsg, failedMsg, errandMsg, killedMsg, keptMsg, readMsg:
 		d.send(msg)
 	default:
 		d.requests = append(d.requests, msg)

@@ -31,8 +31,10 @@ func (m *model) inform(message string) { m.notify(display.Fresh, "▸", message,
 func (m *model) succeed(message string) { m.notify(display.Busy, "✓", message, noticeTime) }
 
 func (m *model) fail(err error) {
-	m.notice = notice{mark: "✗", text: text.Line(err.Error(), noticeLimit), role: display.Danger}
+	m.notice = notice{mark: "✗", text: safeText(err), role: display.Danger}
 }
+
+func safeText(err error) string { return text.Line(err.Error(), noticeLimit) }
 
 func (m *model) noticeLines() []display.Line {
 	n := m.notice

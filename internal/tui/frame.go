@@ -8,7 +8,8 @@ import (
 
 // frame lays out the window: exactly its height in lines, none wider than it.
 func (m *model) frame() []display.Line {
-	m.targets, m.children.places = m.targets[:0], nil
+	m.targets, m.children.places, m.team.places, m.paging = m.targets[:0], nil, nil, false
+	m.readSpending()
 	if m.width <= 0 || m.height <= 0 {
 		return nil
 	}
@@ -51,7 +52,11 @@ func (m *model) body(y, height int) []display.Line {
 		return m.pagePane(whole, "Problems", m.problems(whole.innerWidth()))
 	case m.screen == leftoversScreen:
 		return m.leftoverPanes(whole)
-	case m.screen == detailScreen:
+	case m.screen == terminalsScreen:
+		return m.terminalPanes(whole)
+	case m.screen == usageScreen:
+		return m.usagePane(whole)
+	case m.screen == detailScreen, m.screen == subagentScreen:
 		return m.detailPane(whole)
 	case len(m.list.rows) == 0:
 		return m.emptyPane(whole)

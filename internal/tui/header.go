@@ -24,9 +24,10 @@ func (m *model) header() display.Line {
 		return name
 	}
 	wordy, brief := slices.Concat(name, counts(m.board.Counts(), true)), slices.Concat(name, counts(m.board.Counts(), false))
-	for _, right := range figures(totals(m.list.rows), m.board.Load) {
+	for _, right := range m.figures() {
 		for _, left := range []display.Line{wordy, brief} {
 			if left.Width()+2+right.Width()+1 <= m.width {
+				m.onClick(m.width-right.Width()-1, 0, right.Width(), with((*model).togglePage, usageScreen))
 				return display.Spread(left, right.Space(1), m.width)
 			}
 		}
@@ -37,8 +38,40 @@ func (m *model) header() display.Line {
 	return brief
 }
 
-// figures are the ways to fill the header's right end, the widest first.
-func figures(totals []display.Line, load *board.Load) (ways []display.Line) {
+// figures are the ways to fill the header's right end, the widest first. What is spent outlasts the rest.
+func (m *model) figures() (ways []display.Line) {
+	const gap, bar, oneGauge, noBar = "  ", 5, 22, 15
+	sums, load := totals(m.list.rows), m.board.Load
+	var today, rate display.Line
+	if s := m.counted(); s != nil {
+		today = display.Text(display.Faint, "today ").Add(display.Strong, display.Spent(&s.Today))
+		if s.LastHour.CostUSD != nil {
+			rate = display.Text(display.Muted, display.Cost(&s.LastHour)+"/h")
+		}
+	} else if s := m.spending.value; s != nil && s.Unread > 0 {
+		today = display.Text(display.Faint, "today counting…")
+	}
+	spent := func(rate display.Line, limits int) display.Line {
+		return joinAll([]display.Line{today, rate, display.LimitsHeader(m.board.Limits, &m.clock, limits)}, gap)
+	}
+	all := spent(rate, m.width)
+	if len(all) == 0 || m.list.filter != "" {
+		return loadFigures(sums, load)
+	}
+	before := func(rest ...display.Line) display.Line { return joinAll(append([]display.Line{all}, rest...), " │ ") }
+	if load == nil {
+		ways = append(ways, before(joinAll(sums, gap)))
+	} else {
+		meters := display.ReadMeters(load)
+		machine := display.Text(display.Faint, "machine ").Join(meters.Line(bar, true))
+		ways = append(ways, before(joinAll(sums, gap), machine), before(machine), before(meters.Line(bar, false)),
+			spent(rate, oneGauge).Then(" │ ", meters.Line(bar, false)))
+	}
+	return append(ways, all, spent(rate, oneGauge), spent(rate, noBar), spent(nil, noBar), today)
+}
+
+// loadFigures are the figures while a filter is set, or nothing is known of spending and limits.
+func loadFigures(totals []display.Line, load *board.Load) (ways []display.Line) {
 	const longBar, shortBar = 8, 5
 	if load != nil {
 		meters := display.ReadMeters(load)

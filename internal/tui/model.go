@@ -11,7 +11,7 @@ import (
 )
 
 // screen is what fills the window between the header and the footer. Screens combine into sets.
-type screen uint8
+type screen uint16
 
 const (
 	boardScreen screen = 1 << iota
@@ -19,10 +19,14 @@ const (
 	helpScreen
 	problemsScreen
 	leftoversScreen
+	terminalsScreen
+	usageScreen
+	subagentScreen
 
 	sessionScreens = boardScreen | detailScreen
-	pageScreens    = detailScreen | helpScreen | problemsScreen | leftoversScreen
-	everyScreen    = boardScreen | pageScreens
+	tabbedScreens  = sessionScreens | subagentScreen
+	pageScreens    = detailScreen | helpScreen | problemsScreen | leftoversScreen | usageScreen
+	everyScreen    = boardScreen | pageScreens | terminalsScreen | subagentScreen
 )
 
 type model struct {
@@ -44,6 +48,13 @@ type model struct {
 	page       scroller // help, problems or the selected leftover
 	leftovers  leftovers
 	children   children
+	team       team
+	terminals  terminals
+	pager      *pager
+	paging     bool // the last frame showed the pager
+	readings   readings
+	spending   answer[*board.Spending]
+	tokens     tokenWatch
 	typing     bool  // keys go to the filter
 	form       *form // keys go to this, if it is open
 	showEnded  bool
@@ -80,6 +91,7 @@ func newModel(ctx context.Context, backend Backend, o Options, color bool) (*mod
 		feed:        feed{ctx: ctx, boards: backend.Boards()},
 		errands:     map[sessionKey]errand{},
 		drafts:      map[sessionKey]string{},
+		readings:    readings{all: map[any]*reading{}},
 		suspendable: canSuspend(),
 		now:         time.Now,
 		after: func(d time.Duration, msg wakeMsg) tea.Cmd {
@@ -141,6 +153,8 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		cmd = m.reportKill(msg)
 	case keptMsg:
 		m.reportKept(msg)
+	case readMsg:
+		m.takeReading(msg)
 	case failedMsg:
 		m.fail(msg.err)
 	default:
@@ -153,7 +167,7 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	m.takeAim(byItself)
 	m.clock.Next = time.Time{}
 	m.canvas.draw(m.frame())
-	return m, tea.Batch(cmd, m.setAlarm())
+	return m, tea.Batch(cmd, m.readings.settle(), m.setAlarm())
 }
 
 // View returns the frame that Update drew.
@@ -168,6 +182,7 @@ func (m *model) View() tea.View {
 func (m *model) receive(b *board.Board) {
 	was := m.list.selected()
 	m.received, m.board = b, m.withoutHidden(b)
+	m.tokens.see(b)
 	m.forgetAnswered()
 	m.receiveLeftovers(b)
 	if m.form != nil {
@@ -177,7 +192,7 @@ func (m *model) receive(b *board.Board) {
 	if !kept || standingOf(was).promptID != standingOf(m.list.selected()).promptID {
 		m.detail.top = 0
 	}
-	if !kept && m.screen == detailScreen {
+	if !kept && m.screen == detailScreen || m.screen == subagentScreen && (!kept || m.opened() == nil) {
 		m.screen = boardScreen
 		m.inform("That session has left the board.")
 	}

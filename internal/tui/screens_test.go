@@ -51,16 +51,25 @@ func TestScreens(t *testing.T) {
 		width, height int
 		keys          string
 	}{
-		"board-80":  {sample, 80, 24, ""},
-		"board-200": {sample, 200, 34, "j j j j j"},
-		"subagents": {sample, 80, 12, "j j j j j o tab"},
-		"question":  {sample, 80, 24, "j"},
-		"message":   {sample, 80, 24, "j j m H i ctrl+j 設 left"},
-		"leftovers": {sample, 80, 24, "L x"},
-		"processes": {sample, 80, 24, "j j j j j tab tab J J X"},
-		"questions": {boardOf(asksTwoQuestions()), 80, 24, ""},
-		"empty":     {emptyBoard(), 80, 16, ""},
-		"help":      {sample, 130, 30, "?"},
+		"board-80":      {sample, 80, 24, ""},
+		"board-200":     {sample, 200, 34, "j j j j j"},
+		"subagents":     {sample, 80, 24, "j j j j j T j"},
+		"subagent":      {sample, 80, 12, "j j j j j T j enter tab"},
+		"conversation":  {sample, 80, 24, "j j j j j c"},
+		"timeline":      {sample, 80, 24, "j j j j j c tab"},
+		"commands":      {sample, 80, 24, "j j j j j c tab tab"},
+		"work":          {sample, 80, 24, "j j c tab tab tab"},
+		"terminals-80":  {sample, 80, 24, "t"},
+		"terminals-200": {sample, 200, 24, "t k"},
+		"usage-80":      {sample, 80, 24, "u"},
+		"usage-200":     {sample, 200, 30, "u"},
+		"question":      {sample, 80, 24, "j"},
+		"message":       {sample, 80, 24, "j j m H i ctrl+j 設 left"},
+		"leftovers":     {sample, 80, 24, "L x"},
+		"processes":     {sample, 80, 24, "j j j j j left left J J X"},
+		"questions":     {boardOf(asksTwoQuestions()), 80, 24, ""},
+		"empty":         {emptyBoard(), 80, 16, ""},
+		"help":          {sample, 130, 30, "?"},
 	} {
 		ui := start(t, c.board)
 		ui.resize(c.width, c.height)
@@ -82,7 +91,7 @@ func TestNoSizeOverflowsOrBreaksABox(t *testing.T) {
 		board *board.Board
 		keys  string
 	}{
-		{awkward, ""}, {awkward, "tab enter"}, {awkward, "o tab tab"}, {awkward, "left / a"},
+		{awkward, ""}, {awkward, "tab enter"}, {awkward, "o left left"}, {awkward, "left / a"},
 		{awkward, "L j j x"}, {emptyBoard(), "L"}, {nil, "L x A H"}, {boardOf(asksTwoQuestions()), "1"},
 		{awkward, "j 1"}, {awkward, "m 設 ctrl+j x"}, {awkward, "n"}, {awkward, "?"}, {awkward, "p"}, {awkward, "/ 無"}, {emptyBoard(), ""}, {nil, ""},
 	} {
@@ -94,6 +103,21 @@ func TestNoSizeOverflowsOrBreaksABox(t *testing.T) {
 				ui.resize(width, height)
 				if fault := faultIn(ui.screen(), width, height); fault != "" {
 					t.Fatalf("%dx%d after %q: %s\n%s", width, height, c.keys, fault, ui.screen())
+				}
+			}
+		}
+	}
+}
+
+func TestNoSizeBreaksTheDeeperViews(t *testing.T) {
+	for _, keys := range []string{"c k", "c tab tab", "T enter tab", "T", "T left", "t", "t o K", "u"} {
+		ui := start(t, demo.Board(noon()))
+		ui.press(strings.Fields(keys)...)
+		for _, width := range []int{0, 1, 4, 5, 9, 14, 15, 27, 40, 63, 80, 134, 155, 156, 400} {
+			for _, height := range []int{0, 1, 3, 5, 6, 12, 24, 60} {
+				ui.resize(width, height)
+				if fault := faultIn(ui.screen(), width, height); fault != "" {
+					t.Fatalf("%dx%d after %q: %s\n%s", width, height, keys, fault, ui.screen())
 				}
 			}
 		}

@@ -77,12 +77,17 @@ func (m *model) pick(id string) tea.Cmd {
 
 // enterJumps is false in a question that takes several picks, once the user has begun to answer.
 func (m *model) enterJumps() bool {
+	if m.enterOpens() {
+		return false
+	}
 	q := m.stepping()
 	return q == nil || !q.Several || m.aim.picking.At == 0 && len(m.aim.picked()) == 0
 }
 
 func (m *model) enter() tea.Cmd {
 	switch {
+	case m.enterOpens():
+		return m.openSubagent()
 	case m.enterJumps():
 		return m.jump()
 	case len(m.aim.picked()) == 0:

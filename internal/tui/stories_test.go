@@ -36,7 +36,7 @@ func TestTheFilterNarrowsRowsAndTotalsButNotCounts(t *testing.T) {
 func TestWhatTheFilterMatches(t *testing.T) {
 	sessions := demo.Board(noon()).Sessions
 	for filter, want := range map[string]int{
-		"翻訳": 1, "detached": 1, "waiting": 2, "41872": 1, "4187": 0, "fb253828": 1, "src/api": 2, "user": 0, "sonnet": 2,
+		"翻訳": 1, "detached": 1, "waiting": 2, "41872": 1, "4187": 0, "fb253828": 1, "src/api": 2, "user": 0, "sonnet": 1,
 	} {
 		if got := len(matching(sessions, filter)); got != want {
 			t.Errorf("%q matches %d sessions, want %d", filter, got, want)
@@ -99,8 +99,9 @@ func TestTabsAndFooterAnswerClicks(t *testing.T) {
 		t.Error("the backend was not asked for ended sessions")
 	}
 	ui.resize(50, 24)
-	ui.click("Evidence")
-	ui.shows("Overview")
+	ui.click("‹")
+	ui.shows("Processes")
+	ui.hides("Evidence")
 }
 
 func TestProblemsAreShownAndCanAllBeRead(t *testing.T) {
@@ -138,7 +139,7 @@ func TestSuspendIsRefusedWithoutJobControl(t *testing.T) {
 func TestTheBoardWakesOnlyWhenAnAgeChanges(t *testing.T) {
 	s := session("ant", 1)
 	s.Since = noon().Add(-59*time.Minute - 20*time.Second)
-	ui := start(t, boardOf(s))
+	ui := startOn(t, &shelf{}, boardOf(s))
 	ui.send(boardOf(s))
 	ui.press("j")
 	if want := []wakeMsg{{noon().Add(40 * time.Second)}}; !slices.Equal(ui.alarms, want) {

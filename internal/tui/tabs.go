@@ -5,11 +5,12 @@ import (
 	"github.com/flocktop/flocktop/internal/display"
 )
 
-// tab is one view of the selected session.
+// tab is one view of a session.
 type tab struct {
-	name    string
-	count   func(*board.Session) int // shown beside the name; may be nil
-	content func(*board.Session, room) []display.Line
+	name  string
+	count func(*board.Session) int // shown beside the name; may be nil
+	// draw returns the pane's content, from its first line in sight, and the line of the cursor.
+	draw func(*model, *pane, *board.Session) (content []display.Line, cursor int)
 }
 
 // room is what a tab is drawn in. It scrolls if it has more lines than height.
@@ -19,14 +20,47 @@ type room struct {
 	picking       *display.Picking // nil unless the prompt is being stepped through
 }
 
-const overviewTab, processesTab = 0, 2
+// The tabs, in order. A subagent has those from conversationTab to subagentsTab.
+const (
+	overviewTab = iota
+	conversationTab
+	timelineTab
+	commandsTab
+	workTab
+	subagentsTab
+	processesTab
+	evidenceTab
+)
 
 func tabs() []tab {
 	return []tab{
-		{"Overview", nil, overview},
-		{"Subagents", countSubagents, subagents},
-		{"Processes", func(s *board.Session) int { return len(s.Processes) }, processes},
-		{"Evidence", nil, evidence},
+		overviewTab:     {"Overview", nil, plainTab(overview)},
+		conversationTab: {"Conversation", nil, storyTab(board.PartConversation, "Nothing has been said yet.")},
+		timelineTab:     {"Timeline", nil, storyTab(board.PartTimeline, "Nothing has happened yet.")},
+		commandsTab:     {"Commands", nil, storyTab(board.PartCommands, "No command has been run.")},
+		workTab:         {"Work", nil, (*model).work},
+		subagentsTab:    {"Subagents", countSubagents, (*model).subagents},
+		processesTab:    {"Processes", func(s *board.Session) int { return len(s.Processes) }, plainTab(processes)},
+		evidenceTab:     {"Evidence", nil, plainTab(evidence)},
+	}
+}
+
+func (m *model) tabRange() (first, last int) {
+	if m.screen == subagentScreen {
+		return conversationTab, subagentsTab
+	}
+	return overviewTab, evidenceTab
+}
+
+// plainTab makes a tab of what is drawn from the board alone.
+func plainTab(content func(*board.Session, room) []display.Line) func(*model, *pane, *board.Session) ([]display.Line, int) {
+	return func(m *model, p *pane, s *board.Session) ([]display.Line, int) {
+		r := room{width: p.innerWidth(), height: p.inner().Dy(), clock: &m.clock}
+		if m.stepping() != nil {
+			r.picking = &m.aim.picking
+		}
+		lines := m.scrolled(p, &m.detail, content(s, r))
+		return lines, m.trackChildren(p, s)
 	}
 }
 
@@ -72,13 +106,6 @@ func story(s *board.Session, r room) []display.Line {
 func countSubagents(s *board.Session) int {
 	all, _ := display.CountSubagents(s.Subagents)
 	return all
-}
-
-func subagents(s *board.Session, r room) []display.Line {
-	if s.Subagents == nil {
-		return display.Wrap(display.Faint, "This session's subagents are not known.", r.width)
-	}
-	return orElse(display.Subagents(s, r.width), "This session has started no subagents.", r.width)
 }
 
 func processes(s *board.Session, r room) []display.Line {

@@ -2,6 +2,7 @@
 //
 // The feed paces the backend's boards; boards, keys and clicks change the model; the
 // model lays out a frame of display.Lines; the canvas renders the lines that changed.
+// What a frame needs beyond the board is read on other goroutines, for as long as frames ask for it.
 // Between events only a timer runs, set for the next age that will read differently.
 package tui
 
@@ -23,6 +24,8 @@ import (
 
 // Backend supplies the boards, and does what the user asks.
 type Backend interface {
+	Reader
+
 	// Boards delivers the latest board, and is closed when the source stops.
 	Boards() <-chan *board.Board
 	// ShowEnded says whether later boards include the sessions that ended in the last 24 hours.
@@ -30,6 +33,10 @@ type Backend interface {
 	ShowEnded(show bool)
 	// Jump brings a session's terminal to the front. It may block.
 	Jump(ctx context.Context, s board.Session) (control.Arrival, error)
+	// JumpToPane does the same for a pane, whatever runs in it.
+	JumpToPane(ctx context.Context, pane board.TerminalPane) (control.Arrival, error)
+	// Resume brings an ended session back, and goes there. It may block.
+	Resume(ctx context.Context, s board.Session) (control.Arrival, error)
 	// MarkSeen records that the user opened a session's detail. It may block.
 	MarkSeen(s board.Session) error
 

@@ -1,0 +1,137 @@
+package display
+
+import (
+	"math"
+	"slices"
+	"strconv"
+
+	"github.com/flocktop/flocktop/internal/board"
+)
+
+// Spent is a cost in which no use at all is $0.00, and use without a price is not.
+func Spent(u *board.Usage) string {
+	switch {
+	case u.Total() == 0:
+		return Dollars(0)
+	case u.CostUSD == nil:
+		return "unpriced"
+	}
+	return Cost(u)
+}
+
+func sumOfDays(days []board.DaySpending) (sum board.Usage) {
+	for i := range days {
+		u := &days[i].Usage
+		sum.Input, sum.CacheWrite, sum.CacheRead, sum.Output = sum.Input+u.Input, sum.CacheWrite+u.CacheWrite, sum.CacheRead+u.CacheRead, sum.Output+u.Output
+		if sum.UnpricedTokens += u.UnpricedTokens; u.CostUSD != nil {
+			sum.CostUSD = new(sum.Cost() + u.Cost())
+		}
+	}
+	return sum
+}
+
+// SpendingSummary gives the cost of each recent period, and says what such a figure means.
+func SpendingSummary(s *board.Spending, width int) []Line {
+	const week, gap = 7, "   "
+	lines := []Line{nil}
+	add := func(label string, u board.Usage) {
+		figure := Text(Faint, label+" ").Add(Strong, Spent(&u))
+		if last := &lines[len(lines)-1]; len(*last) == 0 || last.Width()+len(gap)+figure.Width() <= width {
+			*last = last.Then(gap, figure)
+		} else {
+			lines = append(lines, figure)
+		}
+	}
+	add("today", s.Today)
+	add("last hour", s.LastHour)
+	add("7 days", sumOfDays(s.Days[max(len(s.Days)-week, 0):]))
+	add(strconv.Itoa(len(s.Days))+" days", sumOfDays(s.Days))
+	return append(lines, Wrap(Faint, "At API prices. On a subscription, an API equivalent: not what you pay.", width)...)
+}
+
+// AgentTotals is a table of what each agent used, today and in all the days.
+func AgentTotals(s *board.Spending, width int) []Line {
+	const longest = 24
+	if len(s.Agents) == 0 {
+		return nil
+	}
+	rows := [][]Line{{Text(Faint, "AGENT"), Text(Faint, "TODAY"), Text(Faint, "TOKENS"), Text(Faint, strconv.Itoa(len(s.Days))+" DAYS"), Text(Faint, "TOKENS")}}
+	for i := range s.Agents {
+		a := &s.Agents[i]
+		row := []Line{Text(Plain, a.Agent)}
+		for _, u := range []*board.Usage{&a.Today, &a.Recent} {
+			if u.Total() == 0 {
+				row = append(row, Text(Faint, "-"), Text(Faint, "-"))
+			} else {
+				row = append(row, Text(Strong, Spent(u)), Text(Muted, totalTokens(u)))
+			}
+		}
+		rows = append(rows, row)
+	}
+	lines := aligned(rows, 1, 2, 3, 4)
+	if cells, most := min(width-lines[0].Width()-2, longest), s.Agents[0].Recent.Cost(); cells > 0 && most > 0 {
+		for i := range s.Agents {
+			lines[i+1] = lines[i+1].Space(2).Join(bar(s.Agents[i].Recent.Cost()/most, cells))
+		}
+	}
+	return lines
+}
+
+// DayChart has a column for each of the last days that fit, height lines high, above a line of dates.
+// It shows cost, or tokens if nothing has a price.
+func DayChart(days []board.DaySpending, width, height int) []Line {
+	const axis, widestDay, eighths = 8, 6, 8
+	blocks := []rune(" ▁▂▃▄▅▆▇█")
+	days = days[max(len(days)-max(width-axis, 0)/2, 0):]
+	sum := sumOfDays(days)
+	if sum.Total() == 0 {
+		return nil
+	}
+	value, label := (*board.Usage).Cost, Dollars
+	if sum.Cost() == 0 {
+		value, label = func(u *board.Usage) float64 { return float64(u.Total()) }, func(n float64) string { return Tokens(int64(n)) }
+	}
+	var most float64
+	for i := range days {
+		most = max(most, value(&days[i].Usage))
+	}
+	step := min((width-axis)/len(days), widestDay)
+	lines := make([]Line, height)
+	for y := range lines {
+		scale := Text(Rule, " │")
+		if y == 0 || y == height/2 && height%2 == 0 && height > 4 {
+			scale = Text(Faint, label(most*float64(height-y)/float64(height))).Add(Rule, " ┤")
+		}
+		lines[y] = Line(nil).Space(axis - scale.Width()).Join(scale)
+		for i := range days {
+			role, filled := Fresh, int(math.Ceil(value(&days[i].Usage)/most*float64(height*eighths))) // anything at all shows
+			if i == len(days)-1 {
+				role = Attention
+			}
+			lines[y] = lines[y].Space(1).Repeat(role, string(blocks[max(min(filled-(height-1-y)*eighths, eighths), 0)]), step-1)
+		}
+	}
+	return append(lines, dayLabels(days, axis, step))
+}
+
+// dayLabels names today and the same day of each week before, each ending under its column.
+func dayLabels(days []board.DaySpending, axis, step int) (line Line) {
+	const week = 7
+	for i := (len(days) - 1) % week; i < len(days); i += week {
+		label := Text(Faint, days[i].Start.Format("Jan 2"))
+		if i == len(days)-1 {
+			label = Text(Attention, "today")
+		}
+		line = line.Space(axis + (i+1)*step - label.Width() - line.Width()).Join(label)
+	}
+	return line
+}
+
+// LimitLinesWithin is LimitLines, with shorter bars if that keeps the reset times in sight.
+func LimitLinesWithin(limits []board.Limit, clock *Clock, width int) []Line {
+	lines := LimitLines(limits, clock)
+	if !slices.ContainsFunc(lines, func(l Line) bool { return l.Width() > width }) {
+		return lines
+	}
+	return limitLines(limits, clock, 6)
+}
