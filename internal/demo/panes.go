@@ -4,9 +4,13 @@ import (
 	"context"
 	"strings"
 
+	"github.com/charmbracelet/x/ansi"
+
 	"github.com/flocktop/flocktop/internal/board"
 	"github.com/flocktop/flocktop/internal/control"
 )
+
+const paneWidth = 76
 
 // Servers returns the samples' server, and one with no agent.
 func (Records) Servers(context.Context) ([]board.TerminalServer, error) {
@@ -23,7 +27,7 @@ func (Records) ListServer(_ context.Context, server board.TerminalServer) board.
 		for i, command := range commands {
 			at := pane(session, index, id+i)
 			at.Server, at.Address, at.Location = server.Name, server.Address, strings.TrimSuffix(at.Location, "0")+string(rune('0'+i))
-			w.Panes = append(w.Panes, board.TerminalPane{Terminal: *at, Index: i, Command: command, Cwd: home + "/src/" + name, Width: 100, Height: 40, Active: i == 0})
+			w.Panes = append(w.Panes, board.TerminalPane{Terminal: *at, Index: i, Command: command, Cwd: home + "/src/" + name, Width: paneWidth, Height: 40, Active: i == 0})
 		}
 		return w
 	}
@@ -55,7 +59,7 @@ func (s *screen) write(color uint8, mark string, wordsColor uint8, words string)
 		}
 		return board.Run{Text: text, Style: board.Style{Foreground: board.Color{Kind: board.IndexedColor, Index: color}}}
 	}
-	for line := range strings.SplitSeq(strings.ReplaceAll(words, "\t", "    "), "\n") {
+	for line := range strings.SplitSeq(ansi.Wrap(strings.ReplaceAll(words, "\t", "    "), paneWidth-len(mark), ""), "\n") {
 		s.Rows, mark = append(s.Rows, []board.Run{paint(color, mark), paint(wordsColor, line)}), "  "
 	}
 }
@@ -94,7 +98,7 @@ func (s *screen) tell(session *board.Session) {
 			s.write(green, "● ", plain, e.Text+"\n")
 		}
 	}
-	s.write(grey, "", grey, strings.Repeat("─", 72))
+	s.write(grey, "", grey, strings.Repeat("─", paneWidth))
 	if p := session.Prompt; p != nil {
 		s.write(yellow, "? ", yellow, p.Text)
 		for i, option := range p.Options {

@@ -66,7 +66,7 @@ func (m *model) treePane(p pane, lines []display.Line, complete bool) []display.
 	m.listHeight, t.tree.height = p.inner().Dy(), p.inner().Dy()
 	if len(t.places) > 0 {
 		cursor = t.places[t.cursor].Line
-		top, end := max(cursor-min(headings, t.tree.height/2), 0), cursor+1
+		top, end := max(cursor-min(headings, t.tree.height/2), 0), cursor+1+t.tree.height/4
 		if t.cursor == len(t.places)-1 { // with the servers below that do not answer
 			end = len(lines)
 		}

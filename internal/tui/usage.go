@@ -74,7 +74,7 @@ func (m *model) counted() *board.Spending {
 }
 
 func (m *model) usagePane(p pane) []display.Line {
-	const lowestChart, highestChart, chartFrame, twoColumns, tablesWidth = 3, 16, 3, 150, 72
+	const lowestChart, highestChart, chartFrame, twoColumns, tablesWidth = 3, 24, 3, 150, 72
 	var (
 		s, width                = m.spending.value, p.innerWidth()
 		summary, agents, limits []display.Line
