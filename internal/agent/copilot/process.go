@@ -32,6 +32,9 @@ var identity = agent.Identity{
 	},
 }
 
+// Clues implements agent.Clued.
+func (*Copilot) Clues() []string { return identity.Clues() }
+
 // Role implements agent.Agent.
 func (*Copilot) Role(p *proc.Process) agent.Role { return identity.Role(p) }
 

@@ -59,6 +59,9 @@ func (*Cursor) Markers() []string { return []string{"HOME", homes.Variable, chil
 // Memory implements agent.Rememberer.
 func (c *Cursor) Memory() any { return &c.memory }
 
+// Clues implements agent.Clued.
+func (*Cursor) Clues() []string { return identity.Clues() }
+
 // Role implements agent.Agent.
 func (*Cursor) Role(p *proc.Process) agent.Role { return identity.OwnRole(p) }
 

@@ -21,6 +21,9 @@ var identity = agent.Identity{
 	},
 }
 
+// Clues implements agent.Clued.
+func (*Gemini) Clues() []string { return identity.Clues() }
+
 // Role implements agent.Agent.
 func (*Gemini) Role(p *proc.Process) agent.Role { return family.Role(&identity, workerVariable, p) }
 

@@ -29,6 +29,9 @@ var identity = agent.Identity{
 	},
 }
 
+// Clues implements agent.Clued.
+func (*Grok) Clues() []string { return identity.Clues() }
+
 // Role implements agent.Agent.
 func (*Grok) Role(p *proc.Process) agent.Role {
 	// Cursor's command has this name too. Grok's is a link to its executable, in whichever home.

@@ -60,6 +60,9 @@ func (*Hermes) Markers() []string { return []string{"HOME", homes.Variable} }
 // Memory implements agent.Rememberer.
 func (h *Hermes) Memory() any { return &h.memory }
 
+// Clues implements agent.Clued.
+func (*Hermes) Clues() []string { return identity.Clues() }
+
 // Role implements agent.Agent. Once it has wiped its arguments, only the lack of a terminal tells a gateway from a chat.
 func (*Hermes) Role(p *proc.Process) agent.Role {
 	role := identity.OwnRole(p)

@@ -56,6 +56,9 @@ func (*Kimi) Markers() []string { return []string{"HOME", homes.Variable, legacy
 // Memory implements agent.Rememberer.
 func (k *Kimi) Memory() any { return &k.memory }
 
+// Clues implements agent.Clued.
+func (*Kimi) Clues() []string { return identity.Clues() }
+
 // Role implements agent.Agent.
 func (*Kimi) Role(p *proc.Process) agent.Role { return identity.OwnRole(p) }
 

@@ -73,6 +73,9 @@ func (*OpenCode) Markers() []string {
 // bunVariable makes OpenCode's executable act as plain Bun, as it does to run its tooling.
 const bunVariable = "BUN_BE_BUN"
 
+// Clues implements agent.Clued.
+func (*OpenCode) Clues() []string { return identity.Clues() }
+
 // Role implements agent.Agent.
 func (*OpenCode) Role(p *proc.Process) agent.Role {
 	role := identity.Role(p)

@@ -74,6 +74,9 @@ func (*Pi) Markers() []string {
 // Memory implements agent.Rememberer.
 func (c *Pi) Memory() any { return &c.memory }
 
+// Clues implements agent.Clued.
+func (*Pi) Clues() []string { return identity.Clues() }
+
 // Role implements agent.Agent.
 func (*Pi) Role(p *proc.Process) agent.Role {
 	role := identity.Role(p)

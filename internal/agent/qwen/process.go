@@ -26,6 +26,9 @@ var identity = agent.Identity{
 	},
 }
 
+// Clues implements agent.Clued.
+func (*Qwen) Clues() []string { return identity.Clues() }
+
 // Role implements agent.Agent.
 func (*Qwen) Role(p *proc.Process) agent.Role { return family.Role(&identity, workerVariable, p) }
 
