@@ -36,6 +36,8 @@ func allMeasures() []measure {
 		{"show", "", (*bench).showLargest},
 		{"hook", "", (*bench).hookCost},
 		{"statusline", "", (*bench).statusLineCost},
+		{"usage", ccusage, (*bench).usageCost},
+		{"usage-memory", "", (*bench).usageMemory},
 		{"file", "", (*bench).fileLatency},
 		{"title", "", (*bench).titleLatency},
 		{"socket", "", (*bench).socketLatency},

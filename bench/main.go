@@ -69,7 +69,11 @@ func enterSandbox(opts options, args []string) error {
 	if err := provideFlocktop(ctx, opts.binary, filepath.Join(dir, "flocktop")); err != nil {
 		return err
 	}
-	err = sandbox.Run(ctx, sandbox.Options{Share: []string{dir}, Env: []string{"PATH=" + dir + ":" + os.Getenv("PATH")}}, args...)
+	share := []string{dir}
+	if peer, err := exec.LookPath(ccusage); err == nil { // it may lie in /tmp or the home, which the sandbox hides
+		share = append(share, filepath.Dir(peer))
+	}
+	err = sandbox.Run(ctx, sandbox.Options{Share: share, Env: []string{"PATH=" + dir + ":" + os.Getenv("PATH")}}, args...)
 	return passOnExitCode(err)
 }
 

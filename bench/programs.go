@@ -16,6 +16,10 @@ func findPrograms(names []string) error {
 		if _, err := exec.LookPath(name); err == nil {
 			continue
 		}
+		if name == ccusage {
+			missing = append(missing, fmt.Errorf("ccusage is not on the PATH:\n  %s", installCcusage))
+			continue
+		}
 		pkg := name
 		if name == "ps" {
 			pkg = "procps"

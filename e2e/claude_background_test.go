@@ -46,6 +46,7 @@ func TestClaudeHasASubagentThatAsksPermission(t *testing.T) {
 		claude.ExpectPart("--subagents", "1 started · 0 running · 1 finished",
 			"goal Look into the login asked List every caller result "+model.Closing)
 		w.ExpectShown([]string{claude.ID(), "--subagent", "general-purpose", "--commands"}, "✓ touch callers exit 0")
+		w.ExpectLedgerAsBilled()
 	})
 }
 
@@ -62,6 +63,7 @@ func TestClaudeRunsInPrintMode(t *testing.T) {
 		w.UntilGone(claude.PID)
 		w.ExpectEnded(claude.ID(), rig.Is("ended/exited"), claude.UsageAsBilled())
 		claude.ExpectPart("--conversation", "you Sum up the changes", "claude Nothing changed.")
+		w.ExpectLedgerAsBilled()
 	})
 }
 

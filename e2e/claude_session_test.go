@@ -33,6 +33,7 @@ func TestClaudeCountsTokensThroughACompaction(t *testing.T) {
 			}
 			return nil
 		})
+		w.ExpectLedgerAsBilled()
 	})
 }
 
@@ -52,6 +53,7 @@ func TestClaudeIsRenamedAndCleared(t *testing.T) {
 		claude.Chat("Now the logout", "The logout works.")
 		claude.Expect(rig.Is("idle/done"), claude.UsageAsBilled())
 		w.ExpectOnly(claude.ID())
+		w.ExpectLedgerAsBilled()
 	})
 }
 
@@ -73,6 +75,7 @@ func TestClaudeExitsAndIsResumedTwice(t *testing.T) {
 		w.ExpectSession(laterID, rig.Is("idle"), again.InItsPane())
 		w.ExpectSession(original.ID(), resumed.InItsPane())
 		w.ExpectOnly(original.ID(), laterID)
+		w.ExpectLedgerAsBilled()
 	})
 }
 
@@ -87,6 +90,7 @@ func TestClaudeIsForked(t *testing.T) {
 		fork.Expect(rig.Is("idle/done"), fork.InItsPane(), fork.UsageAsBilled())
 		original.Expect(original.InItsPane(), original.UsageAsBilled())
 		w.ExpectOnly(original.ID(), fork.ID())
+		w.ExpectLedgerAsBilled()
 	})
 }
 
@@ -115,6 +119,7 @@ func TestClaudeIsFoundInAnyHomeAndTmuxServer(t *testing.T) {
 		personal.Expect(rig.Is("idle/done"), personal.InItsPane(), rig.Linked("exact"), personal.UsageAsBilled())
 		work.Expect(rig.Is("waiting/permission"), work.InItsPane(), rig.Linked("exact"), work.UsageAsBilled())
 		w.ExpectOnly(personal.ID(), work.ID())
+		w.ExpectLedgerAsBilled()
 		resumeAcrossHomes(w, personal, work)
 	})
 }

@@ -44,6 +44,7 @@ func TestCodexStartsANewThread(t *testing.T) {
 		codex.Expect(rig.Is("idle"), codex.InItsPane(), rig.NoTokens)
 		w.ExpectEnded(oldID, rig.Is("ended/replaced"), oldUsage)
 		w.ExpectOnly(codex.ID())
+		w.ExpectLedgerAsBilled()
 	})
 }
 
@@ -62,6 +63,7 @@ func TestCodexCountsTokensThroughAFork(t *testing.T) {
 		fork.Chat("Try another way", "That works too.")
 		fork.Expect(rig.Is("idle/done"), fork.InItsPane(), fork.UsageAsBilled())
 		original.Expect(original.InItsPane(), original.UsageAsBilled())
+		w.ExpectLedgerAsBilled()
 	})
 }
 
@@ -112,6 +114,7 @@ func TestCodexIsFoundInAnyHome(t *testing.T) {
 		personal.Expect(rig.Is("idle/done"), personal.InItsPane(), rig.Linked("exact"), personal.UsageAsBilled())
 		work.Expect(rig.Is("waiting/permission"), work.InItsPane(), rig.Linked("exact"), rig.WorksIn(rig.Web), work.UsageAsBilled())
 		w.ExpectOnly(personal.ID(), work.ID())
+		w.ExpectLedgerAsBilled()
 	})
 }
 

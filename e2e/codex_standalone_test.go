@@ -40,5 +40,6 @@ func TestCodexRunsExec(t *testing.T) {
 		streaming.Open()
 		w.UntilGone(codex.PID)
 		w.ExpectEnded(codex.ID(), rig.Is("ended"), codex.UsageAsBilled())
+		w.ExpectLedgerAsBilled()
 	})
 }

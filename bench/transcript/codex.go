@@ -108,7 +108,7 @@ func (c *codex) compact() {
 
 func (c *codex) usageRecord() {
 	c.lastReply = c.bill()
-	c.inTurn.add(c.lastReply)
+	c.inTurn.Add(c.lastReply)
 	c.record("token_usage_record", fmt.Sprintf(`{"thread_id":"%s","turn_id":"%s","session_id":"%[1]s","root_turn_id":"%[2]s",`+
 		`"response_id":"resp_%s","model":"%s","usage":%s,"turn_token_usage":%s,"thread_token_usage":%s}`,
 		c.ID, c.turnID, c.dice.hex(32), c.Model, codexUsage(c.lastReply), codexUsage(c.inTurn), codexUsage(c.runningTotal())))
@@ -124,7 +124,7 @@ func (c *codex) tokenCount() {
 
 func (c *codex) runningTotal() Tokens {
 	total := c.inherited
-	total.add(c.Tokens)
+	total.Add(c.Tokens)
 	return total
 }
 

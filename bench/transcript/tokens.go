@@ -8,7 +8,8 @@ type Tokens struct {
 	Output     int64 `json:"output"`
 }
 
-func (t *Tokens) add(more Tokens) {
+// Add adds more tokens.
+func (t *Tokens) Add(more Tokens) {
 	t.Input += more.Input
 	t.CacheWrite += more.CacheWrite
 	t.CacheRead += more.CacheRead
@@ -39,6 +40,6 @@ func (t *Transcript) bill() Tokens {
 		reply.CacheWrite = freshContext
 	}
 	t.context = reply.sent()
-	t.Tokens.add(reply)
+	t.Tokens.Add(reply)
 	return reply
 }

@@ -134,7 +134,7 @@ func (t *Transcript) Size() int {
 func (t *Transcript) Spent() Tokens {
 	spent := t.Tokens
 	for _, subagent := range t.Subagents {
-		spent.add(subagent.Spent())
+		spent.Add(subagent.Spent())
 	}
 	return spent
 }

@@ -79,7 +79,7 @@ func recount(t *testing.T, paths ...string) Tokens {
 	}
 	var sum Tokens
 	for _, tokens := range replies {
-		sum.add(tokens)
+		sum.Add(tokens)
 	}
 	if sum.Output == 0 {
 		t.Fatalf("no usage in %v", paths)
@@ -108,7 +108,7 @@ func TestTruthIsWhatTheFilesHold(t *testing.T) {
 			}
 			complete(t, fork)
 			both := session.Spent()
-			both.add(fork.Spent())
+			both.Add(fork.Spent())
 			if got := recount(t, session.Path, fork.Path); got != both {
 				t.Errorf("with a fork the files hold %+v, the truth is %+v", got, both)
 			}

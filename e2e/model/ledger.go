@@ -46,11 +46,18 @@ func (s *Server) bill(c charge) {
 // Billed sums the finished replies to a session and its subagents, and its compactions.
 // The session is named by the agent's own id.
 func (s *Server) Billed(session string) Tokens {
+	return s.billed(func(id string) bool { return id == session })
+}
+
+// BilledInAll is Billed for every session together.
+func (s *Server) BilledInAll() Tokens { return s.billed(func(string) bool { return true }) }
+
+func (s *Server) billed(wanted func(session string) bool) Tokens {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	var sum Tokens
 	for _, c := range s.ledger {
-		if c.session == session && c.purpose != forHousekeeping {
+		if wanted(c.session) && c.purpose != forHousekeeping {
 			sum.Input += c.tokens.Input
 			sum.CacheWrite += c.tokens.CacheWrite
 			sum.CacheRead += c.tokens.CacheRead

@@ -99,14 +99,20 @@ func (l *Ledger) commit(b *batch) error {
 	})
 	return l.transact(toWrite, func() {
 		accounts, kinds := l.enterAccounts(b), l.enterKinds(b)
-		sums := l.newSums()
+		sums, changed := l.newSums(), b.entries[:0]
 		for rest := b.entries; len(rest) > 0; {
 			e := rest[0].entry
 			for rest = rest[1:]; len(rest) > 0 && rest[0].id == e.id; rest = rest[1:] {
 				e.absorb(&rest[0].entry)
 			}
-			e.account, e.kind = accounts[e.account], kinds[e.kind]
-			l.enter(&e, sums)
+			if e.account, e.kind = accounts[e.account], kinds[e.kind]; l.makeRoom(&e, sums) {
+				changed = append(changed, ranked{entry: e})
+			}
+		}
+		slices.SortFunc(changed, func(x, y ranked) int { return cmp.Compare(x.at, y.at) })
+		for i := range changed {
+			l.insert(&changed[i].entry)
+			sums.add(&changed[i].entry, 1)
 		}
 		sums.flush()
 		for _, p := range b.marks {
@@ -137,31 +143,32 @@ func (l *Ledger) enterKinds(b *batch) (ids []int64) {
 	return ids
 }
 
-// enter stores a response, or brings the stored one up to date.
-func (l *Ledger) enter(e *entry, sums *sums) {
-	if l.insert(e) {
-		sums.add(e, 1)
-		return
+// makeRoom reports whether a response has to be stored. If it revises a stored one, that is taken out, and e becomes both.
+func (l *Ledger) makeRoom(e *entry, sums *sums) bool {
+	if l.put("INSERT OR IGNORE INTO response_ids VALUES (?, ?)", e.id, e.at) {
+		return true
 	}
 	var stored entry
-	for row := range l.rows("SELECT "+entryColumns+" FROM responses WHERE id = ?", e.id) {
+	for row := range l.rows("SELECT "+entryColumns+" FROM response_ids JOIN responses USING (at, id) WHERE id = ?", e.id) {
 		stored = entryIn(row)
 	}
 	revised := stored
-	if revised.absorb(e); revised != stored {
-		l.put("DELETE FROM responses WHERE id = ?", e.id)
-		l.insert(&revised)
-		sums.add(&stored, -1)
-		sums.add(&revised, 1)
+	if revised.absorb(e); revised == stored {
+		return false
 	}
+	l.put("DELETE FROM responses WHERE at = ? AND id = ?", stored.at, stored.id)
+	l.put("UPDATE response_ids SET at = ? WHERE id = ?", revised.at, revised.id)
+	sums.add(&stored, -1)
+	*e = revised
+	return true
 }
 
-func (l *Ledger) insert(e *entry) bool {
+func (l *Ledger) insert(e *entry) {
 	var copied int64
 	if e.copied {
 		copied = 1
 	}
 	f := &e.figures
-	return l.put("INSERT OR IGNORE INTO responses VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+	l.put("INSERT INTO responses VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
 		e.at, e.id, e.account, e.kind, copied, f[0], f[1], f[2], f[3], f[4], f[5])
 }

@@ -70,7 +70,7 @@ func TestAWarmRunReadsNoFileAndNoResponse(t *testing.T) {
 	d := newDesk(t)
 	d.append(transcriptOf("a"), reply(1, noon, opus, 100, 0))
 	d.update()
-	d.with(func(l *Ledger) { d.must(l.conn.Exec("DROP TABLE responses")) })
+	d.with(func(l *Ledger) { d.must(l.conn.Exec("DROP TABLE responses; DROP TABLE response_ids")) })
 	equal(t, "bytes to read", d.update().Total, 0)
 	equal(t, "tokens", d.totals(board.ByDay), map[string]int64{"2026-12-10": 100})
 }

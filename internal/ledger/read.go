@@ -150,7 +150,7 @@ func (r *reader) readLines(ctx context.Context, clerk agent.LineClerk, position 
 		if err := position.ReadSome(r.path, r.stride, add); err != nil {
 			return err
 		}
-		r.bytes, done = position.Offset-from, position.Stamp != files.Stamp{ID: position.Stamp.ID}
+		r.bytes, done = position.Offset-from, position.AtEnd()
 		if err := r.mark(clerk, position, done); err != nil {
 			return err
 		}

@@ -7,7 +7,8 @@ CREATE TABLE responses (
 	input INT, cache_write INT, write_1h INT, cache_read INT, output INT, stated INT,
 	PRIMARY KEY (at, id)
 ) WITHOUT ROWID;
-CREATE UNIQUE INDEX response_ids ON responses (id);
+-- Where each response is. An index would do, but this way both tables are filled in their own order.
+CREATE TABLE response_ids (id INTEGER PRIMARY KEY, at INT);
 
 -- Sessions and subagents.
 CREATE TABLE accounts (

@@ -41,7 +41,6 @@ func (p *Position) Read(path string, add func(line []byte)) error {
 }
 
 // ReadSome is Read, but stops at a line's end once it has read about limit bytes.
-// If it stops before the end of the file, Stamp has only the file's ID.
 func (p *Position) ReadSome(path string, limit int64, add func(line []byte)) error {
 	file, stamp, err := files.Open(path)
 	if err != nil {
@@ -76,6 +75,9 @@ func (p *Position) ReadSome(path string, limit int64, add func(line []byte)) err
 	}
 	return err
 }
+
+// AtEnd reports whether the last read reached the end of the file.
+func (p *Position) AtEnd() bool { return p.Stamp != files.Stamp{ID: p.Stamp.ID} }
 
 func markAt(file *os.File, offset int64) (uint32, error) {
 	mark := make([]byte, min(offset, markLength))

@@ -115,8 +115,13 @@ func (l *lineage) isCopy(r *record, in source, begun bool) bool {
 
 func mentions(path string, id []byte) (found bool) {
 	quoted := []byte(`"` + string(id) + `"`)
-	// A file that cannot be read mentions nothing, and the reply then counts here.
-	_ = new(tail.Position).Read(path, func(line []byte) { found = found || bytes.Contains(line, quoted) })
+	const stride = 256 << 10 // a fork's first reply is near the start
+	for at := new(tail.Position); !found && !at.AtEnd(); {
+		// A file that cannot be read mentions nothing, and the reply then counts here.
+		if at.ReadSome(path, stride, func(line []byte) { found = found || bytes.Contains(line, quoted) }) != nil {
+			break
+		}
+	}
 	return found
 }
 

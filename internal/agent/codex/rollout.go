@@ -118,6 +118,9 @@ func (ro *rollout) addRecord(kind []byte, at time.Time, payload *skim.Cursor) er
 	case "event_msg":
 		return ro.addEvent(at, payload)
 	case "response_item":
+		if ro.report != nil && !ro.Copying { // the ledger needs only the times of a copy
+			return nil
+		}
 		return ro.addItem(at, payload)
 	case "token_usage_record":
 		return ro.addUsage(at, payload)
