@@ -118,11 +118,10 @@ func (l *Local) SpendingHere(ctx context.Context) (*board.Spending, error) {
 	turn, stop := context.WithCancel(ctx)
 	defer stop()
 	var began time.Time
-	done, err := book.Update(turn, ledger.Update{Stores: stores, Now: l.Now(), Routine: true, Progress: func(ledger.Progress) {
-		// Only after a file or a stride of one, so that each turn gets further than the last.
+	done, err := book.Update(turn, ledger.Update{Stores: stores, Now: l.Now(), Routine: true, Progress: func(p ledger.Progress) {
 		if began.IsZero() {
 			began = time.Now()
-		} else if time.Since(began) > spendingTurn {
+		} else if time.Since(began) > spendingTurn && p.Read > 0 { // each turn must get further than the last
 			stop()
 		}
 	}})

@@ -81,11 +81,15 @@ func usageColumns(r *board.UsageReport, total *board.UsageRow, now time.Time) []
 			return Text(role, Tokens(count(&row.Usage)))
 		}}
 	}
+	agentCells := 0
+	for i := range r.Rows {
+		agentCells = max(agentCells, strings.IndexByte(r.Rows[i].Key, ':'))
+	}
 	columns := []usageColumn{{heading: strings.ToUpper(string(r.By)), cell: func(row *board.UsageRow) Line {
 		if row == total {
 			return Text(Plain, "Total")
 		}
-		return usageLabel(r.By, row, now)
+		return usageLabel(r.By, row, agentCells, now)
 	}}}
 	if r.By == board.BySession {
 		columns = append(columns,
@@ -109,7 +113,7 @@ func usageColumns(r *board.UsageReport, total *board.UsageRow, now time.Time) []
 	}})
 }
 
-func usageLabel(by board.Grouping, row *board.UsageRow, now time.Time) Line {
+func usageLabel(by board.Grouping, row *board.UsageRow, agentCells int, now time.Time) Line {
 	switch by {
 	case board.ByDay:
 		day, _ := time.Parse(time.DateOnly, row.Key)
@@ -119,7 +123,7 @@ func usageLabel(by board.Grouping, row *board.UsageRow, now time.Time) Line {
 		return Text(Plain, row.Key).Add(Faint, day.Format(" Mon"))
 	case board.BySession:
 		agent, _, _ := strings.Cut(row.Key, ":")
-		return Text(Faint, agent).Space(max(len("claude")-len(agent), 0)+1).Add(Plain, cmp.Or(row.Title, "(untitled)"))
+		return Text(Faint, agent).Space(agentCells-len(agent)+1).Add(Plain, cmp.Or(row.Title, "(untitled)"))
 	}
 	if row.Key == "" {
 		return Text(Faint, "(unknown)")
