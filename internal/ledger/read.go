@@ -16,9 +16,9 @@ import (
 // job is a file to read, and where the last read stopped.
 type job struct {
 	source
-	rank     int // among the files, oldest first
-	bookmark string
-	stride   int64 // how much of it is read between two bookmarks
+	rank   int    // among the files, oldest first
+	from   string // a bookmark
+	stride int64  // how much of it is read between two bookmarks
 }
 
 // bookmark is stored as JSON.
@@ -127,10 +127,10 @@ func (r *reader) read(ctx context.Context) {
 func (r *reader) resume() (agent.Clerk, tail.Position) {
 	var mark bookmark
 	clerk := r.book.Clerk(r.path)
-	if r.job.bookmark == "" {
+	if r.from == "" {
 		return clerk, mark.Position
 	}
-	err := json.Unmarshal([]byte(r.job.bookmark), &mark)
+	err := json.Unmarshal([]byte(r.from), &mark)
 	if place := clerk.Place(); err == nil && place != nil {
 		err = json.Unmarshal(mark.Place, place)
 	}
@@ -168,8 +168,8 @@ func (r *reader) mark(clerk agent.Clerk, position tail.Position, done bool) erro
 	if err != nil {
 		return err
 	}
-	if r.parcel.bookmark = string(data); done {
-		r.parcel.seal = r.source.seal() // as the survey saw it: a later write breaks the seal
+	if r.bookmark = string(data); done {
+		r.seal = r.source.seal() // as the survey saw it: a later write breaks the seal
 	}
 	r.flush()
 	return nil

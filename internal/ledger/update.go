@@ -212,7 +212,7 @@ func (u *updating) readAll(ctx context.Context, changed []source) {
 func (u *updating) job(file source, rank int) *job {
 	j := &job{source: file, rank: rank, stride: u.limits.stride}
 	for row := range u.rows("SELECT bookmark FROM sources WHERE id = ?", file.id()) {
-		j.bookmark = row.ColumnText(0)
+		j.from = row.ColumnText(0)
 	}
 	return j
 }

@@ -100,7 +100,7 @@ func parseRegional(words string, now time.Time) (Span, error) {
 	case dayErr != nil:
 		return monthFirst, monthErr
 	case monthErr != nil || dayFirst.Start.Equal(monthFirst.Start):
-		return dayFirst, nil
+		return dayFirst, dayErr
 	}
 	const both = "2 January (2006-01-02)"
 	return Span{}, fmt.Errorf("is ambiguous: it can be %s or %s", dayFirst.Start.Format(both), monthFirst.Start.Format(both))
