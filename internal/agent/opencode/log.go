@@ -89,6 +89,10 @@ func (l *logbook) add(line string) {
 		if r.Folder == "" {
 			r.Folder, r.StartedAt = field(line, "directory"), at
 		}
+	case "created": // its first prompt can take seconds to follow
+		if session := field(line, "id"); strings.HasPrefix(session, "ses_") {
+			l.Turns[session] = turn{Run: id, BeganAt: at}
+		}
 	case "loop":
 		if field(line, "step") == "0" {
 			l.Turns[field(line, "session.id")] = turn{Run: id, BeganAt: at}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"github.com/flocktop/flocktop/internal/agent"
@@ -35,7 +36,10 @@ func (c *Pi) observe(pass *agent.Pass, cl *client) agent.Observation {
 	case s == nil && cl.link == board.Ambiguous:
 		shown = readScreen(pass.Screen(cl.Process, agent.Loosely))
 	case s == nil:
-		shown = lookAt(pass, cl.Process, cl.StartedAt)
+		// An old Pi, which says so in its greeting, writes nothing until its first reply is complete.
+		if shown = lookAt(pass, cl.Process, cl.StartedAt); strings.Contains(shown.text, " pi v0.") {
+			shown = readScreen(pass.Screen(cl.Process, agent.Loosely))
+		}
 	case len(s.Calls) > 0 && cl.link != board.Exact:
 		shown = readScreen(pass.Screen(cl.Process, agent.Loosely))
 	case !s.Active() && pass.Now.Sub(s.written) > 2*agent.Closely: // so that the look is later than the write
