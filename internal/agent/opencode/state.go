@@ -23,7 +23,7 @@ func (st *store) observe(pass *agent.Pass, cl *client, s *session, o *agent.Obse
 	if s.Phase == agent.Done && s.PhaseAt.After(cl.StartedAt) {
 		o.Finished = s.PhaseAt
 	}
-	o.Handle.Box = box()
+	o.Handle.Box, o.Handle.Delegating = box(), true
 	if open != nil {
 		o.Handle.Dialog = open.dialog(open.owner != s)
 		markWaiting(o.Subagents, open.owner.id)
