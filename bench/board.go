@@ -61,6 +61,9 @@ func (b *bench) runBesideHtop(duration time.Duration) (c cost, err error) {
 	if err := b.checkList(); err != nil { // it also brings the cache up to date
 		return c, err
 	}
+	if _, _, err := b.runOnce("flocktop", "usage", "--json"); err != nil { // the ledger's first run is measured by itself
+		return c, err
+	}
 	tmuxBefore, err := cpuClock(b.load.TmuxPID)
 	if err != nil {
 		return c, err
