@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/flocktop/flocktop/e2e/model"
@@ -50,6 +51,10 @@ func TestTheBoardShowsAWaitAndEnterGoesThere(t *testing.T) {
 		shell.Type("printf", `%s=%s\n`, "API_KEY", "fakefakefake")
 		hung := w.Tmux("hung")
 		hung.Open(sandbox.Home)
+		listed := w.Output("terminals", "--json")
+		if !strings.Contains(listed, `"name":"hung"`) || !strings.Contains(listed, `"agent":"claude","state":"idle"`) {
+			w.Errorf("terminals --json printed %s", listed)
+		}
 		pid := hung.PID()
 		w.Signal(pid, "STOP")
 		board.Press("t")

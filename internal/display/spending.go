@@ -96,8 +96,8 @@ func DayChart(days []board.DaySpending, width, height int) []Line {
 		most = max(most, value(&days[i].Usage))
 	}
 	step := min((width-axis)/len(days), widestDay)
-	lines := make([]Line, height)
-	for y := range lines {
+	lines := make([]Line, height+1)
+	for y := range height {
 		scale := Text(Rule, " │")
 		if y == 0 || y == height/2 && height%2 == 0 && height > 4 {
 			scale = Text(Faint, label(most*float64(height-y)/float64(height))).Add(Rule, " ┤")
@@ -111,7 +111,8 @@ func DayChart(days []board.DaySpending, width, height int) []Line {
 			lines[y] = lines[y].Space(1).Repeat(role, string(blocks[max(min(filled-(height-1-y)*eighths, eighths), 0)]), step-1)
 		}
 	}
-	return append(lines, dayLabels(days, axis, step))
+	lines[height] = dayLabels(days, axis, step)
+	return lines
 }
 
 // dayLabels names today and the same day of each week before, each ending under its column.
