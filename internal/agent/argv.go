@@ -131,7 +131,9 @@ func AsksForHelp(args []string) bool {
 // IsDesktopShell reports whether a process is an Electron app that bears an agent's name.
 func IsDesktopShell(entry string, args []string) bool {
 	_, child := Flag(args, "--type")
-	return child || strings.Contains(entry, ".app/Contents/MacOS/")
+	_, program, bundled := strings.Cut(entry, ".app/Contents/MacOS/")
+	// The command-line program that an app brings along is named in lower case.
+	return child || bundled && program != strings.ToLower(program)
 }
 
 // LooksLikeID reports whether a word has the shape of a session id.

@@ -77,6 +77,18 @@ func TestADialogIsFoundByTheLogOrByTheScreenAlone(t *testing.T) {
 	}
 }
 
+func TestAServersSessionHasARowWithoutATerminal(t *testing.T) {
+	r := load(t, "permission")
+	r.Terminal.Shown = nil
+	server := r.Agent()
+	server.Args, server.Cwd, server.TTY, server.PPID = []string{"/Applications/OpenCode.app/Contents/MacOS/opencode-cli", "serve"}, "/", "", 2
+	server.Name, server.StartedAt = "opencode-cli", time.Date(2026, 12, 25, 5, 40, 2, 0, time.UTC) // just before its first line in the log
+	r.Start(2, 1, "/", "OpenCode").Exe = "/Applications/OpenCode.app/Contents/MacOS/OpenCode"
+	r.System.Processes[2].Args = []string{r.System.Processes[2].Exe}
+	s := r.Session(r.Truth.SessionID)
+	agenttest.Equal(t, "row", []any{s.State, agenttest.Prompt(s), s.PID, s.Setup.App}, []any{board.Waiting, "Bash: touch made.txt; sleep 8", 0, "OpenCode"})
+}
+
 func TestTwoProcessesThatNothingTellsApartAreAmbiguous(t *testing.T) {
 	r := load(t, "working")
 	r.Terminal.Shown = nil

@@ -13,6 +13,7 @@ import (
 // client is a process that runs or shows a session.
 type client struct {
 	*proc.Process
+	serves  bool   // it runs sessions for a desktop app or a browser, and shows none
 	resumed string // the session that its arguments name
 	run     string // its id in the log, if that is known
 
@@ -26,8 +27,12 @@ type client struct {
 	by, why string
 }
 
-func newClient(pass *agent.Pass, p *proc.Process) *client {
-	cl := &client{Process: p}
+func newClient(pass *agent.Pass, member agent.Member) *client {
+	p := member.Process
+	cl := &client{Process: p, serves: member.Role == agent.Shared}
+	if cl.serves {
+		return cl
+	}
 	if _, fork := flag(p, "--fork"); !fork {
 		cl.resumed, _ = flag(p, "-s", "--session")
 	}
@@ -61,8 +66,12 @@ func (st *store) findRuns(clients []*client) {
 	for _, cl := range clients {
 		var first time.Time
 		for id, r := range st.Log.Runs {
-			if r.Folder == cl.Cwd() && r.StartedAt.After(cl.StartedAt.Add(-slack)) && (first.IsZero() || r.StartedAt.Before(first)) {
-				cl.run, first = id, r.StartedAt
+			began, fits := r.StartedAt, r.Folder == cl.Cwd()
+			if cl.serves { // it opens whichever folder it is asked for, at any later time
+				began, fits = r.BornAt, r.BornAt.Sub(cl.StartedAt) < startTime
+			}
+			if fits && began.After(cl.StartedAt.Add(-slack)) && (first.IsZero() || began.Before(first)) {
+				cl.run, first = id, began
 			}
 		}
 		takers[cl.run]++

@@ -25,6 +25,7 @@ type logbook struct {
 // run is one process.
 type run struct {
 	Folder            string
+	BornAt            time.Time // of its first line
 	StartedAt, LastAt time.Time
 	Asks              []ask // the latest few. No answer is logged
 }
@@ -80,7 +81,7 @@ func (l *logbook) add(line string) {
 	}
 	r := l.Runs[id]
 	if r == nil {
-		r = new(run)
+		r = &run{BornAt: at}
 		l.Runs[id] = r
 	}
 	r.LastAt = at

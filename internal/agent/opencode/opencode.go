@@ -10,6 +10,7 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"time"
 
 	"github.com/flocktop/flocktop/internal/agent"
 	"github.com/flocktop/flocktop/internal/board"
@@ -106,12 +107,12 @@ func (c *OpenCode) Observe(pass *agent.Pass) []agent.Observation {
 	c.homes, c.alive = homes.All(pass, &c.memory.Homes), map[string]bool{}
 	clients, stores := map[string][]*client{}, map[string]*store{}
 	for _, member := range pass.Members {
-		if member.Role == agent.Session {
+		if member.Role != agent.Helper {
 			home := homes.Of(pass, member.Process)
 			path := databaseOf(pass, member.Process, home)
 			stores[path] = cmp.Or(stores[path], c.memory.Stores[path], new(store))
 			stores[path].home, stores[path].file.Path = home, path
-			clients[path] = append(clients[path], newClient(pass, member.Process))
+			clients[path] = append(clients[path], newClient(pass, member))
 		}
 	}
 	c.memory.Stores = stores
@@ -130,6 +131,7 @@ func (c *OpenCode) Observe(pass *agent.Pass) []agent.Observation {
 func (c *OpenCode) observeStore(pass *agent.Pass, st *store, clients []*client) (observations []agent.Observation) {
 	st.clients = clients
 	st.refresh(pass, clients)
+	clients = slices.DeleteFunc(slices.Clone(clients), func(cl *client) bool { return cl.serves })
 	st.link(pass, clients, &c.memory.Pairs)
 	for _, cl := range clients {
 		o := agent.Observation{Process: cl.Process, PrivatePorts: true}
@@ -146,17 +148,26 @@ func (c *OpenCode) observeStore(pass *agent.Pass, st *store, clients []*client) 
 		c.setUp(pass, st, cl, &o)
 		observations = append(observations, o)
 	}
-	// A session works on after its user has turned to another.
 	for _, s := range st.sessions {
-		if host := st.runner(s); host != nil && s.Active() && !c.alive[s.id] {
+		if host := st.runner(s); host != nil && !c.alive[s.id] && (s.Active() || host.serves && pass.Now.Sub(s.LastAt) < servedFor) {
 			c.alive[s.id] = true
-			o := agent.Observation{Hosted: true, Server: host.Process}
-			o.Linked(board.Inferred, "log", "its process shows another session now")
-			st.fill(pass, s, &o)
-			o.Signals, _ = st.signals(pass, nil, s)
-			observations = append(observations, o)
+			observations = append(observations, st.observeHosted(pass, host, s))
 		}
 	}
 	st.pace(pass, observations)
 	return observations
+}
+
+// servedFor is how long a server's session stays on the board after its last turn. Nothing tells when its window closes.
+const servedFor = time.Hour
+
+// observeHosted is for a session that no terminal shows: a server's, or one that works on after its user has turned to another.
+func (st *store) observeHosted(pass *agent.Pass, host *client, s *session) agent.Observation {
+	o := agent.Observation{Hosted: true, Server: host.Process}
+	o.Linked(board.Inferred, "log", "it was last prompted by the run that began with pid "+strconv.Itoa(host.PID))
+	st.fill(pass, s, &o)
+	if o.Signals, _ = st.signals(pass, nil, s); s.Phase == agent.Done {
+		o.Finished = s.PhaseAt
+	}
+	return o
 }

@@ -72,7 +72,7 @@ func (st *store) refresh(pass *agent.Pass, clients []*client) {
 	var ids, titles, folders []string
 	for _, cl := range clients {
 		ids, titles = append(ids, cl.resumed), append(titles, cl.title)
-		if cl.run == "" {
+		if cl.run == "" && !cl.serves {
 			folders = append(folders, cl.Cwd())
 		}
 		for id, t := range st.Log.Turns {
