@@ -4,5 +4,5 @@ import "golang.org/x/sys/windows"
 
 // lowerPriority lets everything else go first. A failure costs only that.
 func lowerPriority() {
-	_ = windows.SetPriorityClass(windows.CurrentProcess(), windows.IDLE_PRIORITY_CLASS)
+	_ = windows.SetPriorityClass(windows.CurrentProcess(), windows.BELOW_NORMAL_PRIORITY_CLASS)
 }
