@@ -13,6 +13,9 @@ import (
 // ErrGone means that the process has exited.
 var ErrGone = errors.New("the process has exited")
 
+// ErrHidden means that the system keeps a process's environment to itself, as macOS does for its own programs.
+var ErrHidden = errors.New("the system hides this environment")
+
 // ID names a process for good: a pid alone is used again.
 type ID struct {
 	PID   int
@@ -66,10 +69,17 @@ type System interface {
 	Domain() Domain
 }
 
+// ExitNotifier is a System that can tell of an exit before the next poll.
+type ExitNotifier interface {
+	// Exits returns a channel that gets a value when a process exits whose pid this or an earlier call named.
+	Exits(pids []int) <-chan struct{}
+}
+
 // Cell is what a process is confined to. A part that the system does not have is empty.
 type Cell struct {
 	Group     string // the path of its control group
 	Namespace string // of its pids
+	Job       bool   // launchd started it, as a service or as an app
 }
 
 // Load is a sample of the whole machine.
@@ -110,6 +120,7 @@ type Process struct {
 type details struct {
 	args     []string
 	markers  map[string]string
+	hidden   bool
 	cwd      string
 	exe      string
 	files    []string
@@ -184,11 +195,12 @@ func (p *Process) Marker(name string) string {
 
 // HasEnviron reports whether its environment can be read.
 func (p *Process) HasEnviron() bool {
-	if p.details.markers != nil {
-		return true
+	if p.details.markers != nil || p.details.hidden {
+		return !p.details.hidden
 	}
 	environ, err := p.table.system.Environ(p.PID)
 	if err != nil {
+		p.details.hidden = errors.Is(err, ErrHidden)
 		return false
 	}
 	p.details.markers = map[string]string{}
@@ -200,6 +212,9 @@ func (p *Process) HasEnviron() bool {
 	clear(environ)
 	return true
 }
+
+// Hidden reports whether it can be read but for its environment, which the system hides.
+func (p *Process) Hidden() bool { return !p.HasEnviron() && p.details.hidden }
 
 // Cell returns what it is confined to, and false if that cannot be read.
 func (p *Process) Cell() (Cell, bool) {

@@ -19,6 +19,7 @@ type Process struct {
 	Ports   []int
 	Cell    proc.Cell
 	Foreign bool  // another user's
+	Hidden  bool  // the system hides its environment
 	Denied  error // what reading anything but its Stat fails with
 
 	Stubborn bool          // only Kill ends it
@@ -80,6 +81,9 @@ func (s *System) Args(pid int) ([]string, error) {
 
 // Environ implements proc.System.
 func (s *System) Environ(pid int) ([]byte, error) {
+	if p := s.Processes[pid]; p != nil && p.Hidden {
+		return nil, proc.ErrHidden
+	}
 	return ask(s, pid, func(p *Process) (environ []byte) {
 		for name, value := range p.Env {
 			environ = append(environ, name+"="+value+"\x00"...)

@@ -1,0 +1,70 @@
+package proc
+
+import (
+	"fmt"
+	"io"
+	"runtime"
+	"sync"
+)
+
+// ReaderVariable, if it is "ps", has processes read through ps and lsof.
+const ReaderVariable = "FLOCKTOP_PROCESSES"
+
+// Choice picks the reader of processes, once.
+type Choice struct {
+	asked            string
+	native, fallback func() (System, error)
+	// fault is what the native reader's check found.
+	fault func() error
+}
+
+// Choose reads nothing yet. Only on macOS is the native reader checked, as no test has run it there.
+func Choose(getenv func(string) string) *Choice {
+	return choose(getenv(ReaderVariable), Native, throughPS, runtime.GOOS == "darwin")
+}
+
+func choose(asked string, native, fallback func() (System, error), checked bool) *Choice {
+	return &Choice{asked: asked, native: native, fallback: fallback, fault: sync.OnceValue(func() error {
+		if !checked {
+			return nil
+		}
+		system, err := native()
+		if err != nil {
+			return err
+		}
+		if closer, ok := system.(io.Closer); ok {
+			defer closer.Close()
+		}
+		return Check(system)
+	})}
+}
+
+// Open returns the native system, or the one of ps and lsof if that was asked for or the check fails.
+func (c *Choice) Open() (System, error) {
+	if c.asked == "" && c.fault() != nil {
+		return c.fallback()
+	}
+	return c.OpenUnchecked()
+}
+
+// OpenUnchecked is for a hook, which runs too often to pay for the check. Both readers give a process the same ID.
+func (c *Choice) OpenUnchecked() (System, error) {
+	switch c.asked {
+	case "", "native":
+		return c.native()
+	case "ps":
+		return c.fallback()
+	}
+	return nil, fmt.Errorf("%s is %q, and must be ps, native or empty", ReaderVariable, c.asked)
+}
+
+// Reader returns "native" or "ps" for what Open gives, and the fault if that is why it is ps.
+func (c *Choice) Reader() (name string, fault error) {
+	if c.asked != "" {
+		return c.asked, nil
+	}
+	if fault = c.fault(); fault != nil {
+		return "ps", fault
+	}
+	return "native", nil
+}
