@@ -138,6 +138,10 @@ func (a *action) enter(send func() error) error {
 	if !a.Procs.HasKeyboard(a.Process.ID) {
 		return refuse("it has ended or was suspended, and keys would go to its shell")
 	}
+	// A headless run can stand below the message box that an earlier session left on the screen.
+	if a.Terminal != nil && terminal.Cooked(a.Terminal.TTY) {
+		return refuse("it reads no keys, as in a headless run, and they would go to its shell")
+	}
 	err := send()
 	if errors.Is(err, terminal.ErrUnsafe) {
 		return refuse("%v", err)
