@@ -7,10 +7,12 @@ package copilot
 import (
 	"cmp"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/flocktop/flocktop/internal/agent"
 	"github.com/flocktop/flocktop/internal/board"
+	"github.com/flocktop/flocktop/internal/proc"
 )
 
 const homeVariable = "COPILOT_HOME"
@@ -32,6 +34,7 @@ type memory struct {
 	Homes      []string
 	Registries agent.Documents[map[string]entry]
 	Live       library
+	Started    []proc.ID // those that have shown their message box
 }
 
 // New returns a reader that knows nothing yet.
@@ -57,6 +60,7 @@ func (c *Copilot) Observe(pass *agent.Pass) []agent.Observation {
 	}
 	c.memory.Registries.Sweep()
 	c.memory.Live.sweep()
+	c.memory.Started = slices.DeleteFunc(c.memory.Started, func(id proc.ID) bool { return pass.Procs.Get(id.PID) == nil })
 	return observations
 }
 
@@ -69,6 +73,7 @@ func (c *Copilot) observeRun(pass *agent.Pass, r *run) []agent.Observation {
 		} else {
 			o.Linked(board.Unlinked, "lock", "no session's lock names this process")
 		}
+		o.Signals = c.startup(pass, r.process)
 		return []agent.Observation{o}
 	}
 	inFront := r.bringToFront(pass)
@@ -91,6 +96,11 @@ func (c *Copilot) observeRun(pass *agent.Pass, r *run) []agent.Observation {
 		}
 		if s.readable && inFront {
 			o.Handle = s.handle()
+		}
+		if i == 0 && (s.events.Empty() || s.events.PhaseAt.Before(r.process.StartedAt)) {
+			if dialog := c.startup(pass, r.process); dialog != nil {
+				o.Signals = dialog
+			}
 		}
 		if s.events.Phase == agent.Done && s.events.PhaseAt.After(o.StartedAt) {
 			o.Finished = s.events.PhaseAt

@@ -1,6 +1,7 @@
 package copilot_test
 
 import (
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -109,4 +110,14 @@ func TestOtherCopilots(t *testing.T) {
 	m.Start(11, 1, "/work", "node", "/lib/node_modules/@github/copilot-language-server/dist/language-server.js", "--stdio")
 	m.Start(12, 1, "/work", "copilot", "-p", "help")
 	agenttest.Equal(t, "sessions", agenttest.Standings(m.List()), map[string]string{"copilot:pid-12": "unknown"})
+}
+
+func TestFolderTrustIsAWait(t *testing.T) {
+	r := load(t, "idle-start")
+	screen, err := os.ReadFile("testdata/trust.txt")
+	if err != nil {
+		t.Fatal(err)
+	}
+	r.Terminal.Show(r.Agent(), r.Title, string(screen))
+	agenttest.Equal(t, "state", agenttest.Standing(r.Session(first)), "waiting/dialog")
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/flocktop/flocktop/internal/agent"
 	"github.com/flocktop/flocktop/internal/board"
+	"github.com/flocktop/flocktop/internal/proc"
 	"github.com/flocktop/flocktop/internal/terminal"
 	"github.com/flocktop/flocktop/internal/text"
 )
@@ -44,6 +45,19 @@ func (s *session) handle() agent.Handle {
 		h.Dialog = &agent.Dialog{ReadyAt: asking.At.Add(armTime), Next: questionKeys(asking.Questions[0])}
 	}
 	return h
+}
+
+// startup watches the screen of a process that has had no prompt. A dialog may open after the message box has shown.
+func (c *Copilot) startup(pass *agent.Pass, p *proc.Process) []agent.Signal {
+	const startTime = 30 * time.Second
+	if slices.Contains(c.memory.Started, p.ID) {
+		return nil
+	}
+	screen, _ := pass.Screen(p, agent.Loosely)
+	if _, ready := readBox(screen); ready && pass.Now.Sub(p.StartedAt) > startTime {
+		c.memory.Started = append(c.memory.Started, p.ID)
+	}
+	return agent.StartupDialog(strings.Join(lastFrame(screen), "\n"), p, "Do you trust the files in this folder?")
 }
 
 // lastFrame returns the lines inside the frame that ends a screen. Nothing that an agent says begins in the first column.
