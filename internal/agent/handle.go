@@ -25,6 +25,8 @@ type Handle struct {
 	// Dialog and Box work the agent's screen.
 	Dialog *Dialog
 	Box    *Box
+	// Loading means that it has not taken up the session that it resumes. Its box shows, but a prompt would be lost.
+	Loading bool
 	// Resting means that the agent's own turn is over. Its interrupt key does not reach the subagents that work on.
 	Resting bool
 	// Delegating means that its turn waits for its subagents, and that the interrupt key ends them too.

@@ -52,6 +52,9 @@ func (a *action) atDialog() bool {
 }
 
 func (a *action) send(ctx context.Context, text string) error {
+	if err := a.untilLoaded(ctx); err != nil {
+		return err
+	}
 	if a.atDialog() {
 		return refuse("it waits at a dialog (%s), which must be answered first", a.Reason)
 	}
@@ -74,6 +77,21 @@ func (a *action) send(ctx context.Context, text string) error {
 	return midway("the text was sent, but no turn has begun", a.untilSession(ctx, func() bool {
 		return a.State != before.State || !a.LastActive.Equal(before.LastActive)
 	}))
+}
+
+// untilLoaded waits for an agent that would lose a prompt now.
+func (a *action) untilLoaded(ctx context.Context) error {
+	loaded := func() bool { return !a.Handle.Loading || a.atDialog() }
+	if loaded() {
+		return nil
+	}
+	if err := a.untilSession(ctx, loaded); err != nil && !errors.Is(err, ErrTimedOut) {
+		return err
+	}
+	if !loaded() {
+		return refuse("it has not loaded the session that it resumes, and would drop a prompt")
+	}
+	return nil
 }
 
 func (a *action) sendByKeys(ctx context.Context, text string) error {

@@ -106,7 +106,7 @@ func (g *Gemini) observe(pass *agent.Pass, in project, p *proc.Process, link fam
 	manner.Observe(pass, &g.memory.Starts, &o, link, window)
 	o.Cwd, o.Setup.Home = in.cwd, homes.Fact(pass, p, in.home)
 	agent.Endpoint(&o.Setup, p, "generativelanguage.googleapis.com", apiVariable, vertexVariable)
-	family.Mode(pass, &g.memory.Settings, &o.Setup, p, filepath.Join(in.cwd, homes.Default), in.home)
+	g.memory.Starts.Mode(pass, &g.memory.Settings, &o, filepath.Join(in.cwd, homes.Default), in.home)
 	return o
 }
 

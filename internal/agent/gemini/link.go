@@ -50,6 +50,10 @@ func (g *Gemini) link(pass *agent.Pass, in project, processes []*proc.Process) m
 	for p, s := range exact {
 		links[p] = family.Link{Session: &s.Session, Kind: board.Exact, Source: "hook", Why: "this process ran the session's hook"}
 	}
+	for p, link := range links {
+		link.Loading = isLoading(pass, p, sessions)
+		links[p] = link
+	}
 	for _, s := range sessions {
 		for _, link := range links {
 			if link.Session == &s.Session && s.Subagents == nil {
@@ -61,6 +65,21 @@ func (g *Gemini) link(pass *agent.Pass, in project, processes []*proc.Process) m
 		}
 	}
 	return links
+}
+
+func resumes(p *proc.Process) bool {
+	_, args := agent.Entry(p.Args())
+	_, found := agent.Flag(args, "--resume", "-r")
+	return found
+}
+
+// isLoading reports whether a process has yet to open the session that it resumes. Until then it answers
+// a prompt without the history, and then throws both away.
+func isLoading(pass *agent.Pass, p *proc.Process, sessions []*session) bool {
+	return pass.Now.Sub(p.StartedAt) < bornWithin && resumes(p) && !slices.ContainsFunc(sessions, func(s *session) bool {
+		id := family.IDInArgs(p)
+		return s.fold.Resumed && s.activeAt().After(p.StartedAt) && (id == "" || id == s.ID)
+	})
 }
 
 // recent returns a project's sessions that were written while any of its processes ran, oldest first.
@@ -135,11 +154,9 @@ func openersOf(sessions []*session, processes []*proc.Process) map[string]*proc.
 	openers := map[string]*proc.Process{}
 	var fresh []*proc.Process
 	for _, p := range processes {
-		_, args := agent.Entry(p.Args())
-		_, resumes := agent.Flag(args, "--resume", "-r")
 		if id := family.IDInArgs(p); id != "" {
 			openers[id] = p
-		} else if !resumes {
+		} else if !resumes(p) {
 			fresh = append(fresh, p)
 		}
 	}

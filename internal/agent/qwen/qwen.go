@@ -114,7 +114,7 @@ func (q *Qwen) observe(pass *agent.Pass, r *run) agent.Observation {
 	if address, _ := agent.Flag(argsOf(p), "--openai-base-url"); address != "" || p.Marker(apiVariable) != "" {
 		agent.EndpointAt(&o.Setup, "dashscope.aliyuncs.com", cmp.Or(address, p.Marker(apiVariable)))
 	}
-	family.Mode(pass, &q.memory.Settings, &o.Setup, p, filepath.Join(r.cwd, homes.Default), r.home)
+	q.memory.Starts.Mode(pass, &q.memory.Settings, &o, filepath.Join(r.cwd, homes.Default), r.home)
 	return o
 }
 

@@ -25,6 +25,7 @@ type Link struct {
 	Session     *Session
 	Kind        board.Link
 	Source, Why string
+	Loading     bool // see agent.Handle
 }
 
 // Infer links the processes of one folder to its sessions, where only one way fits.
@@ -36,7 +37,7 @@ func Infer(pass *agent.Pass, pairs *agent.Pairs, processes []*proc.Process, cand
 	)
 	for _, c := range candidates {
 		if c.Opener != nil && !slices.ContainsFunc(candidates, c.mayHaveGivenWayTo) {
-			links[c.Opener] = Link{c.Session, board.Inferred, "unique match", "this process opened the session, and can have gone on to no other"}
+			links[c.Opener] = Link{Session: c.Session, Kind: board.Inferred, Source: "unique match", Why: "this process opened the session, and can have gone on to no other"}
 			continue
 		}
 		if c.Opener != nil && c.ActiveAt.Before(c.Opener.StartedAt) {
@@ -57,7 +58,7 @@ func Infer(pass *agent.Pass, pairs *agent.Pairs, processes []*proc.Process, cand
 		return c.FitOnScreen(pass.Screen(p, ScreenAge(pass, written)))
 	}
 	for p, pair := range pairs.Pair(rest, stored, 0, fit) {
-		links[p] = Link{byID[pair.ID].Session, pair.Link, "unique match", pair.Why}
+		links[p] = Link{Session: byID[pair.ID].Session, Kind: pair.Link, Source: "unique match", Why: pair.Why}
 	}
 	return links
 }

@@ -26,6 +26,7 @@ func isEdge(line string) bool {
 type box struct {
 	above, below []string
 	draft        string
+	unasked      bool // its sign is that of YOLO mode
 }
 
 func findBox(screen string) (b box, ok bool) {
@@ -43,7 +44,7 @@ func findBox(screen string) (b box, ok bool) {
 	if content == "" || content[0] != '>' && content[0] != '*' { // with ! it would run a prompt as a command
 		return b, false
 	}
-	content = content[1:]
+	b.unasked, content = content[0] == '*', content[1:]
 	// The hint in an empty box is indented, in every language.
 	if isHint := strings.HasPrefix(content, "   ") && len(inside) == 1 && strings.ContainsAny(content, "@") || isVimHint(content); !isHint {
 		b.draft = strings.TrimSpace(content)

@@ -115,3 +115,21 @@ func TestTheMessageBoxAndTheState(t *testing.T) {
 		t.Error("a box in shell mode would take a prompt")
 	}
 }
+
+func TestAPlanIsAllowedWithApprovalsOn(t *testing.T) {
+	for name, want := range map[string]terminal.Key{"gemini": "2", "qwen": "3"} {
+		if step, err := callOf("exit_plan_mode", `{}`).nextKey(screenOf(t, name, "plan"), board.Allow, true); step.Key != want || err != nil {
+			t.Errorf("%s: %q, %v; want %q", name, step.Key, err, want)
+		}
+	}
+}
+
+func TestTheModeOnScreen(t *testing.T) {
+	for _, name := range []string{"gemini", "qwen"} {
+		for moment, want := range map[string]string{"idle": "", "working": "", "yolo": "yolo", "planning": "plan", "shell": "hidden"} {
+			if mode, ok := modeOn(screenOf(t, name, moment)); ok == (want == "hidden") || ok && mode != want {
+				t.Errorf("%s, %s: %q, %v; want %q", name, moment, mode, ok, want)
+			}
+		}
+	}
+}

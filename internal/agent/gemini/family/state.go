@@ -28,14 +28,16 @@ type Manner struct {
 	StartupDialogs []string
 }
 
-// Starts remembers the processes that are past their start-up dialogs. Put it in the reader's Memory.
+// Starts remembers the processes that are past their start-up dialogs, and their modes. Put it in the reader's Memory.
 type Starts struct {
-	Over []proc.ID
+	Over  []proc.ID
+	Modes []shownMode // the last that each screen showed
 }
 
 // Sweep forgets the processes that have gone.
 func (st *Starts) Sweep(pass *agent.Pass) {
 	st.Over = slices.DeleteFunc(st.Over, func(id proc.ID) bool { return pass.Procs.Get(id.PID) == nil })
+	st.Modes = slices.DeleteFunc(st.Modes, func(m shownMode) bool { return pass.Procs.Get(m.Process.PID) == nil })
 }
 
 // look is one look at a process. The transcript cannot tell a call that runs
@@ -79,7 +81,7 @@ func (m *Manner) Observe(pass *agent.Pass, starts *Starts, o *agent.Observation,
 	if o.StartedAt.Before(p.StartedAt) {
 		o.StartedAt = p.StartedAt
 	}
-	o.Handle = agent.Handle{Dialog: l.dialog, Resting: !s.Active(), Delegating: s.Active(), Box: &agent.Box{
+	o.Handle = agent.Handle{Dialog: l.dialog, Loading: link.Loading, Resting: !s.Active(), Delegating: s.Active(), Box: &agent.Box{
 		Read: readBox, Submit: terminal.Enter, OnlyAtRest: true, Interrupt: terminal.Escape, Inserting: isInserting, Settle: pasteTime,
 	}}
 	if cmp.Or(shown.State, l.recorded.State) == board.Working && m.Queue != "" {
