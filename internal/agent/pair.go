@@ -139,8 +139,8 @@ func (c *Conversation) FitOnScreen(screen string, readable bool) Fit {
 	if !readable || c.LastPrompt == "" {
 		return MayFit
 	}
-	screen = bareWords(screen)
-	prompt, reply := bareWords(c.LastPrompt), bareWords(c.LastReply)
+	screen = BareWords(screen)
+	prompt, reply := BareWords(c.LastPrompt), BareWords(c.LastReply)
 	switch {
 	case prompt != "" && strings.Contains(screen, prompt[:min(len(prompt), enough)]),
 		len(reply) >= enough && strings.Contains(screen, reply[len(reply)-enough:]):
@@ -151,8 +151,8 @@ func (c *Conversation) FitOnScreen(screen string, readable bool) Fit {
 	return DoesNotFit
 }
 
-// bareWords drops what wrapping, frames and Markdown add and take away.
-func bareWords(s string) string {
+// BareWords drops what wrapping, frames and Markdown add and take away.
+func BareWords(s string) string {
 	return strings.Map(func(r rune) rune {
 		if unicode.IsLetter(r) || unicode.IsDigit(r) {
 			return r

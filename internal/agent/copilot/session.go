@@ -64,12 +64,7 @@ func (s *session) fill(pass *agent.Pass, into *board.Session) {
 	if e.Spent.Total() > 0 {
 		into.Usage = e.Spent.Usage()
 	}
-	if e.Used > 0 {
-		into.Context = &board.Context{Used: e.Used, Window: e.Window}
-	}
-	if e.Window > 0 && e.Used > 0 {
-		into.Context.Percent = int((100*e.Used + e.Window/2) / e.Window)
-	}
+	into.Context = agent.ContextOf(e.Used, e.Window)
 	if !e.Empty() {
 		into.Transcript = filepath.Join(s.dir, eventsFile)
 		into.Resume = homes.Command(pass, s.home, into.Cwd, "copilot", "--resume="+s.id)

@@ -129,22 +129,10 @@ func (st *store) fill(pass *agent.Pass, s *session, o *agent.Observation) {
 		aliveSince = host.StartedAt
 	}
 	o.Model, o.Usage, o.Subagents = s.bill.Model, s.usage(), s.subagents(aliveSince)
-	o.Context = contextOf(s.bill.Context, usage.Window(o.Model))
+	o.Context = agent.ContextOf(s.bill.Context, usage.Window(o.Model))
 	o.Setup.Home = homes.Fact(pass, o.Process, st.home)
 	o.Resume = homes.Command(pass, st.home, s.folder, "opencode", "--session", s.id)
 	if st.file.Path != filepath.Join(st.home, usualDatabase) {
 		o.Resume.Env = append(o.Resume.Env, databaseVariable+"="+st.file.Path)
 	}
-}
-
-// contextOf is how full a window is, rounded as OpenCode does.
-func contextOf(used, window int64) *board.Context {
-	if used == 0 {
-		return nil
-	}
-	c := &board.Context{Used: used, Window: window}
-	if window > 0 {
-		c.Percent = int((used*100 + window/2) / window)
-	}
-	return c
 }

@@ -51,7 +51,7 @@ func (c *OpenCode) setUp(pass *agent.Pass, st *store, cl *client, o *agent.Obser
 		}
 		provider := doc.Value.Providers[b.Provider]
 		if window := provider.Models[b.Model].Limit.Context; window > 0 {
-			o.Context = contextOf(b.Context, window)
+			o.Context = agent.ContextOf(b.Context, window)
 		}
 		address = cmp.Or(provider.Options.BaseURL, address)
 	}

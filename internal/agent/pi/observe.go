@@ -2,7 +2,6 @@ package pi
 
 import (
 	"cmp"
-	"math"
 	"path/filepath"
 	"strings"
 	"time"
@@ -109,9 +108,5 @@ func (c *Pi) fill(pass *agent.Pass, home string, s *session, o *agent.Observatio
 	if doc.Damage == "" && o.Process != nil {
 		agent.EndpointAt(&o.Setup, "", address)
 	}
-	if s.Context > 0 {
-		if o.Context = (&board.Context{Used: s.Context, Window: window}); window > 0 {
-			o.Context.Percent = int(math.Round(100 * float64(s.Context) / float64(window)))
-		}
-	}
+	o.Context = agent.ContextOf(s.Context, window)
 }

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/flocktop/flocktop/internal/agent"
 	"github.com/flocktop/flocktop/internal/board"
@@ -59,7 +58,7 @@ func (d *dialog) pick(call *agent.Call, picks [][]int, first bool) (agent.Step, 
 		return agent.Step{}, errBegun
 	}
 	for i, option := range call.Questions[page].Options {
-		if i < len(d.Items) && !strings.HasPrefix(letters(option.Label), letters(d.Items[i])) {
+		if i < len(d.Items) && !strings.HasPrefix(agent.BareWords(option.Label), agent.BareWords(d.Items[i])) {
 			return agent.Step{}, agent.ErrOtherDialog
 		}
 	}
@@ -83,22 +82,12 @@ func (d *dialog) questionOf(call *agent.Call) int {
 	if d.Items == nil {
 		above = d.lines
 	}
-	page, longest, shown := -1, 0, letters(strings.Join(above, ""))
+	page, longest, shown := -1, 0, agent.BareWords(strings.Join(above, ""))
 	for i, q := range call.Questions {
 		start, _, _ := strings.Cut(q.Text, "***")
-		if asked := letters(start); len(asked) > longest && strings.Contains(shown, asked) {
+		if asked := agent.BareWords(start); len(asked) > longest && strings.Contains(shown, asked) {
 			page, longest = i, len(asked)
 		}
 	}
 	return page
-}
-
-// letters drops what wrapping and Markdown add and take away.
-func letters(s string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsLetter(r) || unicode.IsDigit(r) {
-			return r
-		}
-		return -1
-	}, s)
 }

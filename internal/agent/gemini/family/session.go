@@ -5,7 +5,6 @@ package family
 
 import (
 	"cmp"
-	"math"
 	"os"
 	"time"
 
@@ -74,12 +73,7 @@ func (s *Session) hasRunningSubagent() bool {
 func (s *Session) Fill(o *agent.Observation, window int64) {
 	s.Chat.Fill(&o.Session)
 	o.ID, o.Transcript, o.Title, o.Model, o.Usage = s.ID, s.Path, cmp.Or(s.Title, s.FirstPrompt), s.Model, s.Spent.Usage()
-	if s.Context > 0 {
-		o.Context = &board.Context{Used: s.Context, Window: window}
-		if window > 0 {
-			o.Context.Percent = min(100, int(math.Round(100*float64(s.Context)/float64(window))))
-		}
-	}
+	o.Context = agent.ContextOf(s.Context, window)
 	o.Subagents = make([]board.Subagent, len(s.Subagents))
 	for i := range s.Subagents {
 		o.Subagents[i] = s.Subagents[i].Subagent
