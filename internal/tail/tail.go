@@ -85,22 +85,26 @@ func markAt(file *os.File, offset int64) (uint32, error) {
 	return crc32.ChecksumIEEE(mark), err
 }
 
-// buffers are touched only as far as the longest line reaches, so most of one is never in memory.
-var buffers = sync.Pool{New: func() any { return new([MaxLine + chunk]byte) }}
+// buffers grow only as far as the longest line needs.
+var buffers = sync.Pool{New: func() any { return new(make([]byte, 0, 2*chunk)) }}
 
 // Lines passes each whole line of r that is not blank to add, and returns how
 // many bytes those lines took.
 func Lines(r io.Reader, add func(line []byte)) (int64, error) {
-	pooled, _ := buffers.Get().(*[MaxLine + chunk]byte)
+	pooled, _ := buffers.Get().(*[]byte)
 	defer buffers.Put(pooled)
 
 	var (
-		buffer   = pooled[:0] // the unfinished line, then new bytes
-		long     *shortener   // holds the start of an unfinished line that is too long
-		done, at int64        // bytes in whole lines; bytes before buffer
+		buffer   = (*pooled)[:0] // the unfinished line, then new bytes
+		long     *shortener      // holds the start of an unfinished line that is too long
+		done, at int64           // bytes in whole lines; bytes before buffer
 	)
 	for {
 		known := len(buffer) // these hold no newline
+		if known+chunk > cap(buffer) {
+			*pooled = make([]byte, 0, min(4*cap(buffer), MaxLine+chunk))
+			buffer = append(*pooled, buffer...)
+		}
 		n, err := r.Read(buffer[known : known+chunk])
 		rest := buffer[:known+n]
 		for {
