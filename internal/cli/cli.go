@@ -81,7 +81,7 @@ func (env *Env) remark(format string, args ...any) {
 
 func rootCommand(env *Env) *cobra.Command {
 	var list listOptions
-	var popup bool
+	var popup, printVersion bool
 	root := &cobra.Command{
 		Use:   "flocktop",
 		Short: "top and an inbox for AI coding agents",
@@ -90,10 +90,13 @@ need you. There is nothing to set up.
 
 With no command it opens the live board, or prints the list if its output is
 not a terminal.`,
-		Version:       version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 		RunE: func(command *cobra.Command, _ []string) error {
+			if printVersion {
+				_, err := fmt.Fprintln(env.Stdout, "flocktop", version())
+				return err
+			}
 			if list.json || !env.Interactive {
 				return list.run(command.Context(), env)
 			}
@@ -102,7 +105,8 @@ not a terminal.`,
 	}
 	root.SetHelpCommand(helpCommand())
 	root.AddCommand(spendingCommand(env))
-	root.SetVersionTemplate("flocktop {{.Version}}\n")
+	// The library's own flag needs a template, and with text/template the linker keeps every method: 3 MB.
+	root.Flags().BoolVarP(&printVersion, "version", "v", false, "print the version")
 	root.Flags().BoolVar(&list.json, "json", false, "print the board once, as JSON")
 	root.Flags().BoolVar(&popup, "popup", false, "quit after a jump, and on Esc: for a tmux popup")
 	for _, group := range []struct {
