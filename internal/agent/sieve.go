@@ -22,13 +22,17 @@ func (id *Identity) Clues() []string {
 		clue := "" // which fits every process
 		// Only after a slash is it certain that a part begins.
 		for _, part := range strings.Split(path, "/")[1:] {
-			if part != "" && part[0] != '*' && (clue == "" || part != "bin" && part != "dist") {
+			if part != "" && part[0] != '*' && (clue == "" || !isEverywhere(part)) {
 				clue = part
 			}
 		}
 		clues = append(clues, clue)
 	}
 	return clues
+}
+
+func isEverywhere(part string) bool {
+	return slices.Contains([]string{"bin", "dist", "node", "index.js"}, strings.TrimSuffix(part, "$"))
 }
 
 // Sieve finds the agents' processes among thousands. It asks only the agents

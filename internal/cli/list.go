@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"runtime/debug"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -60,6 +61,7 @@ func (o *listOptions) run(ctx context.Context, env *Env) error {
 	if err != nil {
 		return err
 	}
+	debug.SetGCPercent(400) // a usual run then ends before its first collection
 	m, _, err := env.open()
 	if err != nil {
 		return err

@@ -68,7 +68,7 @@ func (a *Attribution) visit(p *proc.Process, unmarked []*proc.Process) []*proc.P
 	}
 	if a.eligible(p) && p.Parent() != nil {
 		switch v, found := a.world.judge(p); {
-		case found && a.plant(p, v):
+		case found && p.Mine() && a.plant(p, v):
 			return unmarked
 		case !found && isAdopted(p) && !a.world.Clue(p).Unread:
 			unmarked = append(unmarked, p)
@@ -81,7 +81,7 @@ func (a *Attribution) visit(p *proc.Process, unmarked []*proc.Process) []*proc.P
 }
 
 func (a *Attribution) eligible(p *proc.Process) bool {
-	return p.PID > 1 && !p.Defunct && a.protected[p] == "" && p.Mine()
+	return p.PID > 1 && !p.Defunct && a.protected[p] == ""
 }
 
 // plant makes a tree of a process, if it is an orphan and its verdict says anything.

@@ -23,12 +23,19 @@ type owners struct {
 	clues    map[*proc.Process]clue
 	// Pasts has the ended sessions that marks name, by id. It is cached, as each costs a transcript's reading.
 	Pasts map[string]past
+	// Plain has the processes that carry no clue, by pid. It is cached, as each costs the reading of an environment.
+	Plain map[int]plain
 }
 
 type clue struct {
 	leftover.Clue
 	name string
 	at   time.Time
+}
+
+type plain struct {
+	Start uint64
+	Name  string
 }
 
 type past struct {
@@ -78,6 +85,7 @@ func (p *pass) attribute(rows []*row) {
 		p.pastOf(tree.Agent, tree.Session)
 	}
 	maps.DeleteFunc(o.clues, func(process *proc.Process, _ clue) bool { return p.procs.Get(process.PID) != process })
+	maps.DeleteFunc(o.Plain, func(pid int, _ plain) bool { return p.procs.Get(pid) == nil })
 	for id, known := range o.Pasts {
 		if o.Pasts[id] = (past{Past: known.Past, At: known.At}); !known.used {
 			delete(o.Pasts, id)
@@ -102,6 +110,9 @@ func (p *pass) clue(process *proc.Process) leftover.Clue {
 	if ok && known.name == process.Name && (known.at.Equal(p.now) || known.at.Sub(process.StartedAt) > settled) {
 		return known.Clue
 	}
+	if p.owners.Plain[process.PID] == (plain{process.Start, process.Name}) {
+		return leftover.Clue{}
+	}
 	c := leftover.Clue{Unread: !process.Mine() || !process.HasEnviron()}
 	for _, a := range p.Agents {
 		if marker, ok := a.(agent.Marker); ok && !c.Unread {
@@ -114,10 +125,11 @@ func (p *pass) clue(process *proc.Process) leftover.Clue {
 	if parent := process.Parent(); !c.Unread && len(c.Marks) == 0 && parent != nil && (parent.PID == 1 || parent.Group != process.Group) {
 		c.Worktree, c.WorktreeOf = p.worktreeOf(process.Cwd())
 	}
-	if p.owners.clues == nil {
-		p.owners.clues = map[*proc.Process]clue{}
+	if !c.Unread && len(c.Marks) == 0 && c.Worktree == "" && p.now.Sub(process.StartedAt) > settled {
+		p.owners.Plain[process.PID] = plain{process.Start, process.Name}
+	} else {
+		p.owners.clues[process] = clue{c, process.Name, p.now}
 	}
-	p.owners.clues[process] = clue{c, process.Name, p.now}
 	return c
 }
 

@@ -96,6 +96,7 @@ func New(options Options) *Monitor {
 	m.procs, m.sieve = proc.NewTable(m.System, markers), agent.NewSieve(m.Agents)
 	m.terminals = terminal.NewDirectory(m.Terminals, m.wake)
 	m.query.Store(new(Query))
+	m.owners.clues, m.owners.Plain = map[*proc.Process]clue{}, map[int]plain{}
 	for name, into := range m.cached() {
 		if err := m.Cache.Load(name, into); err != nil {
 			m.trouble["cache"] = err.Error()
@@ -106,7 +107,7 @@ func New(options Options) *Monitor {
 
 // cached returns what is kept from one run to the next, by file name.
 func (m *Monitor) cached() map[string]any {
-	kept := map[string]any{"cpu": &m.meter, "ended": &m.owners.Pasts}
+	kept := map[string]any{"cpu": &m.meter, "ended": &m.owners.Pasts, "plain": &m.owners.Plain}
 	for _, a := range m.Agents {
 		if rememberer, ok := a.(agent.Rememberer); ok {
 			kept[a.Name()] = rememberer.Memory()
