@@ -33,10 +33,12 @@ type Stat struct {
 	Defunct bool
 	TTY     string
 	// Behind means that another job has its terminal, and gets what is typed there.
-	Behind    bool
-	StartedAt time.Time
-	CPU       time.Duration // used since its start
-	RSS       int64         // bytes, roughly
+	Behind bool
+	// FixedParent means that PPID is who started it, even once that has exited: nothing adopts orphans.
+	FixedParent bool
+	StartedAt   time.Time
+	CPU         time.Duration // used since its start
+	RSS         int64         // bytes, roughly
 }
 
 // System is the operating system's side of a Table.
@@ -236,6 +238,9 @@ func (p *Process) Parent() *Process {
 	}
 	return parent
 }
+
+// Parentless reports whether its parent has exited, on a system where nothing takes that one's place.
+func (p *Process) Parentless() bool { return p.FixedParent && p.Parent() == nil }
 
 // Children returns its children in the order of their pids.
 func (p *Process) Children() []*Process { return p.table.childrenOf(p.PID) }

@@ -1,4 +1,4 @@
-//go:build !linux && !darwin
+//go:build !linux && !darwin && !windows
 
 package proc
 
@@ -9,5 +9,5 @@ import (
 
 // Native returns this machine's system.
 func Native() (System, error) {
-	return nil, fmt.Errorf("%s is not supported yet: flocktop reads sessions only on Linux and macOS (`flocktop demo` works everywhere)", runtime.GOOS)
+	return nil, fmt.Errorf("%s is not supported yet: flocktop reads sessions only on Linux, macOS and Windows (`flocktop demo` works everywhere)", runtime.GOOS)
 }

@@ -22,6 +22,12 @@ type Table struct {
 	scans    int
 }
 
+// lister is a System whose PIDs has read every Stat too. All are then taken at every scan, which
+// matters on Windows: it uses a pid again within seconds.
+type lister interface {
+	listed(pid int) (Stat, error)
+}
+
 // NewTable returns an empty table. Of each process's environment it keeps only
 // the variables named in markers.
 func NewTable(system System, markers []string) *Table {
@@ -42,9 +48,10 @@ func (t *Table) Scan(now time.Time, thorough bool) error {
 	slices.Sort(pids)
 	t.pids, t.all = pids, t.all[:0]
 	t.scans++
+	_, listed := t.system.(lister)
 	for _, pid := range pids {
 		p := t.byPID[pid]
-		if p == nil || thorough || p.followed || now.Sub(p.seenAt) < youth {
+		if p == nil || thorough || listed || p.followed || now.Sub(p.seenAt) < youth {
 			p = t.read(pid, now)
 		}
 		if p != nil {
@@ -61,7 +68,7 @@ func (t *Table) Scan(now time.Time, thorough bool) error {
 // read returns the process that has this pid now, or the one last known if it cannot be read.
 func (t *Table) read(pid int, now time.Time) *Process {
 	p := t.byPID[pid]
-	stat, err := t.system.Stat(pid)
+	stat, err := t.statInScan(pid)
 	switch {
 	case errors.Is(err, ErrGone):
 		return nil
@@ -86,6 +93,13 @@ func (t *Table) read(pid int, now time.Time) *Process {
 	}
 	p.Stat = stat
 	return p
+}
+
+func (t *Table) statInScan(pid int) (Stat, error) {
+	if l, ok := t.system.(lister); ok {
+		return l.listed(pid)
+	}
+	return t.system.Stat(pid)
 }
 
 func (t *Table) dropGone(now time.Time) {

@@ -141,11 +141,11 @@ func (s *System) Cell(pid int) (proc.Cell, error) {
 // Load implements proc.System.
 func (s *System) Load() (proc.Load, error) { return s.Sample, nil }
 
-// End removes a process, and gives its children to pid 1.
+// End removes a process, and gives its children to pid 1, unless their parent is fixed.
 func (s *System) End(pid int) {
 	delete(s.Processes, pid)
 	for _, p := range s.Processes {
-		if p.PPID == pid {
+		if p.PPID == pid && !p.FixedParent {
 			p.PPID = 1
 		}
 	}
