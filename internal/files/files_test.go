@@ -3,6 +3,7 @@ package files
 import (
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"testing"
 
@@ -105,8 +106,8 @@ func TestApply(t *testing.T) {
 
 // A lost event makes this hang until the test binary's timeout.
 func TestEventsAloneKeepTheTrackerCurrent(t *testing.T) {
-	tracker, events := listening(t)
 	top := filepath.Join(t.TempDir(), "2027")
+	tracker, events := listening(t)
 	folder := filepath.Join(top, "01", "01")
 	path := filepath.Join(folder, "log")
 	await := func(size int64, want ...string) {
@@ -127,13 +128,17 @@ func TestEventsAloneKeepTheTrackerCurrent(t *testing.T) {
 		await(1, "log")
 		write(t, path, "abc")
 		await(3, "log")
-		must(t, os.RemoveAll(top))
+		err := os.RemoveAll(top)
+		if err != nil && runtime.GOOS == "windows" {
+			t.Skipf("under Wine, as on FAT, a deleted folder stays while it is watched: %v", err)
+		}
+		must(t, err)
 	}
 }
 
 func TestSweepDropsWhatIsNoLongerAskedFor(t *testing.T) {
-	tracker, _ := listening(t)
 	kept, dropped := t.TempDir(), t.TempDir()
+	tracker, _ := listening(t)
 	tracker.Watch(dropped)
 	for _, want := range [][]string{{kept, dropped}, {kept}} {
 		tracker.Watch(kept)

@@ -12,7 +12,7 @@ import (
 
 // Stamp tells whether a file has changed.
 type Stamp struct {
-	ID       uint64 // its inode, where the system has them
+	ID       uint64 // its inode, or its index on Windows
 	Size     int64
 	Modified int64 // Unix nanoseconds
 }
@@ -20,9 +20,8 @@ type Stamp struct {
 // ModTime is when the file was last written.
 func (s Stamp) ModTime() time.Time { return time.Unix(0, s.Modified).UTC() }
 
-// StampOf returns the stamp of a file.
-func StampOf(info fs.FileInfo) Stamp {
-	return Stamp{ID: fileID(info), Size: info.Size(), Modified: info.ModTime().UnixNano()}
+func stampOf(id uint64, info fs.FileInfo) Stamp {
+	return Stamp{ID: id, Size: info.Size(), Modified: info.ModTime().UnixNano()}
 }
 
 // Missing reports whether err only says that there is no such file.
@@ -33,7 +32,7 @@ func Missing(err error) bool {
 // Open opens a regular file for reading. It refuses a pipe or a device, on
 // which a read could block for ever.
 func Open(path string) (*os.File, Stamp, error) {
-	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	file, err := openShared(path)
 	if err != nil {
 		return nil, Stamp{}, err
 	}
@@ -45,7 +44,7 @@ func Open(path string) (*os.File, Stamp, error) {
 		_ = file.Close()
 		return nil, Stamp{}, err
 	}
-	return file, StampOf(info), nil
+	return file, stampOf(fileID(file, info), info), nil
 }
 
 // maxWhole bounds the files that are read in one piece.

@@ -2,7 +2,6 @@
 package files
 
 import (
-	"os"
 	"path/filepath"
 	"slices"
 )
@@ -32,10 +31,7 @@ func (t *Tracker) Stat(path string) (Stamp, error) {
 	known := t.stamps[path]
 	if known == nil {
 		known = new(answer[Stamp])
-		var info os.FileInfo
-		if info, known.err = os.Stat(path); known.err == nil {
-			known.value = StampOf(info)
-		}
+		known.value, known.err = Stat(path)
 		t.stamps[path] = known
 	}
 	known.canWait = false
@@ -83,7 +79,7 @@ func (t *Tracker) List(folder string) ([]string, error) {
 }
 
 func list(folder string) ([]string, error) {
-	entries, err := os.ReadDir(folder)
+	entries, err := ReadDir(folder)
 	if Missing(err) {
 		return nil, nil
 	}

@@ -5,7 +5,6 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"github.com/fsnotify/fsnotify"
 )
@@ -136,7 +135,7 @@ func (t *Tracker) Apply(event fsnotify.Event) Change {
 	delete(t.listings, parent)
 	moved := false
 	for folder := range t.watches.wanted {
-		if within(folder, event.Name) {
+		if Within(folder, event.Name) {
 			delete(t.watches.wanted, folder) // the next Watch places it anew
 			moved = true
 		}
@@ -148,13 +147,8 @@ func (t *Tracker) Apply(event fsnotify.Event) Change {
 }
 
 func (t *Tracker) forgetUnder(folder string) {
-	maps.DeleteFunc(t.stamps, func(path string, _ *answer[Stamp]) bool { return within(path, folder) })
+	maps.DeleteFunc(t.stamps, func(path string, _ *answer[Stamp]) bool { return Within(path, folder) })
 	delete(t.listings, folder)
-}
-
-func within(path, folder string) bool {
-	rest, ok := strings.CutPrefix(path, folder)
-	return ok && (rest == "" || rest[0] == filepath.Separator)
 }
 
 // CanWatch reports why the system would refuse to tell of changes, or nil.

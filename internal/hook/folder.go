@@ -90,7 +90,7 @@ func (f Folder) retire(r *Record, keep bool) error {
 	if err := os.MkdirAll(f.Ended(), 0o700); err != nil {
 		return err
 	}
-	return os.Rename(path, filepath.Join(f.Ended(), filepath.Base(path)))
+	return files.Rename(path, filepath.Join(f.Ended(), filepath.Base(path)))
 }
 
 // recordsIn returns the paths of a folder's records.

@@ -93,7 +93,7 @@ func create(path string) error {
 		return err
 	}
 	_ = os.Remove(path + "-journal") // that of a deleted ledger would be played into this one
-	return os.Rename(draft, path)
+	return files.Rename(draft, path)
 }
 
 // admit makes sure that this version may use the file.

@@ -61,7 +61,7 @@ func (s *survey) search(stores []Store) {
 }
 
 func (s *survey) enter(agentName string, book *agent.Book, folder string, depth int) {
-	entries, err := os.ReadDir(folder)
+	entries, err := files.ReadDir(folder)
 	s.note(err)
 	for _, entry := range entries {
 		path := folder + string(filepath.Separator) + entry.Name()
@@ -94,11 +94,11 @@ func (s *survey) consider(file source) {
 	if clerk == nil {
 		return
 	}
-	info, err := os.Stat(file.path)
+	var err error
+	file.stamp, err = files.Stat(file.path)
 	if s.note(err); err != nil {
 		return
 	}
-	file.stamp = files.StampOf(info)
 	if _, whole := clerk.(agent.FileClerk); whole {
 		if log, err := os.Stat(file.path + "-wal"); err == nil {
 			file.stamp.Size += log.Size()

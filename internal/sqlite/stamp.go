@@ -4,6 +4,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"github.com/flocktop/flocktop/internal/files"
 )
 
 // stamp differs whenever a transaction has been committed.
@@ -44,7 +46,7 @@ func stampOf(path string) (stamp, error) {
 	} else {
 		s.whole = true
 	}
-	if file, err := os.Open(path); err == nil {
+	if file, _, err := files.Open(path); err == nil {
 		_, _ = file.Read(s.header[:]) // what is missing stays zero
 		_ = file.Close()
 	}

@@ -6,6 +6,8 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+
+	"github.com/flocktop/flocktop/internal/files"
 )
 
 // Dirs are flocktop's folders.
@@ -43,7 +45,7 @@ func replace(path string, data []byte, durable bool) error {
 		err = file.Sync()
 	}
 	if err = errors.Join(err, file.Close()); err == nil {
-		err = os.Rename(file.Name(), path)
+		err = files.Rename(file.Name(), path)
 	}
 	if err != nil {
 		_ = os.Remove(file.Name())

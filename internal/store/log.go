@@ -66,7 +66,7 @@ func (l Log) Append(line []byte, limit int64) error {
 	if added, err := l.add(line, limit); added || err != nil {
 		return err
 	}
-	if err := os.Rename(string(l), string(l.Older())); err != nil {
+	if err := files.Rename(string(l), string(l.Older())); err != nil {
 		return err
 	}
 	_, err := l.add(line, limit)

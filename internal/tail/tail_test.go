@@ -8,7 +8,6 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -149,8 +148,6 @@ func TestFileThatNoLongerHoldsWhatWasRead(t *testing.T) {
 			switch {
 			case !tc.renamed:
 				must(t, os.WriteFile(path, []byte(tc.content), 0o600))
-			case runtime.GOOS == "windows":
-				t.Skip("files have no ids here")
 			default:
 				must(t, os.WriteFile(path+".new", []byte(tc.content), 0o600))
 				must(t, os.Rename(path+".new", path))

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -229,7 +228,7 @@ func (*Claude) Plan(ref board.StoryRef) (items []board.TodoItem) {
 	}
 	home := filepath.Dir(filepath.Dir(filepath.Dir(ref.Transcript)))
 	folder := filepath.Join(home, "tasks", idOf(ref.Transcript))
-	entries, _ := os.ReadDir(folder) // most sessions have none
+	entries, _ := files.ReadDir(folder) // most sessions have none
 	var names []string
 	for _, entry := range entries {
 		names = append(names, entry.Name())

@@ -94,5 +94,5 @@ func write(path string, data []byte, mode fs.FileMode, lastCheck func() error) e
 	if err != nil {
 		return err
 	}
-	return os.Rename(temporary.Name(), path)
+	return files.Rename(temporary.Name(), path)
 }
