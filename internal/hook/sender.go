@@ -38,6 +38,9 @@ func (r *Receiver) senders(e *event, known []Process) []Process {
 		if err != nil || tty != "" && stat.TTY != tty || stat.Name == "systemd" {
 			break
 		}
+		if len(found) > 0 && stat.FixedParent && stat.Start > found[len(found)-1].Start { // the parent's pid was used again
+			break
+		}
 		name := proc.Program(stat.Name)
 		if len(found) > 0 && isShell(name) && r.prompts(pid) {
 			break

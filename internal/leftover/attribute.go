@@ -66,7 +66,7 @@ func (a *Attribution) visit(p *proc.Process, unmarked []*proc.Process) []*proc.P
 	if a.inUse[p] {
 		return unmarked
 	}
-	if a.eligible(p) && p.Parent() != nil {
+	if a.eligible(p) && (p.Parent() != nil || p.Parentless()) {
 		switch v, found := a.world.judge(p); {
 		case found && p.Mine() && a.plant(p, v):
 			return unmarked
@@ -134,7 +134,7 @@ func (a *Attribution) doubtAbout(member, root *proc.Process) string {
 // A child is born in its parent's session, and can leave that only for one of its own.
 func isAdopted(p *proc.Process) bool {
 	parent := p.Parent()
-	return parent != nil && (isReaper(parent) || p.Session != parent.Session && p.Session != p.PID && parent.Session != parent.PID)
+	return parent != nil && !p.FixedParent && (isReaper(parent) || p.Session != parent.Session && p.Session != p.PID && parent.Session != parent.PID)
 }
 
 // isOrphan reports whether whoever started a process is gone. The kernel does
@@ -142,6 +142,8 @@ func isAdopted(p *proc.Process) bool {
 func (a *Attribution) isOrphan(p *proc.Process, v *Verdict) bool {
 	parent := p.Parent()
 	switch {
+	case p.FixedParent:
+		return parent == nil
 	case isReaper(parent):
 		return true
 	case a.trees[parent] != nil:

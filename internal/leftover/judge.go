@@ -3,12 +3,12 @@ package leftover
 import (
 	"cmp"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/flocktop/flocktop/internal/board"
+	"github.com/flocktop/flocktop/internal/files"
 	"github.com/flocktop/flocktop/internal/proc"
 )
 
@@ -230,7 +230,7 @@ func (w *World) judgeWorktree(clue Clue) Verdict {
 		return v
 	}
 	for _, s := range w.Sessions {
-		if rest, ok := strings.CutPrefix(s.Cwd, clue.Worktree); ok && (rest == "" || rest[0] == filepath.Separator) {
+		if files.Within(s.Cwd, clue.Worktree) {
 			v.Owner, v.Evidence = s, "it is in this session's worktree"
 			return v
 		}

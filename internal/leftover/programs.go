@@ -20,7 +20,7 @@ func named(p *proc.Process, starts ...string) bool {
 
 func isShell(p *proc.Process) bool {
 	switch strings.TrimPrefix(p.Name, "-") {
-	case "sh", "bash", "zsh", "dash", "ash", "ksh", "mksh", "csh", "tcsh", "fish", "nu", "xonsh", "elvish", "pwsh":
+	case "sh", "bash", "zsh", "dash", "ash", "ksh", "mksh", "csh", "tcsh", "fish", "nu", "xonsh", "elvish", "pwsh", "powershell", "cmd":
 		return true
 	}
 	return false
@@ -32,11 +32,27 @@ func isUsersShell(p *proc.Process) bool {
 		return false
 	}
 	args := p.Args()
+	if named(p, "cmd", "powershell", "pwsh") {
+		return staysOpen(args)
+	}
 	for at := 1; at < len(args); at++ {
 		switch arg := args[at]; {
 		case arg == "--rcfile", arg == "--init-file", arg == "--init-command", arg == "-C":
 			at++
 		case !strings.HasPrefix(arg, "-"), !strings.HasPrefix(arg, "--") && strings.Contains(arg, "c"):
+			return false
+		}
+	}
+	return true
+}
+
+// staysOpen reports whether cmd.exe or PowerShell comes to a prompt. Editors start them with a command, and tell them to stay.
+func staysOpen(args []string) bool {
+	for _, arg := range args[min(1, len(args)):] {
+		switch arg = strings.ToLower(arg); arg {
+		case "/k", "-noexit", "-noe":
+			return true
+		case "/c", "-c", "-command", "-f", "-file", "-e", "-ec", "-enc", "-encodedcommand":
 			return false
 		}
 	}
@@ -56,8 +72,15 @@ func multiplexerOf(p *proc.Process) string {
 // isTerminal reports whether a process shows other programs to a person.
 func isTerminal(p *proc.Process) bool {
 	return named(p, "kitty", "wezterm-gui", "alacritty", "xterm", "urxvt", "foot", "footclient", "ghostty", "konsole", "gnome-terminal",
-		"ptyxis", "kgx", "tilix", "terminator", "xfce4-terminal", "iterm2", "terminal", "cmux", "sshd", "mosh-server", "ttyd", "login")
+		"ptyxis", "kgx", "tilix", "terminator", "xfce4-terminal", "iterm2", "terminal", "cmux", "sshd", "mosh-server", "ttyd", "login",
+		"windowsterminal", "mintty", "conemu")
 }
+
+// isDesktop reports whether a process is the shell of Windows. It never has a parent, and an agent may have restarted it.
+func isDesktop(p *proc.Process) bool { return p.FixedParent && p.Name == "explorer" }
+
+// isConsoleHost reports whether a process is a console of Windows, which programs besides its parent may be using.
+func isConsoleHost(p *proc.Process) bool { return named(p, "conhost", "openconsole") }
 
 // isSupervisor reports whether a process is a service manager or a container runtime, other than an init.
 func isSupervisor(p *proc.Process) bool {
@@ -73,7 +96,7 @@ func isReaper(p *proc.Process) bool {
 
 func isEditor(p *proc.Process) bool {
 	return named(p, "code", "codium", "cursor", "windsurf", "zed", "subl", "sublime", "emacs", "nvim", "vim", "gvim", "idea", "pycharm",
-		"goland", "webstorm", "gedit", "kate", "electron")
+		"goland", "webstorm", "gedit", "kate", "electron", "devenv", "notepad")
 }
 
 // The shared programs that start others on request.
@@ -91,17 +114,19 @@ func sharedAs(p *proc.Process) string {
 	switch {
 	case multiplexerOf(p) != "":
 		return "a multiplexer"
-	case named(p, "ssh-agent", "gpg-agent", "dirmngr", "scdaemon", "keyboxd", "gnome-keyring", "git-credential", "op", "keychain"),
+	case named(p, "ssh-agent", "gpg-agent", "dirmngr", "scdaemon", "keyboxd", "gnome-keyring", "git-credential", "op", "keychain", "pageant"),
 		named(p, "git") && mentions("credential-cache"):
 		return "a key agent"
 	case isEditor(p), mentions(".vscode-server/", ".cursor-server/", "/code-server/"):
 		return editor
-	case named(p, "watchman", "adb", "sccache", "bazel", "buck2d", "bloop", "dmypy", "eslint_d", "prettierd", "mvnd"),
-		named(p, "java") && mentions("daemon", "nailgun", "sbt"), named(p, "git", "turbo", "node", "gopls") && mentions("daemon", "-remote=auto"):
+	case named(p, "watchman", "adb", "sccache", "bazel", "buck2d", "bloop", "dmypy", "eslint_d", "prettierd", "mvnd",
+		"vbcscompiler", "msbuild", "mspdbsrv"),
+		named(p, "java", "javaw") && mentions("daemon", "nailgun", "sbt"), named(p, "git", "turbo", "node", "gopls") && mentions("daemon", "-remote=auto"):
 		return buildDaemon
 	case named(p, "ollama", "llama-server", "lms", "lm-studio", "vllm", "local-ai"), named(p, "python") && mentions("vllm", "mlx_lm"):
 		return "a model server"
-	case named(p, "postgres", "postmaster", "mysqld", "mariadbd", "mongod", "redis-server", "valkey-server", "clickhouse", "qemu"):
+	case named(p, "postgres", "postmaster", "mysqld", "mariadbd", "mongod", "redis-server", "valkey-server", "clickhouse", "qemu",
+		"sqlservr", "wsl", "wslhost", "docker desktop", "com.docker"):
 		return "a database or a virtual machine"
 	case named(p, "ssh") && mentions("[mux]", "controlmaster"), named(p, "dbus", "xclip", "xsel", "wl-copy", "xdg-open", "sshfs", "rclone"):
 		return "a helper that other programs use"

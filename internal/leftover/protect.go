@@ -65,6 +65,10 @@ func (w *World) protect() protection {
 		case isTerminal(p), family != "" && attached[family]:
 			below(p, inTerminal)
 			above(p, holdsTerminal)
+		case isDesktop(p):
+			below(p, "it is part of your desktop")
+		case isConsoleHost(p):
+			kept[p] = "it is a console, which closes with the last program in it"
 		case isSupervisor(p):
 			below(p, supervised)
 		}
@@ -76,7 +80,7 @@ func (w *World) protect() protection {
 // as the shell that is a container's first process does.
 func isStray(p *proc.Process) bool {
 	parent := p.Parent()
-	return p.TTY == "" && parent.TTY != "" && (isReaper(parent) || p.Session != parent.Session && p.Session != p.PID)
+	return !p.FixedParent && p.TTY == "" && parent.TTY != "" && (isReaper(parent) || p.Session != parent.Session && p.Session != p.PID)
 }
 
 func (w *World) isAgent(p *proc.Process) bool {

@@ -122,7 +122,8 @@ func (p *pass) clue(process *proc.Process) leftover.Clue {
 		}
 	}
 	// Only an orphan's folder counts, and one in its parent's group is seldom an orphan.
-	if parent := process.Parent(); !c.Unread && len(c.Marks) == 0 && parent != nil && (parent.PID == 1 || parent.Group != process.Group) {
+	if parent := process.Parent(); !c.Unread && len(c.Marks) == 0 &&
+		(process.Parentless() || parent != nil && (parent.PID == 1 || parent.Group != process.Group)) {
 		c.Worktree, c.WorktreeOf = p.worktreeOf(process.Cwd())
 	}
 	if !c.Unread && len(c.Marks) == 0 && c.Worktree == "" && p.now.Sub(process.StartedAt) > settled {
