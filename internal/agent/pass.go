@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"time"
 
@@ -105,6 +106,16 @@ type Homes struct {
 	Variable string // the environment variable that moves it
 	Default  string // its path in the user's home
 	Below    string // what is added to the variable, if that names a folder above it
+
+	OnWindows string // in place of Default, if it differs there
+}
+
+// Usual returns the home that is used unless the variable is set.
+func (h Homes) Usual(userHome string) string {
+	if h.OnWindows != "" && runtime.GOOS == "windows" {
+		return filepath.Join(userHome, h.OnWindows)
+	}
+	return filepath.Join(userHome, h.Default)
 }
 
 // Of returns the home that a process uses.
@@ -112,7 +123,7 @@ func (h Homes) Of(pass *Pass, p *proc.Process) string {
 	folder := p.Marker(h.Variable)
 	switch {
 	case folder == "":
-		folder = filepath.Join(cmp.Or(p.Marker("HOME"), pass.UserHome), h.Default)
+		folder = h.Usual(cmp.Or(p.Marker("HOME"), pass.UserHome))
 	case !filepath.IsAbs(folder):
 		folder = filepath.Join(p.Cwd(), folder, h.Below)
 	default:
@@ -124,7 +135,7 @@ func (h Homes) Of(pass *Pass, p *proc.Process) string {
 // All returns every home that exists: the usual one, ours, the configured ones,
 // those of running processes, and those in *remembered, which it brings up to date.
 func (h Homes) All(pass *Pass, remembered *[]string) []string {
-	standing := append([]string{filepath.Join(pass.UserHome, h.Default)}, pass.Configured...)
+	standing := append([]string{h.Usual(pass.UserHome)}, pass.Configured...)
 	if ours := pass.Getenv(h.Variable); ours != "" {
 		ours, _ = filepath.Abs(filepath.Join(ours, h.Below))
 		standing = append(standing, ours)

@@ -39,7 +39,7 @@ func EndpointAt(setup *board.Setup, vendor, address string) {
 // Fact says whether a home, which a process uses, is the usual one. The process may be nil.
 func (h Homes) Fact(pass *Pass, p *proc.Process, home string) board.Fact {
 	switch {
-	case home != pass.Files.Resolve(filepath.Join(pass.UserHome, h.Default)):
+	case home != pass.Files.Resolve(h.Usual(pass.UserHome)):
 		return board.Known(home)
 	case p != nil && !p.HasEnviron():
 		return board.Fact{}

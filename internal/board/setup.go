@@ -50,6 +50,9 @@ type Command struct {
 
 // Line is the command as it is typed in a shell that is in its folder.
 func (c *Command) Line() string {
+	if onWindows(c.Dir) {
+		return c.powerShellLine()
+	}
 	var words []string
 	for _, name := range c.Unset {
 		words = append(words, "-u", name)
@@ -68,6 +71,9 @@ func (c *Command) Line() string {
 func (c *Command) ShellLine() string {
 	if c.Dir == "" {
 		return c.Line()
+	}
+	if onWindows(c.Dir) {
+		return "Set-Location -LiteralPath " + powerShellText(c.Dir) + " -ErrorAction Stop; " + c.Line()
 	}
 	return shellquote.Join("cd", c.Dir) + " && " + c.Line()
 }

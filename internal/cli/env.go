@@ -36,6 +36,8 @@ type Env struct {
 	// Interactive means that stdout is a terminal, which is Width cells wide.
 	Interactive bool
 	Width       int
+	// Plain means that the terminal would show escape sequences as text.
+	Plain bool
 	// RemarksWidth is that of stderr, or 0 if it is not a terminal.
 	RemarksWidth int
 
@@ -59,15 +61,17 @@ func Native() *Env {
 	}
 	env.Attended = term.IsTerminal(int(os.Stdin.Fd()))
 	if stdout := int(os.Stdout.Fd()); term.IsTerminal(stdout) {
-		env.Interactive = true
+		env.Interactive, env.Plain = true, !takesEscapes(os.Stdout)
 		env.Width, _, _ = term.GetSize(stdout)
 	}
-	env.RemarksWidth, _, _ = term.GetSize(int(os.Stderr.Fd()))
+	if takesEscapes(os.Stderr) {
+		env.RemarksWidth, _, _ = term.GetSize(int(os.Stderr.Fd()))
+	}
 	return env
 }
 
 func (env *Env) display() display.Options {
-	colored := env.Interactive && env.Getenv("NO_COLOR") == "" && env.Getenv("TERM") != "dumb"
+	colored := env.Interactive && !env.Plain && env.Getenv("NO_COLOR") == "" && env.Getenv("TERM") != "dumb"
 	return display.Options{Width: env.Width, Color: colored, Now: env.Now()}
 }
 

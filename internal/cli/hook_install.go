@@ -182,7 +182,7 @@ func programToInstall(env *Env) (string, error) {
 	executable, err := os.Executable()
 	program, lasting := settings.Program(executable)
 	if !lasting {
-		env.remark("this is a temporary build, so the hooks run the flocktop on the agent's PATH, and do nothing until there is one")
+		env.remark("this is a temporary build, or has a path that a hook cannot name, so the hooks run the flocktop on the agent's PATH, and do nothing until there is one")
 	}
 	return program, err
 }

@@ -47,6 +47,7 @@ func killCommand(env *Env) *cobra.Command {
 		Use:   "kill PID... | --all",
 		Short: "End leftovers",
 		Long: `End leftovers, each with all that is below it: TERM first, and KILL after a grace period.
+Windows has no TERM, so there they are ended at once.
 
 It needs --yes or a confirmation. The exit code is 1 if anything survives, and 3
 for a pid that is not a leftover. PID@START, with the "start" that JSON gives,

@@ -30,6 +30,7 @@ func stopCommand(env *Env) *cobra.Command {
 		Use:   "stop SESSION",
 		Short: "End a session",
 		Long: `End a session. Its transcript stays, so the agent can resume it.
+On Windows the agent is ended at once, and has no chance to tidy up.
 
 A daemon that other sessions share is never signalled, only asked to stop this
 one's work. Codex's then keeps the session, idle and detached, for a minute.`,

@@ -61,8 +61,11 @@ func (l *Local) resume(ctx context.Context, s board.Session, open func(terminal.
 		return Arrival{}, err
 	}
 	command := commandFor(how)
-	if command.Err != nil {
+	if _, missing := errors.AsType[*exec.Error](command.Err); missing {
 		return Arrival{}, fmt.Errorf("%s is not on PATH. Install it, then run: %s", how.Args[0], how.ShellLine())
+	}
+	if command.Err != nil {
+		return Arrival{}, fmt.Errorf("%w. Run: %s", command.Err, how.ShellLine())
 	}
 	return open(terminal.Jump{Hosts: l.Terminals, Procs: m.Procs(), Order: l.Settings.Jump.Order, Hint: s.Project}, command)
 }
@@ -87,5 +90,6 @@ func commandFor(how *board.Command) *exec.Cmd {
 		name, _, _ := strings.Cut(pair, "=")
 		return slices.Contains(how.Unset, name) || slices.ContainsFunc(own, func(over string) bool { return strings.HasPrefix(over, name+"=") })
 	}), own...)
+	launchScript(command)
 	return command
 }

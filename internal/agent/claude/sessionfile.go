@@ -1,6 +1,7 @@
 package claude
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"strconv"
@@ -16,6 +17,8 @@ import (
 type sessionFile struct {
 	ProcStart string `json:"procStart"`
 	PIDDomain string `json:"pidDomain"`
+	// ProcStartFt is the FILETIME that newer versions write on Windows.
+	ProcStartFt string `json:"procStartFt"`
 
 	SessionID    string     `json:"sessionId"`
 	SessionSince int64      `json:"sessionSince"`
@@ -97,7 +100,9 @@ func (r *run) identify(pass *agent.Pass, path string) bool {
 	if p == nil || p.Defunct {
 		return false
 	}
-	if start, err := strconv.ParseUint(r.file.ProcStart, 10, 64); err == nil {
+	// Older versions on Windows count from the year 1, in a time zone that they do not name.
+	const fromYearOne = 6e17
+	if start, err := strconv.ParseUint(cmp.Or(r.file.ProcStartFt, r.file.ProcStart), 10, 64); err == nil && start < fromYearOne {
 		r.linked(board.Exact, "session file", fmt.Sprintf("%s has this process's pid and start time", path))
 		return start == p.Start
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/flocktop/flocktop/internal/agent"
 	"github.com/flocktop/flocktop/internal/board"
+	"github.com/flocktop/flocktop/internal/files"
 	"github.com/flocktop/flocktop/internal/proc"
 )
 
@@ -189,7 +190,7 @@ func (l *linker) candidates(client *proc.Process) (threads []*thread, by, why st
 		// With the daemon's word, a client that it does not name has only just joined or begun.
 		return hasPane && heading.names(t) && heading.isFor(cmp.Or(t.cwd(), folder)) && (t.report == nil || heading.name != "")
 	})
-	named = narrow(named, func(t *thread) bool { return t.cwd() == folder })
+	named = narrow(named, func(t *thread) bool { return files.Same(t.cwd(), folder) })
 	named = narrow(named, func(t *thread) bool { return t.fits(heading.state) })
 	if origin := idAfter("fork", client); origin != "" { // a fork takes its origin's name
 		named = narrow(named, func(t *thread) bool { return t.rollout != nil && t.rollout.Origin == origin })
@@ -204,7 +205,7 @@ func (l *linker) candidates(client *proc.Process) (threads []*thread, by, why st
 	if hasPane {
 		return nil, "", ""
 	}
-	here := filter(free, func(t *thread) bool { return t.report == nil && (t.cwd() == folder || t.cwd() == "") })
+	here := filter(free, func(t *thread) bool { return t.report == nil && (files.Same(t.cwd(), folder) || t.cwd() == "") })
 	return here, "unique match", "it is the only terminal in the folder of the daemon's only thread there"
 }
 

@@ -24,7 +24,7 @@ func (*Codex) Role(p *proc.Process) agent.Role {
 	if !isCodex(proc.Program(cmp.Or(entry, p.Name))) || agent.IsDesktopShell(entry, args) {
 		return agent.Stranger
 	}
-	if scripted := entry != "" && entry != p.Args()[0]; agent.AsksForHelp(args) || scripted && slices.ContainsFunc(p.Children(), isNative) {
+	if scripted := entry != "" && entry != filepath.ToSlash(p.Args()[0]); agent.AsksForHelp(args) || scripted && slices.ContainsFunc(p.Children(), isNative) {
 		return agent.Helper
 	}
 	switch subcommand(args) {

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/flocktop/flocktop/internal/agent"
+	"github.com/flocktop/flocktop/internal/files"
 	"github.com/flocktop/flocktop/internal/proc"
 	"github.com/flocktop/flocktop/internal/text"
 )
@@ -146,7 +147,7 @@ func (r *run) fits(pass *agent.Pass, s *session) bool {
 	if id, _ := agent.Flag(r.process.Args(), "-r", "--resume", "--session-id"); agent.LooksLikeID(id) {
 		return id == s.id
 	}
-	return s.workspace.Cwd != "" && pass.Files.Resolve(s.workspace.Cwd) == r.process.Cwd()
+	return s.workspace.Cwd != "" && files.Same(pass.Files.Resolve(s.workspace.Cwd), r.process.Cwd())
 }
 
 // wasLocked reports whether some process has locked it since it was opened. That one is gone, and the entry is stale.

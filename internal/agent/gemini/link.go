@@ -1,6 +1,7 @@
 package gemini
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -9,6 +10,7 @@ import (
 	"github.com/flocktop/flocktop/internal/agent"
 	"github.com/flocktop/flocktop/internal/agent/gemini/family"
 	"github.com/flocktop/flocktop/internal/board"
+	"github.com/flocktop/flocktop/internal/files"
 	"github.com/flocktop/flocktop/internal/proc"
 )
 
@@ -90,7 +92,8 @@ func (st *store) recent(pass *agent.Pass, in project, processes []*proc.Process)
 		opened = append(opened, family.IDInArgs(p))
 	}
 	pass.Files.Watch(in.home)
-	for _, name := range []string{st.projects(pass, in.home)[in.cwd], hashOf(in.cwd)} {
+	projects := st.projects(pass, in.home) // on Windows, its keys are in lower case
+	for _, name := range []string{cmp.Or(projects[in.cwd], projects[files.Fold(in.cwd)]), hashOf(in.cwd)} {
 		if folder := chatsIn(in.home, name); name != "" {
 			pass.Files.Watch(folder)
 			sessions = append(sessions, st.sessions(pass, folder, since, opened...)...)

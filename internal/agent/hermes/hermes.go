@@ -18,7 +18,7 @@ const (
 )
 
 var (
-	homes    = agent.Homes{Variable: "HERMES_HOME", Default: ".hermes"}
+	homes    = agent.Homes{Variable: "HERMES_HOME", Default: ".hermes", OnWindows: "AppData/Local/hermes"}
 	identity = agent.Identity{
 		// hermes is also a JavaScript engine, a relayer and more.
 		Names: []string{"hermes-agent", "hermes_cli"}, Common: []string{"hermes"}, Titles: []string{"hermes"},

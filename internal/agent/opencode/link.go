@@ -7,6 +7,7 @@ import (
 
 	"github.com/flocktop/flocktop/internal/agent"
 	"github.com/flocktop/flocktop/internal/board"
+	"github.com/flocktop/flocktop/internal/files"
 	"github.com/flocktop/flocktop/internal/proc"
 )
 
@@ -66,7 +67,7 @@ func (st *store) findRuns(clients []*client) {
 	for _, cl := range clients {
 		var first time.Time
 		for id, r := range st.Log.Runs {
-			began, fits := r.StartedAt, r.Folder == cl.Cwd()
+			began, fits := r.StartedAt, files.Same(r.Folder, cl.Cwd())
 			if cl.serves { // it opens whichever folder it is asked for, at any later time
 				began, fits = r.BornAt, r.BornAt.Sub(cl.StartedAt) < startTime
 			}
@@ -164,7 +165,7 @@ func (cl *client) titleIsFresh(pass *agent.Pass, s *session) bool {
 
 // mayHave reports whether a session is among those that a process could not choose between.
 func (cl *client) mayHave(s *session) bool {
-	return cl.link == board.Ambiguous && cl.shows(s) && (cl.title != "" || s.folder == cl.Cwd() && s.LastAt.After(cl.StartedAt))
+	return cl.link == board.Ambiguous && cl.shows(s) && (cl.title != "" || files.Same(s.folder, cl.Cwd()) && s.LastAt.After(cl.StartedAt))
 }
 
 // runner returns the live process that ran a session's last turn, or nil.

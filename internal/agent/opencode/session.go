@@ -49,7 +49,7 @@ func (r *reading) selected(want selection) ([]*session, error) {
 func (r *reading) sessions(condition string, keep func(id string) bool, args ...any) ([]*session, error) {
 	var sessions []*session
 	err := r.tx.Query("SELECT id, directory, title, version, time_created, time_updated FROM session WHERE "+condition+" ORDER BY id DESC", func(row sqlite.Row) {
-		s := &session{id: row.Text(0), folder: row.Text(1), title: row.Text(2), version: row.Text(3), createdAt: timeOf(row.Int(4)), changedAt: timeOf(row.Int(5))}
+		s := &session{id: row.Text(0), folder: filepath.FromSlash(row.Text(1)), title: row.Text(2), version: row.Text(3), createdAt: timeOf(row.Int(4)), changedAt: timeOf(row.Int(5))}
 		// Only a loop in a damaged table could lead to one a second time.
 		if _, seen := r.bills[s.id]; !seen && (keep == nil || keep(s.id)) {
 			sessions = append(sessions, s)

@@ -73,7 +73,7 @@ func (st *store) refresh(pass *agent.Pass, clients []*client) {
 	for _, cl := range clients {
 		ids, titles = append(ids, cl.resumed), append(titles, cl.title)
 		if cl.run == "" && !cl.serves {
-			folders = append(folders, cl.Cwd())
+			folders = append(folders, filepath.ToSlash(cl.Cwd())) // as it stores them on Windows
 		}
 		for id, t := range st.Log.Turns {
 			if t.Run == cl.run {

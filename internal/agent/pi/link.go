@@ -8,6 +8,7 @@ import (
 
 	"github.com/flocktop/flocktop/internal/agent"
 	"github.com/flocktop/flocktop/internal/board"
+	"github.com/flocktop/flocktop/internal/files"
 	"github.com/flocktop/flocktop/internal/proc"
 )
 
@@ -109,7 +110,7 @@ func (c *Pi) link(pass *agent.Pass, group []*client) {
 	first := slices.MinFunc(group, func(a, b *client) int { return a.StartedAt.Compare(b.StartedAt) })
 	pass.Files.Watch(first.folder)
 	sessions := slices.DeleteFunc(written(pass, &c.memory.Transcripts, first.folder, first.StartedAt.Add(-agent.StartSlack), nil), func(s *session) bool {
-		return slices.Contains(c.memory.Folders, first.folder) && pass.Files.Resolve(s.Cwd) != first.Cwd()
+		return slices.Contains(c.memory.Folders, first.folder) && !files.Same(pass.Files.Resolve(s.Cwd), first.Cwd())
 	})
 	var rest []*proc.Process
 	for _, cl := range group {

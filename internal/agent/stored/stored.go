@@ -9,6 +9,7 @@ import (
 
 	"github.com/flocktop/flocktop/internal/agent"
 	"github.com/flocktop/flocktop/internal/board"
+	"github.com/flocktop/flocktop/internal/files"
 	"github.com/flocktop/flocktop/internal/proc"
 )
 
@@ -102,7 +103,7 @@ func (r *Reader) observeIn(pass *agent.Pass, at place, group []*proc.Process, al
 		oldest := slices.MinFunc(group, func(a, b *proc.Process) int { return a.StartedAt.Compare(b.StartedAt) })
 		for _, entry := range r.Store.List(pass, Query{at.home, at.cwd, oldest.StartedAt.Add(-agent.StartSlack)}) {
 			entries[entry.ID] = &entry
-			if !entry.Closed && (entry.Cwd == at.cwd || entry.Cwd == "" && alone) {
+			if !entry.Closed && (files.Same(entry.Cwd, at.cwd) || entry.Cwd == "" && alone) {
 				open = append(open, entry.Stored)
 			}
 		}

@@ -26,6 +26,9 @@ type statusCommand struct {
 }
 
 func (c statusCommand) String() string {
+	if anyShell && c.wrapped == "" {
+		return filepath.ToSlash(c.program) + " statusline --provider " + c.provider
+	}
 	program := shellquote.Join(filepath.ToSlash(c.program))
 	command := "command -v " + program + " >/dev/null && exec " + program + " statusline --provider " + c.provider
 	if c.wrapped == "" {
@@ -43,6 +46,10 @@ func parseStatusCommand(command string) (c statusCommand, ours bool) {
 	words, _ := shellquote.Split(command)
 	if len(words) > 6 && words[0] == "set" {
 		c.wrapped, c.setTimer, words = words[4], strings.HasSuffix(command, timerNote), words[6:]
+	}
+	if anyShell && len(words) == 4 && isNamedOurs(words[0]) {
+		c.program, c.provider = words[0], words[3]
+		return c, c.String() == command
 	}
 	if len(words) < 10 {
 		return c, false
@@ -84,6 +91,8 @@ func (d *document) installStatusLine(program, provider string) error {
 		return errors.New(`it has "statusLine" twice`)
 	case d.statusText() == "" || textOf(valueOf(slot, "type")) != "command":
 		return errors.New(`its "statusLine" is not a command`)
+	case anyShell:
+		return errors.New(`it has a "statusLine" of your own, which flocktop cannot wrap on Windows`)
 	default:
 		command = statusCommand{wrapped: d.statusText(), setTimer: indexOf(slot, timerSetting) < 0}
 		if command.setTimer {
