@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"runtime/debug"
+	"time"
 
 	"github.com/flocktop/flocktop/bench/workload"
 	"github.com/flocktop/flocktop/internal/sandbox"
@@ -44,6 +45,9 @@ func allMeasures() []measure {
 	}
 }
 
+// settling lets the workload's processes age. flocktop reads a new process again and again, as it may still exec.
+const settling = 6 * time.Second
+
 func runInside(opts options) error {
 	progress("building the workload")
 	load, err := workload.Build(workload.Usual(), opts.seed)
@@ -59,6 +63,7 @@ func runInside(opts options) error {
 	if err := b.checkList(); err != nil {
 		return err
 	}
+	time.Sleep(settling)
 	progress("list --json agrees with the workload")
 	return b.measureAll()
 }

@@ -90,7 +90,9 @@ func (s *Sender) Offer(b *board.Board) {
 }
 
 func alike(a, b board.Session) bool {
-	return a.ID == b.ID && a.State == b.State && a.Reason == b.Reason && a.Since.Equal(b.Since) && slices.EqualFunc(a.Health, b.Health, alikeConcerns) &&
+	// Within a turn the reason changes with each call, and no rule looks at it.
+	sameStep := a.State == board.Working || a.Reason == b.Reason && a.Since.Equal(b.Since)
+	return a.ID == b.ID && a.State == b.State && sameStep && slices.EqualFunc(a.Health, b.Health, alikeConcerns) &&
 		(a.Prompt == nil) == (b.Prompt == nil) && (a.Prompt == nil || a.Prompt.ID == b.Prompt.ID)
 }
 
