@@ -14,6 +14,7 @@ import (
 	"github.com/flocktop/flocktop/internal/display"
 	"github.com/flocktop/flocktop/internal/files"
 	"github.com/flocktop/flocktop/internal/monitor"
+	"github.com/flocktop/flocktop/internal/proc"
 	"github.com/flocktop/flocktop/internal/store"
 	"github.com/flocktop/flocktop/internal/text"
 	"github.com/flocktop/flocktop/internal/wire"
@@ -24,6 +25,7 @@ type doctorReport struct {
 	Schema   int            `json:"schema"`
 	Version  string         `json:"version"`
 	System   string         `json:"system"`
+	Reader   string         `json:"process_reader"`
 	OK       bool           `json:"ok"`
 	Counts   wire.Counts    `json:"counts"`
 	Places   []wire.Place   `json:"places"`
@@ -47,7 +49,7 @@ code 1. A note is an oddity that flocktop read past.`,
 			b, system := e.board, runtime.GOOS+"/"+runtime.GOARCH
 			if asJSON {
 				err = wire.Write(env.Stdout, doctorReport{
-					Schema: wire.Schema, Version: version(), System: system, OK: len(b.Problems) == 0, Counts: wire.Counts(b.Counts()),
+					Schema: wire.Schema, Version: version(), System: system, Reader: e.reader, OK: len(b.Problems) == 0, Counts: wire.Counts(b.Counts()),
 					Places: wire.FromPlaces(b.Places), Problems: wire.FromProblems(b.Problems), Notes: wire.FromProblems(b.Notes),
 					Alerts: e.alerts,
 				}, env.Interactive)
@@ -68,6 +70,7 @@ code 1. A note is an oddity that flocktop read past.`,
 // checks lists what doctor looks at besides the board, in the order that it prints them.
 func checks() []func(*examination) {
 	return []func(*examination){
+		checkReader,
 		checkWatching,
 		checkConfig,
 		checkFolders,
@@ -82,6 +85,7 @@ type examination struct {
 	env   *Env
 	board *board.Board
 
+	reader    string
 	testAlert bool
 	alerts    alertsReport
 }
@@ -109,7 +113,7 @@ func (e *examination) finding(source, message string) board.Problem {
 // examine goes on past each failure, so that one run names them all.
 func (env *Env) examine(ctx context.Context, testAlert bool) *examination {
 	s, configErr := env.setup()
-	e := &examination{setup: s, env: env, board: new(board.Board), testAlert: testAlert}
+	e := &examination{setup: s, env: env, board: new(board.Board), reader: "native", testAlert: testAlert}
 	if s.home == "" {
 		e.problem("config", configErr)
 		return e
@@ -128,6 +132,24 @@ func (env *Env) examine(ctx context.Context, testAlert bool) *examination {
 		check(e)
 	}
 	return e
+}
+
+func checkReader(e *examination) {
+	if e.env.Readers == nil {
+		return
+	}
+	var fault error
+	how := ", read natively"
+	if e.reader, fault = e.env.Readers.Reader(); e.reader == "ps" {
+		how = ", read through ps and lsof"
+		if fault != nil {
+			e.note("processes", fmt.Sprintf("the native reader failed its check, so the slower ps and lsof are in use: %v", fault))
+		}
+		e.problem("processes", proc.CheckFallback())
+	}
+	if at := slices.IndexFunc(e.board.Places, func(p board.Place) bool { return p.Source == "processes" }); at >= 0 {
+		e.board.Places[at].Detail += how
+	}
 }
 
 func checkWatching(e *examination) { e.problem("watching", files.CanWatch()) }

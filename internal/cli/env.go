@@ -41,11 +41,13 @@ type Env struct {
 	// RemarksWidth is that of stderr, or 0 if it is not a terminal.
 	RemarksWidth int
 
-	Getenv    func(string) string
-	Now       func() time.Time
-	UserHome  func() (string, error)
-	Hostname  func() (string, error)
-	System    func() (proc.System, error)
+	Getenv   func(string) string
+	Now      func() time.Time
+	UserHome func() (string, error)
+	Hostname func() (string, error)
+	System   func() (proc.System, error)
+	// Readers is where System comes from, or nil.
+	Readers   *proc.Choice
 	Terminals []terminal.Host
 	Detach    func(args ...string) error // runs flocktop again, in the background
 	Become    func(*exec.Cmd) error      // has a command take this process's place
@@ -54,10 +56,11 @@ type Env struct {
 
 // Native returns this process's real surroundings.
 func Native() *Env {
+	readers := proc.Chosen()
 	env := &Env{
 		Context: context.Background(), Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr,
 		Getenv: os.Getenv, Now: time.Now, UserHome: os.UserHomeDir, Hostname: os.Hostname,
-		System: proc.Native, Terminals: terminal.All(os.Getenv), Detach: detachSelf, Become: become, Program: os.Executable,
+		System: readers.Open, Readers: readers, Terminals: terminal.All(os.Getenv), Detach: detachSelf, Become: become, Program: os.Executable,
 	}
 	env.Attended = term.IsTerminal(int(os.Stdin.Fd()))
 	if stdout := int(os.Stdout.Fd()); term.IsTerminal(stdout) {

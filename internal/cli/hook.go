@@ -82,7 +82,11 @@ func (env *Env) receiveHook(args []string) {
 			}
 		},
 	}
-	if system, err := env.System(); err == nil {
+	open := env.System
+	if env.Readers != nil {
+		open = env.Readers.OpenUnchecked
+	}
+	if system, err := open(); err == nil {
 		receiver.System = system
 	}
 	receiver.Receive(env.Context, providerIn(args), env.Stdin, env.Stdout)

@@ -24,6 +24,9 @@ func write(t *testing.T, path, content string) {
 }
 
 func listening(t *testing.T) (*Tracker, <-chan fsnotify.Event) {
+	if usesKqueue() {
+		t.Skip("on this system files are watched, and not folders")
+	}
 	tracker := NewTracker()
 	events, _, err := tracker.Listen()
 	must(t, err)

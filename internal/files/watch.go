@@ -28,6 +28,7 @@ type watches struct {
 	watcher *fsnotify.Watcher
 	wanted  map[string]*watch // by the folder that was asked for
 	failure error
+	frugal  *frugal // nil where folders are watched
 }
 
 type watch struct {
@@ -38,18 +39,28 @@ type watch struct {
 // Listen starts to take events from the system. Pass each one to Apply. A
 // value on the error channel means that events were lost.
 func (t *Tracker) Listen() (<-chan fsnotify.Event, <-chan error, error) {
+	return t.listen(usesKqueue())
+}
+
+func (t *Tracker) listen(frugally bool) (<-chan fsnotify.Event, <-chan error, error) {
 	// The buffer lets a burst of events arrive in one wake-up.
 	watcher, err := fsnotify.NewBufferedWatcher(64)
 	if err != nil {
 		return nil, nil, fmt.Errorf("cannot watch files, so changes show at the next poll: %w", err)
 	}
 	t.watches = &watches{watcher: watcher, wanted: map[string]*watch{}}
+	if frugally {
+		t.watches.frugal = newFrugal()
+	}
 	return watcher.Events, watcher.Errors, nil
 }
 
 // Close stops listening.
 func (t *Tracker) Close() {
 	if t.watches != nil {
+		if f := t.watches.frugal; f != nil {
+			f.ticker.Stop()
+		}
 		_ = t.watches.watcher.Close()
 		t.watches = nil
 	}
@@ -71,6 +82,10 @@ func (t *Tracker) Watch(folder string) {
 }
 
 func (w *watches) add(folder string) string {
+	if w.frugal != nil {
+		w.frugal.folders[folder], _ = stampNow(folder)
+		return folder
+	}
 	var missing []string
 	for on := folder; len(missing) <= maxClimb; on = filepath.Dir(on) {
 		err := w.watcher.Add(on)
@@ -106,9 +121,13 @@ func (t *Tracker) Sweep() error {
 		}
 		needed[known.on], known.used = true, false
 	}
-	for _, folder := range w.watcher.WatchList() {
-		if !needed[folder] {
-			_ = w.watcher.Remove(folder) // fails only if the folder has just gone
+	if w.frugal != nil {
+		maps.DeleteFunc(w.frugal.folders, func(folder string, _ Stamp) bool { return !needed[folder] })
+	} else {
+		for _, folder := range w.watcher.WatchList() {
+			if !needed[folder] {
+				_ = w.watcher.Remove(folder) // fails only if the folder has just gone
+			}
 		}
 	}
 	failure := w.failure
@@ -130,6 +149,9 @@ func (t *Tracker) Apply(event fsnotify.Event) Change {
 		return written
 	}
 
+	if t.watches.frugal != nil {
+		t.watches.dropFile(event.Name) // another may take its name and even its inode
+	}
 	parent := filepath.Dir(event.Name)
 	_, listed := t.listings[parent]
 	delete(t.listings, parent)

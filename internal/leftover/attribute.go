@@ -157,7 +157,7 @@ func (a *Attribution) isOrphan(p *proc.Process, v *Verdict) bool {
 	}
 	// A parent that lacks the marks did not hand them down, unless it starts programs for others.
 	mayBeTheStarter := isShell(parent) || sharedAs(parent) != "" || p.TTY != ""
-	if v.weak || mayBeTheStarter || !parent.Mine() || a.world.Clue(parent).Unread {
+	if v.weak || mayBeTheStarter || !parent.Mine() || a.world.Clue(parent).Unread || a.world.Clue(parent).Hidden {
 		return false
 	}
 	// Or unless it is the agent itself, under a name that we do not know. Only a mark with a pid rules that out.

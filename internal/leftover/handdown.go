@@ -14,12 +14,12 @@ func (a *Attribution) doubtHandedDown() {
 		return
 	}
 	carriers := slices.DeleteFunc(slices.Clone(a.world.Procs.All()), func(p *proc.Process) bool {
-		return p.Defunct || !a.startsForOthers(p) || len(a.world.Clue(p).Marks) == 0
+		return p.Defunct || !a.startsForOthers(p) || len(a.world.marksOf(p)) == 0
 	})
 	for _, tree := range a.Leftovers {
 		root := tree.Members[0]
 		at := slices.IndexFunc(carriers, func(p *proc.Process) bool {
-			return p.Start <= root.Start && a.trees[p] != tree && slices.Equal(a.world.Clue(p).Marks, a.world.Clue(root).Marks)
+			return p.Start <= root.Start && a.trees[p] != tree && slices.Equal(a.world.marksOf(p), a.world.marksOf(root))
 		})
 		if at >= 0 && tree.Doubt == "" {
 			tree.Doubt = fmt.Sprintf("process %d has the same marks and may have started it for you", carriers[at].PID)

@@ -28,7 +28,8 @@ type Verdict struct {
 
 // judge weighs one process's own evidence. It reports false if there is none.
 func (w *World) judge(p *proc.Process) (Verdict, bool) {
-	clue := w.Clue(p)
+	clue, bearer := w.Clue(p), w.bearer(p)
+	clue.Marks = w.Clue(bearer).Marks
 	var verdicts []Verdict
 	origin, seen := w.Remembered(p)
 	for _, mark := range clue.Marks {
@@ -41,7 +42,7 @@ func (w *World) judge(p *proc.Process) (Verdict, bool) {
 	}
 	for _, mark := range clue.Marks {
 		// An agent's mark adds nothing to the memory of that agent's process, unless it names a live session.
-		if v := w.judgeMark(p, mark); origin.Process.PID == 0 || origin.Agent != mark.Agent || v.Owner != nil {
+		if v := w.judgeMark(bearer, mark); origin.Process.PID == 0 || origin.Agent != mark.Agent || v.Owner != nil {
 			v.seen = seen
 			verdicts = append(verdicts, v)
 		}

@@ -84,7 +84,7 @@ func isConsoleHost(p *proc.Process) bool { return named(p, "conhost", "openconso
 
 // isSupervisor reports whether a process is a service manager or a container runtime, other than an init.
 func isSupervisor(p *proc.Process) bool {
-	return named(p, "supervisord", "runsv", "runsvdir", "s6-svscan", "s6-supervise", "supervise", "pm2", "circusd", "monit", "pueued",
+	return runs(p, "supervisord", "runsv", "runsvdir", "s6-svscan", "s6-supervise", "supervise", "pm2", "circusd", "monit", "pueued",
 		"dockerd", "containerd", "conmon", "podman", "rootlesskit", "slirp4netns", "pasta", "runc", "crun", "lxc", "kubelet", "k3s",
 		"colima", "limactl")
 }
@@ -133,6 +133,10 @@ func sharedAs(p *proc.Process) string {
 	case named(p, "firefox", "chrome", "chromium", "google-chrome", "brave", "msedge", "vivaldi", "opera") &&
 		!mentions("-headless", "--type=", "-contentproc", "--enable-automation", "crashpad"):
 		return "a browser with a window"
+	case isApp(p) && !mentions("-headless", "--enable-automation"):
+		return "an app"
+	case runs(p, "dmypy", "eslint_d", "prettierd"):
+		return buildDaemon
 	}
 	return ""
 }

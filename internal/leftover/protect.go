@@ -96,6 +96,8 @@ func (w *World) confined(root *proc.Process) string {
 		return "it cannot be told whether something supervises it"
 	case cell.Namespace != "" && ours != "" && cell.Namespace != ours:
 		return "it is in a container"
+	case cell.Job:
+		return supervised
 	case !isUnit(cell.Group):
 		return ""
 	}

@@ -55,6 +55,8 @@ type Session struct {
 type Clue struct {
 	// Unread means that its environment could not be read.
 	Unread bool
+	// Hidden means that only its environment is unknown, as the system hides it.
+	Hidden bool
 	Marks  []Mark
 	// Worktree is the agent's worktree that it is in, and WorktreeOf that agent.
 	Worktree, WorktreeOf string

@@ -113,7 +113,8 @@ func (p *pass) clue(process *proc.Process) leftover.Clue {
 	if p.owners.Plain[process.PID] == (plain{process.Start, process.Name}) {
 		return leftover.Clue{}
 	}
-	c := leftover.Clue{Unread: !process.Mine() || !process.HasEnviron()}
+	c := leftover.Clue{Hidden: process.Mine() && process.Hidden()}
+	c.Unread = !process.Mine() || !c.Hidden && !process.HasEnviron()
 	for _, a := range p.Agents {
 		if marker, ok := a.(agent.Marker); ok && !c.Unread {
 			if mark := marker.Mark(process); mark.Source != "" {
@@ -126,7 +127,7 @@ func (p *pass) clue(process *proc.Process) leftover.Clue {
 		(process.Parentless() || parent != nil && (parent.PID == 1 || parent.Group != process.Group)) {
 		c.Worktree, c.WorktreeOf = p.worktreeOf(process.Cwd())
 	}
-	if !c.Unread && len(c.Marks) == 0 && c.Worktree == "" && p.now.Sub(process.StartedAt) > settled {
+	if !c.Unread && !c.Hidden && len(c.Marks) == 0 && c.Worktree == "" && p.now.Sub(process.StartedAt) > settled {
 		p.owners.Plain[process.PID] = plain{process.Start, process.Name}
 	} else {
 		p.owners.clues[process] = clue{c, process.Name, p.now}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/flocktop/flocktop/internal/board"
 	"github.com/flocktop/flocktop/internal/files"
+	"github.com/flocktop/flocktop/internal/proc"
 )
 
 const (
@@ -88,6 +89,7 @@ func (m *Monitor) Watch(ctx context.Context, publish func(*board.Board)) error {
 		plan    schedule
 		latest  *board.Board
 		savedAt time.Time
+		exits   <-chan struct{}
 		timer   = time.NewTimer(0)
 	)
 	defer timer.Stop()
@@ -98,6 +100,7 @@ func (m *Monitor) Watch(ctx context.Context, publish func(*board.Board)) error {
 			if err != nil {
 				return err
 			}
+			plan.change, exits = m.files.Settle(), m.exits()
 			if ctx.Err() == nil && (latest == nil || differs(latest, next)) {
 				latest = next
 				publish(next)
@@ -119,6 +122,10 @@ func (m *Monitor) Watch(ctx context.Context, publish func(*board.Board)) error {
 			plan.change = max(plan.change, files.Content)
 		case <-lost:
 			plan.change = files.Layout
+		case <-exits:
+			plan.change = files.Layout
+		case <-m.files.Ticks():
+			plan.change = max(plan.change, m.files.Poll())
 		case event := <-events:
 			plan.change = max(plan.change, m.files.Apply(event))
 		}
@@ -152,6 +159,19 @@ func (m *Monitor) step(ctx context.Context, plan *schedule, now time.Time) (*boa
 		plan.again = now.Add(p.Again.Sub(p.now))
 	}
 	return next, nil
+}
+
+// exits tells when an agent's process ends, on a system that can. Elsewhere it is nil.
+func (m *Monitor) exits() <-chan struct{} {
+	notifier, ok := m.System.(proc.ExitNotifier)
+	if !ok {
+		return nil
+	}
+	var pids []int
+	for process := range m.roles {
+		pids = append(pids, process.PID)
+	}
+	return notifier.Exits(pids)
 }
 
 func (m *Monitor) setTrouble(source string, err error) {

@@ -11,7 +11,11 @@ import (
 
 // Check asks a system about this very process, and fails if an answer is not what we know to be true.
 // A part that cannot be set up, as in a deleted folder or without a network, is left out.
-func Check(system System) (err error) {
+func Check(system System) error {
+	return check(system, checkArgs, checkFolder, checkFile, checkListener)
+}
+
+func check(system System, parts ...func(System, ID) error) (err error) {
 	defer func() {
 		if crash := recover(); crash != nil {
 			err = fmt.Errorf("it crashed: %v", crash)
@@ -21,8 +25,8 @@ func Check(system System) (err error) {
 	if err != nil {
 		return err
 	}
-	for _, check := range []func(System, ID) error{checkArgs, checkFolder, checkFile, checkListener} {
-		if err := check(system, self); err != nil {
+	for _, part := range parts {
+		if err := part(system, self); err != nil {
 			return err
 		}
 	}

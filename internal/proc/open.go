@@ -3,6 +3,7 @@ package proc
 import (
 	"fmt"
 	"io"
+	"os"
 	"runtime"
 	"sync"
 )
@@ -18,10 +19,12 @@ type Choice struct {
 	fault func() error
 }
 
-// Choose reads nothing yet. Only on macOS is the native reader checked, as no test has run it there.
-func Choose(getenv func(string) string) *Choice {
-	return choose(getenv(ReaderVariable), Native, throughPS, runtime.GOOS == "darwin")
-}
+// Chosen returns this program's choice, and reads nothing yet. Only on macOS is the native reader checked, as no test has run it there.
+func Chosen() *Choice { return chosen() }
+
+var chosen = sync.OnceValue(func() *Choice {
+	return choose(os.Getenv(ReaderVariable), Native, throughPS, runtime.GOOS == "darwin")
+})
 
 func choose(asked string, native, fallback func() (System, error), checked bool) *Choice {
 	return &Choice{asked: asked, native: native, fallback: fallback, fault: sync.OnceValue(func() error {
@@ -32,9 +35,7 @@ func choose(asked string, native, fallback func() (System, error), checked bool)
 		if err != nil {
 			return err
 		}
-		if closer, ok := system.(io.Closer); ok {
-			defer closer.Close()
-		}
+		defer release(system)
 		return Check(system)
 	})}
 }
@@ -67,4 +68,23 @@ func (c *Choice) Reader() (name string, fault error) {
 		return "ps", fault
 	}
 	return "native", nil
+}
+
+// CheckFallback checks the reader that uses ps and lsof, which takes several runs of them.
+func CheckFallback() error {
+	system, err := throughPS()
+	if err != nil {
+		return err
+	}
+	defer release(system)
+	if err := check(system, checkFolder, checkFile, checkListener); err != nil { // its arguments are only a guess
+		return fmt.Errorf("the reader that uses ps and lsof is faulty: %w", err)
+	}
+	return nil
+}
+
+func release(system System) {
+	if closer, ok := system.(io.Closer); ok {
+		_ = closer.Close() // it was only read
+	}
 }

@@ -85,7 +85,7 @@ type statFunc func(pid int) (proc.Stat, error)
 // nativeStat opens the process table on first use.
 func nativeStat() statFunc {
 	var lock sync.Mutex
-	open := sync.OnceValues(proc.Native)
+	open := sync.OnceValues(proc.Chosen().Open)
 	return func(pid int) (proc.Stat, error) {
 		system, err := open()
 		if err != nil {

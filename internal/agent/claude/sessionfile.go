@@ -1,7 +1,6 @@
 package claude
 
 import (
-	"cmp"
 	"fmt"
 	"path/filepath"
 	"strconv"
@@ -15,10 +14,10 @@ import (
 
 // sessionFile is <home>/sessions/<pid>.json. Times are Unix milliseconds.
 type sessionFile struct {
-	ProcStart string `json:"procStart"`
-	PIDDomain string `json:"pidDomain"`
+	ProcStart anyText `json:"procStart"`
+	PIDDomain anyText `json:"pidDomain"`
 	// ProcStartFt is the FILETIME that newer versions write on Windows.
-	ProcStartFt string `json:"procStartFt"`
+	ProcStartFt anyText `json:"procStartFt"`
 
 	SessionID    string     `json:"sessionId"`
 	SessionSince int64      `json:"sessionSince"`
@@ -77,7 +76,7 @@ func (c *Claude) registered(pass *agent.Pass, home string) []*run {
 		if file == nil || !filepath.IsLocal(file.SessionID) || strings.ContainsAny(file.SessionID, `/\`) {
 			continue
 		}
-		if foreign(file.PIDDomain, pass.Procs.Domain()) {
+		if file.foreign(pass.Procs.Domain()) {
 			pass.Note("%s belongs to another machine or container, so whether it lives is not known", path)
 			c.claimed[file.SessionID] = true
 			continue
@@ -100,11 +99,9 @@ func (r *run) identify(pass *agent.Pass, path string) bool {
 	if p == nil || p.Defunct {
 		return false
 	}
-	// Older versions on Windows count from the year 1, in a time zone that they do not name.
-	const fromYearOne = 6e17
-	if start, err := strconv.ParseUint(cmp.Or(r.file.ProcStartFt, r.file.ProcStart), 10, 64); err == nil && start < fromYearOne {
+	if m := r.file.compareStart(p, pass.Procs.Domain()); m != unconfirmed {
 		r.linked(board.Exact, "session file", fmt.Sprintf("%s has this process's pid and start time", path))
-		return start == p.Start
+		return m == confirmed
 	}
 	// Without a start time that we can read, a pid that was used again shows by its age.
 	r.linked(board.Inferred, "session file", fmt.Sprintf("%s has this process's pid, but no start time to confirm it", path))
@@ -119,12 +116,4 @@ func isMember(pass *agent.Pass, p *proc.Process) bool {
 		}
 	}
 	return false
-}
-
-// foreign reports whether a pidDomain, "linux:<machine>:pid:[<inode>]", is known not to be ours.
-func foreign(domain string, ours proc.Domain) bool {
-	rest, linux := strings.CutPrefix(domain, "linux:")
-	machine, namespace, _ := strings.Cut(rest, ":")
-	differ := func(a, b string) bool { return a != "" && b != "" && a != b }
-	return linux && (differ(machine, ours.Machine) || differ(namespace, ours.Namespace))
 }
