@@ -23,10 +23,10 @@ func TestClaudeThroughPSAndLsof(t *testing.T) {
 		}
 
 		w.WriteFile(rig.API+"/serve.js", `require("net").createServer().listen(4173, "127.0.0.1")`)
-		claude.Prompt("Serve it", model.Bash("setsid node serve.js >/dev/null 2>&1 &"))
+		claude.Prompt("Serve the page", model.Bash("setsid node serve.js >/dev/null 2>&1 &"))
 		claude.Expect(rig.Is("waiting/permission"), rig.Linked("exact"), rig.WorksIn(rig.API), claude.InItsPane())
 		w.Output("answer", claude.ID(), "allow")
-		server := rig.Leftover{PID: w.PIDOf("node serve.js"), Session: claude.ID(), Title: model.TitleFor("Serve it"), Reason: "session-ended", Certain: true}
+		server := rig.Leftover{PID: w.PIDOf("node serve.js"), Session: claude.ID(), Title: model.TitleFor("Serve the page"), Reason: "session-ended", Certain: true}
 		claude.Expect(rig.Is("idle/done"), rig.Runs(server.PID), rig.ListensOn(4173), claude.UsageAsBilled())
 		claude.Exit()
 		w.ExpectLeftovers(server)
