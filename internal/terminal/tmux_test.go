@@ -35,7 +35,11 @@ func eventually(t *testing.T, what string, holds func() bool) {
 func recordingPane(t *testing.T) (host *tmux, pane board.Terminal, received func() string) {
 	t.Helper()
 	need(t, "tmux")
-	dir := t.TempDir()
+	dir, err := os.MkdirTemp("", "t") //nolint:usetesting // a socket's path must be short
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = os.RemoveAll(dir) })
 	socket, file := filepath.Join(dir, "s"), filepath.Join(dir, "keys")
 	host = &tmux{getenv: func(string) string { return "" }}
 	const script = `stty raw -echo; printf '\033[?2004hready'; exec cat >"$0"`
