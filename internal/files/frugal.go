@@ -45,19 +45,17 @@ func (t *Tracker) Ticks() <-chan time.Time {
 	return t.watches.frugal.ticker.C
 }
 
-func stampNow(path string) (Stamp, bool) {
-	info, err := os.Stat(path)
-	if err != nil {
-		return Stamp{}, false
-	}
-	return StampOf(info), info.Mode().IsRegular()
+// stampNow is zero for a file that is missing.
+func stampNow(path string) Stamp {
+	stamp, _ := Stat(path)
+	return stamp
 }
 
 // Poll finds the files that came or went, and is to them what Apply is to an event.
 func (t *Tracker) Poll() (change Change) {
 	f := t.watches.frugal
 	for folder, before := range f.folders {
-		now, _ := stampNow(folder)
+		now := stampNow(folder)
 		if now == before {
 			continue
 		}
@@ -72,11 +70,9 @@ func (t *Tracker) Poll() (change Change) {
 			}
 		}
 		for path, known := range t.stamps {
-			if filepath.Dir(path) == folder {
-				if now, _ := stampNow(path); now.ID != known.value.ID {
-					delete(t.stamps, path)
-					change = max(change, Content)
-				}
+			if filepath.Dir(path) == folder && stampNow(path).ID != known.value.ID {
+				delete(t.stamps, path)
+				change = max(change, Content)
 			}
 		}
 	}
@@ -117,13 +113,12 @@ func (t *Tracker) Settle() (change Change) {
 // addFile reports whether the file is still as it was seen.
 func (w *watches) addFile(path string, seen Stamp) bool {
 	w.frugal.files[path] = seen.ID
-	if _, regular := stampNow(path); regular { // a folder would bring all its files
+	if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() { // a folder would bring all its files
 		if err := w.watcher.Add(path); err != nil && !Missing(err) {
 			w.failure = fmt.Errorf("cannot watch %s, so its changes show at the next poll: %w", path, err)
 		}
 	}
-	now, _ := stampNow(path)
-	return now == seen
+	return stampNow(path) == seen
 }
 
 func (w *watches) dropFile(path string) {

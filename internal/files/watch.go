@@ -83,7 +83,7 @@ func (t *Tracker) Watch(folder string) {
 
 func (w *watches) add(folder string) string {
 	if w.frugal != nil {
-		w.frugal.folders[folder], _ = stampNow(folder)
+		w.frugal.folders[folder] = stampNow(folder)
 		return folder
 	}
 	var missing []string
