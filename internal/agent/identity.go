@@ -62,6 +62,22 @@ func (id *Identity) has(args, words []string) bool {
 
 // Match returns a process's own arguments, if it is the agent's.
 func (id *Identity) Match(p *proc.Process) (args []string, ok bool) {
+	if args, ok = id.matchAsNamed(p); ok {
+		return args, true
+	}
+	file := linkedTo(p)
+	if file == "" {
+		return nil, false
+	}
+	program := programOf(file)
+	if !among(program, id.Names) && (!id.isAt(file) || !IsRuntime(p.Name) && !among(program, id.Common)) {
+		return nil, false
+	}
+	entry, args := Entry(p.Args())
+	return args, !IsDesktopShell(entry, args) && !IsDesktopShell(slashed(file), args)
+}
+
+func (id *Identity) matchAsNamed(p *proc.Process) (args []string, ok bool) {
 	runtime := IsRuntime(p.Name)
 	if !runtime && !couldBe(p.Name, id.Names) && !couldBe(p.Name, id.Common) && !couldBe(p.Name, id.Titles) {
 		return nil, false
@@ -131,11 +147,27 @@ func realPath(p *proc.Process, entry string) string {
 	if !strings.Contains(entry, "/") {
 		return ""
 	}
-	if !filepath.IsAbs(entry) {
-		entry = filepath.Join(p.Cwd(), entry)
+	return p.RealPath(entry)
+}
+
+// linkedTo returns the file that a process runs, if it may have been started through a link with another name.
+// That costs a system call, so it is asked only of those that have a terminal.
+func linkedTo(p *proc.Process) string {
+	switch {
+	case p.TTY == "" || isShell(p.Name):
+		return ""
+	case IsRuntime(p.Name):
+		if entry, _ := Entry(p.Args()); filepath.Ext(entry) == "" && entry != slashed(first(p.Args())) {
+			return realPath(p, entry)
+		}
+		return ""
 	}
-	path, _ := filepath.EvalSymlinks(entry)
-	return path
+	exe := livePath(p.Exe())
+	// An agent can run its own executable as a tool, under the tool's name.
+	if parent := p.Parent(); strings.HasSuffix(exe, p.Name) || parent != nil && !isShell(parent.Name) && parent.Exe() == p.Exe() {
+		return ""
+	}
+	return exe
 }
 
 // launches reports whether a process only runs the agent proper as its child, with the same arguments.

@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -135,5 +136,30 @@ func TestFlagsAndWordsEndAtTwoDashes(t *testing.T) {
 	}
 	if words := Words(args, "-m", "--resume"); !slices.Equal(words, []string{"run"}) {
 		t.Errorf("the words are %q", words)
+	}
+}
+
+func TestALinkWithAnotherName(t *testing.T) {
+	dir := t.TempDir()
+	script, link := filepath.Join(dir, "aider.js"), filepath.Join(dir, "ai")
+	if err := errors.Join(os.WriteFile(script, nil, 0o600), os.Symlink(script, link)); err != nil {
+		t.Skip(err)
+	}
+	const amp = "/n/@ampcode/cli/bin/amp.exe"
+	for _, tc := range []struct {
+		parent, line string
+		want         Role
+	}{
+		{"bash|/bin/bash|bash", "a|" + amp + "|a", Session},
+		{"bash|/bin/bash|bash", "a|" + amp + "|a|login", Helper},
+		{"bash|/bin/bash|bash", "node|/usr/bin/node|node|" + link, Session},
+		{"bash|/bin/bash|bash", "a|/usr/bin/amp|a", Stranger},
+		{"bash|/bin/bash|bash", "grep|/n/@ampcode/cli/bin/rg|grep", Stranger},
+		{"amp|" + amp + "|amp", "rg|" + amp + "|rg", Stranger},
+	} {
+		p := chain(t, tc.parent, tc.line)[1]
+		if p.TTY = "/dev/pts/1"; sample.Role(p) != tc.want {
+			t.Errorf("%q has role %d, want %d", tc.line, sample.Role(p), tc.want)
+		}
 	}
 }

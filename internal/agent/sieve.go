@@ -95,6 +95,9 @@ func (s *Sieve) recognise(p *proc.Process) (index int, role Role) {
 		entry, _ := Entry(p.Args())
 		suspects |= s.along(first(p.Args())) | s.along(entry) | s.along(p.Exe())
 	}
+	if file := linkedTo(p); file != "" {
+		suspects |= s.along(file)
+	}
 	for ; suspects != 0; suspects &= suspects - 1 {
 		for i := bits.TrailingZeros64(uint64(suspects)); i < len(s.agents); i++ {
 			if role := s.agents[i].Role(p); role != Stranger {

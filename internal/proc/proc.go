@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"errors"
 	"path"
+	"path/filepath"
 	"strings"
 	"time"
 )
@@ -125,6 +126,7 @@ type details struct {
 	hidden   bool
 	cwd      string
 	exe      string
+	script   [2]string // as named, and its real path
 	files    []string
 	mine     *bool
 	cell     *Cell
@@ -186,6 +188,19 @@ func (p *Process) Files() ([]string, error) {
 		p.lastFiles = p.details.files
 	}
 	return p.lastFiles, err
+}
+
+// RealPath follows the links to the script that it runs. It returns "" if that cannot be done.
+func (p *Process) RealPath(script string) string {
+	if p.details.script[0] != script {
+		file := script
+		if !filepath.IsAbs(file) {
+			file = filepath.Join(p.Cwd(), file)
+		}
+		file, _ = filepath.EvalSymlinks(file)
+		p.details.script = [2]string{script, file}
+	}
+	return p.details.script[1]
 }
 
 // Marker returns one of the variables named in NewTable, or "" if it is not
