@@ -8,6 +8,7 @@ type Depth struct {
 	Answer                           string
 	Team                             Team
 	Goal                             string // of an opened subagent
+	Whole                            Parts  // those that were read, and not cut to their last entries
 }
 
 // Parts selects from a Depth.

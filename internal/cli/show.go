@@ -20,6 +20,7 @@ import (
 
 type showOptions struct {
 	json     bool
+	all      bool
 	parts    board.Parts
 	last     int
 	subagent string
@@ -49,6 +50,9 @@ come first. A subagent's id will do too.`,
 			if command.Flags().Changed("subagent") && o.subagent == "" {
 				return usagef("--subagent needs a subagent's id or name")
 			}
+			if o.all {
+				o.parts = board.AllParts()
+			}
 			return env.show(command.Context(), args[0], &o)
 		},
 	}
@@ -61,9 +65,10 @@ come first. A subagent's id will do too.`,
 	flags.BoolVar(&o.parts.Todo, "todo", false, "its to-do list")
 	flags.BoolVar(&o.parts.Subagents, "subagents", false, "the subagents, with their goals, messages and results")
 	flags.BoolVar(&o.parts.Answer, "answer", false, "the final answer")
+	flags.BoolVar(&o.all, "all", false, "all of those parts")
 	flags.IntVarP(&o.last, "last", "n", 0, "only the last `N` entries of the conversation, timeline and commands")
 	flags.StringVar(&o.subagent, "subagent", "", "show the session's subagent with this `ID` or name instead")
-	flags.BoolVar(&o.json, "json", false, "print JSON: the parts named, or else all")
+	flags.BoolVar(&o.json, "json", false, "print JSON: the parts named, or else those of the overview")
 	return command
 }
 
@@ -95,16 +100,13 @@ func (env *Env) show(ctx context.Context, name string, o *showOptions) error {
 
 func (o *showOptions) read(ctx context.Context, s, parent *board.Session) (d board.Depth, err error) {
 	var local control.Local
-	switch {
-	case o.parts != board.Parts{}:
+	if o.parts != (board.Parts{}) {
 		return local.Depth(ctx, s, o.parts, o.last)
-	case o.json:
-		d, err = local.Depth(ctx, s, board.AllParts(), o.last)
-	default:
-		d, err = local.Depth(ctx, s, board.Parts{Timeline: true, Todo: true, Answer: true}, cmp.Or(o.last, lastTurns))
-		if err == nil && len(s.Subagents) > 0 {
-			d.Team.Capacity, err = local.Capacity(ctx, s.StoryRef())
-		}
+	}
+	// Scripts poll this, so it takes only the parts that lie at the transcript's end.
+	d, err = local.Depth(ctx, s, board.Parts{Timeline: true, Todo: true, Answer: true}, cmp.Or(o.last, lastTurns))
+	if err == nil && len(s.Subagents) > 0 && !o.json {
+		d.Team.Capacity, err = local.Capacity(ctx, s.StoryRef())
 	}
 	if err == nil && parent != nil {
 		d.Goal, err = local.Goal(ctx, parent, s)

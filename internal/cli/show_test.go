@@ -28,8 +28,13 @@ func TestShowPrintsTheNamedParts(t *testing.T) {
 	}
 	c.run(2, "show", idA, "--last", "0")
 
-	if all := c.shown(idA); len(all.Timeline) != 2 || len(all.Commands) != 1 || all.Files == nil || all.TodoItems == nil || all.Team == nil {
-		t.Errorf("with no part named: %+v", all)
+	if all := c.shown(idA, "--all"); len(all.Timeline) != 2 || len(all.Commands) != 1 || all.Files == nil || all.TodoItems == nil || all.Team == nil || len(all.Omitted) > 0 {
+		t.Errorf("with all parts: %+v", all)
+	}
+	for last, want := range map[string]string{"1": "[conversation timeline commands files team]", "9": "[conversation commands files team]"} {
+		if got := c.shown(idA, "-n", last); fmt.Sprint(got.Omitted) != want || len(got.Timeline) == 0 || got.Files != nil {
+			t.Errorf("with no part named, and the last %s: %+v", last, got)
+		}
 	}
 	if one := c.shown(idB, "--conversation", "-n", "1"); len(one.Conversation) != 1 || *one.Conversation[0].Text != "Fixed." || one.Timeline != nil {
 		t.Errorf("with one part named: %+v", one)
@@ -55,7 +60,7 @@ func TestShowOpensASubagentAtAnyDepth(t *testing.T) {
 	subagent("e111", "t0", "Find the callers")
 	subagent("e222", "in-e111", "Search the tests")
 
-	team := c.shown(idB).Team
+	team := c.shown(idB, "--subagents").Team
 	if inner := team.Subagents[0].Subagents[0]; team.Started != 2 || team.Finished != 2 || team.Capacity != nil ||
 		*inner.Goal != "Find the callers" || *inner.Result != "Did: Search the tests" || *inner.Model != "claude-haiku-5-5" {
 		t.Errorf("team: %+v", team)

@@ -19,6 +19,8 @@ type Shown struct {
 	TodoItems    []TodoItem   `json:"todo_items"`
 	FinalAnswer  *string      `json:"final_answer"`
 	Team         *Team        `json:"team"`
+	// Omitted names the keys above that were not read, or hold only their last entries.
+	Omitted []string `json:"omitted"`
 }
 
 // Entry is one thing that happened in a session.
@@ -117,8 +119,24 @@ func FromDepth(s *board.Session, d *board.Depth) Shown {
 			return FileChange{f.Path, f.Change, f.Added, f.Removed, f.Edits, moment(f.At)}
 		}),
 		TodoItems: each(d.Todo, func(item *board.TodoItem) TodoItem { return TodoItem(*item) }),
-		Team:      FromTeam(s, d.Team),
+		Team:      FromTeam(s, d.Team), Omitted: omitted(d.Whole),
 	}
+}
+
+func omitted(whole board.Parts) []string {
+	keys := []string{}
+	for _, part := range []struct {
+		key   string
+		whole bool
+	}{
+		{"conversation", whole.Conversation}, {"timeline", whole.Timeline}, {"commands", whole.Commands}, {"files", whole.Files},
+		{"todo_items", whole.Todo}, {"final_answer", whole.Answer}, {"team", whole.Subagents},
+	} {
+		if !part.whole {
+			keys = append(keys, part.key)
+		}
+	}
+	return keys
 }
 
 // FromEntry converts an entry of a story.
