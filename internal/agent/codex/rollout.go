@@ -47,6 +47,9 @@ type rollout struct {
 	// Command is the last call that started something; others only wait for it.
 	Command agent.Call
 	Ran     int // commands that have ended
+	// PlanCall is the open call that set Todo, and OldPlan what Todo is again if it fails.
+	PlanCall string
+	OldPlan  *board.Todo
 }
 
 // spawn is a subagent that a thread started.
@@ -210,7 +213,13 @@ func (ro *rollout) addItem(at time.Time, item *skim.Cursor) error {
 		return ro.addCall(at, item, "action")
 	case "function_call_output", "custom_tool_call_output", "local_shell_call_output":
 		ro.Touch(at)
-		ro.Returned(item.Find("call_id").Word())
+		id := item.Find("call_id").Word()
+		if ro.Returned(id); ro.PlanCall != "" && ro.PlanCall == string(id) {
+			if outcome(item.Find("output")).Status == board.CallFailed {
+				ro.Todo = ro.OldPlan
+			}
+			ro.PlanCall, ro.OldPlan = "", nil
+		}
 		ro.countOutput(item)
 	}
 	return kind.Err()
@@ -242,7 +251,7 @@ func (ro *rollout) addCall(at time.Time, item *skim.Cursor, inputName string) er
 	ro.Called(id, tool, input)
 	ro.Command = ro.Calls[len(ro.Calls)-1]
 	if string(tool) == "update_plan" || string(tool) == "exec" && bytes.Contains(input, []byte("update_plan(")) {
-		ro.Todo = planIn(skim.Text(input))
+		ro.PlanCall, ro.OldPlan, ro.Todo = string(id), ro.Todo, planIn(skim.Text(input))
 	}
 	return nil
 }

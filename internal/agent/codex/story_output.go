@@ -39,7 +39,8 @@ func outcome(output *skim.Cursor) board.ToolCall {
 	case starts("exec command rejected"), starts("patch rejected"):
 		told.Status = board.CallDeclined
 	case starts("apply_patch verification failed"), starts("exec_command failed"), starts("write_stdin failed"),
-		starts("failed to parse function arguments"), starts("unsupported call"), starts("execution error"):
+		starts("failed to parse function arguments"), starts("unsupported call"), starts("execution error"),
+		starts("update_plan is a TODO/checklist tool"): // refused in Plan mode
 		told.Status = board.CallFailed
 	}
 	return told
