@@ -89,10 +89,10 @@ func storesOf(ctx context.Context, m *monitor.Monitor) []ledger.Store {
 // Spending brings the ledger up to date, and returns the last days. Call it about
 // once a minute, and again at once while the answer has bytes Unread.
 //
-// The work is done by a child process of low priority, so that its memory is not the caller's.
+// The work is done by a child process, so that its memory is not the caller's.
 func (l *Local) Spending(ctx context.Context) (*board.Spending, error) {
 	if l.Program == nil {
-		return l.SpendingHere(ctx)
+		return l.spending(ctx, func() {})
 	}
 	program, err := l.Program()
 	if err != nil {
@@ -101,11 +101,15 @@ func (l *Local) Spending(ctx context.Context) (*board.Spending, error) {
 	return spendingFrom(ctx, program, l.Now().Location())
 }
 
-// spendingTurn is how long SpendingHere reads before it answers with what it has.
-const spendingTurn = 15 * time.Second
+const (
+	// spendingTurn is how long spending reads before it answers with what it has.
+	spendingTurn = 15 * time.Second
+	// longRead is about a second's work. Less disturbs nobody, and at low priority a busy machine would keep the board waiting for it.
+	longRead = 256 << 20
+)
 
-// SpendingHere is Spending in this process.
-func (l *Local) SpendingHere(ctx context.Context) (*board.Spending, error) {
+// spending is Spending in this process. It calls giveWay while a long read goes on.
+func (l *Local) spending(ctx context.Context, giveWay func()) (*board.Spending, error) {
 	stores, err := l.stores(ctx)
 	if err != nil {
 		return nil, err
@@ -119,6 +123,9 @@ func (l *Local) SpendingHere(ctx context.Context) (*board.Spending, error) {
 	defer stop()
 	var began time.Time
 	done, err := book.Update(turn, ledger.Update{Stores: stores, Now: l.Now(), Routine: true, Progress: func(p ledger.Progress) {
+		if p.Read > longRead {
+			giveWay()
+		}
 		if began.IsZero() {
 			began = time.Now()
 		} else if time.Since(began) > spendingTurn && p.Read > 0 { // each turn must get further than the last

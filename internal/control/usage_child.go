@@ -7,6 +7,7 @@ import (
 	"io"
 	"os/exec"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/go-json-experiment/json"
@@ -19,8 +20,7 @@ const SpendingVerb = "spending"
 
 // ServeSpending is the child's side of Spending.
 func (l *Local) ServeSpending(ctx context.Context, out io.Writer) error {
-	lowerPriority()
-	spending, err := l.SpendingHere(ctx)
+	spending, err := l.spending(ctx, sync.OnceFunc(lowerPriority))
 	if err != nil {
 		return err
 	}
