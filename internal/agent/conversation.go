@@ -107,7 +107,7 @@ func (c *Conversation) Fail(message string) {
 // Prompted takes what the user typed, as a JSON string.
 func (c *Conversation) Prompted(raw []byte) {
 	if c.FirstPrompt == "" {
-		c.FirstPrompt = text.Line(skim.Text(raw), MaxLine)
+		c.FirstPrompt = text.Line(text.WithoutKeys(skim.Text(raw)), MaxLine)
 	}
 	c.prompt = append(c.prompt[:0], raw...)
 }
@@ -136,7 +136,7 @@ func (c *Conversation) Returned(id []byte) {
 // Settle decodes what was put off. describe is given a tool's name and input.
 func (c *Conversation) Settle(describe func(tool string, input []byte) Description) {
 	if len(c.prompt) > 0 {
-		c.LastPrompt = text.Block(skim.Text(c.prompt), MaxMessage)
+		c.LastPrompt = text.Block(text.WithoutKeys(skim.Text(c.prompt)), MaxMessage)
 	}
 	if len(c.reply) > 0 {
 		c.settleReply(strings.TrimSpace(skim.Text(c.reply)))
@@ -160,7 +160,7 @@ func (c *Conversation) settleReply(reply string) {
 	if c.Asked = strings.HasSuffix(bare, "?") || strings.HasSuffix(bare, "？"); c.Asked {
 		gist = last
 	}
-	c.LastReply = text.Block(reply, MaxMessage)
+	c.LastReply = text.Block(text.WithoutKeys(reply), MaxMessage)
 	if c.acted == byReply {
 		c.LastAction = text.Line(gist, MaxLine)
 	}

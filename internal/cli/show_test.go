@@ -2,6 +2,7 @@ package cli_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 	"time"
 
@@ -82,5 +83,19 @@ func TestShowListsClaudesTasksInTheirOrder(t *testing.T) {
 	}
 	if got := c.output("show", idB, "--todo"); got != "✓ First\n○ Then␛\n" {
 		t.Errorf("got %q", got)
+	}
+}
+
+func TestAPastedPrivateKeyIsShownNowhere(t *testing.T) {
+	const id, secret = "eeeeeeee-1111-4111-8111-111111111111", "MIIEowIBAAKCAQEA7Yw2Xv5"
+	c := busyComputer(t)
+	key := "-----BEGIN RSA PRIVATE KEY-----\n" + strings.Repeat(secret+"\n", 60) + "-----END RSA PRIVATE KEY-----"
+	c.write(".claude/projects/-work-api/"+id+".jsonl", fmt.Sprintf(`{"type":"user","message":{"content":%[1]q},"timestamp":%[2]q}
+{"type":"assistant","message":{"id":"m","model":"m","content":[{"type":"text","text":%[1]q}],"usage":{"input_tokens":1}},"timestamp":%[2]q}
+`, key, c.now.Format(time.RFC3339)))
+	for _, args := range [][]string{{"show", id, "--json"}, {"search", "RSA"}, {"usage", "--by", "session", "--csv"}} {
+		if got := c.output(args...); strings.Contains(got, secret) || !strings.Contains(got, "BEGIN RSA") {
+			t.Errorf("%v printed:\n%s", args, got)
+		}
 	}
 }

@@ -123,7 +123,7 @@ func (l *Ledger) commit(b *batch) error {
 
 func (l *Ledger) enterAccounts(b *batch) (ids []int64) {
 	const longestTitle = 120
-	kept := func(title string) string { return text.Line(text.Mask(title), longestTitle) }
+	kept := func(title string) string { return text.Line(text.WithoutKeys(title), longestTitle) }
 	for i, name := range b.accounts.list {
 		a := &b.details[i]
 		ids = append(ids, l.number(`

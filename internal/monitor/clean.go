@@ -16,8 +16,8 @@ func clean(s *board.Session) {
 	for _, value := range []*string{&setup.Gateway.Value, &setup.Relay.Value, &setup.Home.Value, &setup.Harness.Value, &setup.Mode.Value, &setup.App} {
 		*value = text.Line(*value, agent.MaxLine)
 	}
-	s.Title, s.LastAction = text.Line(s.Title, agent.MaxLine), text.Line(s.LastAction, agent.MaxLine)
-	s.LastPrompt, s.LastReply = text.Block(s.LastPrompt, agent.MaxMessage), text.Block(s.LastReply, agent.MaxMessage)
+	s.Title, s.LastAction = text.Line(text.WithoutKeys(s.Title), agent.MaxLine), text.Line(s.LastAction, agent.MaxLine)
+	s.LastPrompt, s.LastReply = text.Block(text.WithoutKeys(s.LastPrompt), agent.MaxMessage), text.Block(text.WithoutKeys(s.LastReply), agent.MaxMessage)
 	if p := s.Prompt; p != nil {
 		p.Text, p.Detail = text.Block(p.Text, agent.MaxPrompt), text.Block(p.Detail, agent.MaxPrompt)
 		p.Options, p.Questions = agent.CleanOptions(p.Options), agent.CleanQuestions(p.Questions)
@@ -34,7 +34,7 @@ func clean(s *board.Session) {
 func cleanSubagents(subagents []board.Subagent) {
 	for i := range subagents {
 		sub := &subagents[i]
-		sub.ID, sub.Name, sub.Task = text.Name(sub.ID), text.Line(sub.Name, agent.MaxLine), text.Line(sub.Task, agent.MaxLine)
+		sub.ID, sub.Name, sub.Task = text.Name(sub.ID), text.Line(sub.Name, agent.MaxLine), text.Line(text.WithoutKeys(sub.Task), agent.MaxLine)
 		sub.Model, sub.Transcript = text.Name(sub.Model), text.Name(sub.Transcript)
 		cleanSubagents(sub.Subagents)
 	}

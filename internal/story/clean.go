@@ -24,19 +24,19 @@ func cleanText(e *board.Entry) {
 	if e.Kind == board.EntryCall {
 		e.Text = line(e.Text)
 	} else {
-		e.Text = strings.Clone(text.Block(withoutKeys(e.Text), MaxText))
+		e.Text = strings.Clone(text.Block(text.WithoutKeys(e.Text), MaxText))
 	}
 	e.From, e.To = line(e.From), line(e.To)
 }
 
 // line copies, so that a short text does not keep a long one in memory.
-func line(s string) string { return strings.Clone(text.Line(withoutKeys(s), maxLine)) }
+func line(s string) string { return strings.Clone(text.Line(text.WithoutKeys(s), maxLine)) }
 
 func cleanCall(c board.ToolCall) board.ToolCall {
 	for _, name := range []*string{&c.ID, &c.Tool, &c.Task, &c.Subagent, &c.Continues} {
 		*name = id(*name)
 	}
-	c.Command, c.Output = strings.Clone(text.Block(withoutKeys(c.Command), maxCommand)), output(c.Output)
+	c.Command, c.Output = strings.Clone(text.Block(text.WithoutKeys(c.Command), maxCommand)), output(c.Output)
 	c.Files, c.Todo = slices.Clone(c.Files), CleanTodo(c.Todo)
 	for i := range c.Files {
 		c.Files[i].Path = strings.Clone(text.Name(text.Cut(c.Files[i].Path, maxCommand)))
@@ -64,7 +64,7 @@ func cleanResult(r *board.CallResult, brief bool) {
 
 // output keeps the end, where a command says how it went.
 func output(s string) string {
-	masked := text.Visible(text.Mask(withoutKeys(uncoloured(last(s, MaxOutput+maskAhead)))))
+	masked := text.Visible(text.Mask(text.WithoutKeys(uncoloured(last(s, MaxOutput+maskAhead)))))
 	kept := strings.TrimRight(last(masked, MaxOutput), " \t\n")
 	if len(s) > MaxOutput+maskAhead || len(masked) > MaxOutput {
 		return "…" + kept
@@ -94,27 +94,4 @@ func uncoloured(s string) string {
 		}
 	}
 	return strings.Join(pieces, "")
-}
-
-// withoutKeys hides private keys in PEM form, which span lines and so escape text.Mask.
-func withoutKeys(s string) string {
-	const mark = "PRIVATE KEY-----"
-	var out strings.Builder
-	for {
-		before, after, found := strings.Cut(s, mark)
-		if !found {
-			break
-		}
-		out.WriteString(before + mark)
-		if s = after; strings.HasPrefix(before[max(strings.LastIndex(before, "-----"), 0):], "-----BEGIN") {
-			out.WriteString("\n***\n")
-			if _, s, found = strings.Cut(after, "-----END"); found {
-				out.WriteString("-----END")
-			}
-		}
-	}
-	if out.Len() == 0 {
-		return s
-	}
-	return out.String() + s
 }
