@@ -67,6 +67,11 @@ func TestCopilotIsAnswered(t *testing.T) {
 		copilot.Expect(rig.Is("waiting/error"), rig.AsksAbout("400"))
 		w.Output("stop", "api", "--yes")
 		w.ExpectEnded(copilot.ID(), rig.Is("ended"), copilot.UsageAsBilled())
+		w.ExpectLedgerAsShown()
+		copilot.ExpectPart("--timeline", "❯ Make the files", "✓ Shell: touch a exit 0", "■ Shell: touch c declined", model.Failure)
+		copilot.ExpectPart("--subagents", "goal Make the files", "asked List the callers", "result There are three.")
+		w.ExpectShown([]string{copilot.ID(), "--subagent", "general-purpose", "--files"}, "added +1")
+		copilot.ExpectFound("Go wrong")
 	})
 }
 

@@ -61,6 +61,8 @@ func answerSendAndInterrupt(w *rig.World, g *rig.Gemini, asks func(...model.Ques
 	w.UntilHeld(silence)
 	w.Output("interrupt", g.ID())
 	g.Expect(rig.Is("idle/interrupted"), g.UsageAsBilled())
+	g.ExpectPart("--timeline", "❯ Make the files", "notes +1", "denied declined", "» It was queued.", model.Failure)
+	g.ExpectFound("It was queued")
 }
 
 func TestGeminiIsAnsweredSentToAndInterrupted(t *testing.T) {
@@ -74,6 +76,8 @@ func TestGeminiIsAnsweredSentToAndInterrupted(t *testing.T) {
 		g.Expect(rig.Asks("Shell: date > chore"), rig.HasSubagent("waiting"))
 		w.Output("answer", g.ID(), "allow")
 		g.Expect(rig.Is("idle/done"), rig.HasSubagent("ended"), g.UsageAsBilled())
+		w.ExpectLedgerAsShown()
+		g.ExpectPart("--subagents", "goal Delegate it", "result The task is done.")
 
 		// Esc refuses only a subagent's call, and the turn would go on.
 		w.Model.Script("Do another chore", model.RunShellCommand("date > other"), model.GeminiCompletes().SilentUntil(model.NewGate()))

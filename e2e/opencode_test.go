@@ -77,6 +77,11 @@ func TestOpenCodeIsAnsweredAndPrompted(t *testing.T) {
 
 		c.Prompt("Break", model.Fail(400))
 		c.Expect(rig.Is("waiting/error"), rig.AsksAbout(model.Failure))
+		w.ExpectLedgerAsShown()
+		c.ExpectPart("--timeline", "❯ Make the file", "✓ Bash: date > one exit 0", "■ Bash: date > denied declined", "■ Bash: sleep 700 stopped", model.Failure)
+		c.ExpectPart("--files", "added +1", "note")
+		c.ExpectPart("--subagents", "goal Delegate it", "asked Look around")
+		c.ExpectFound("Take long")
 	})
 }
 

@@ -41,6 +41,9 @@ func TestPiIsPromptedAndInterrupted(t *testing.T) {
 		w.Output("send", c.ID(), "/name Chores")
 		c.Prompt("Break", model.Fail(400))
 		c.Expect(rig.Is("waiting/error"), rig.AsksAbout(model.Failure), rig.Titled("Chores"))
+		w.ExpectLedgerAsShown()
+		c.ExpectPart("--timeline", "❯ Take long", "■ Bash: sleep 710 stopped", "✓ Bash: date > asked exit 0", model.Failure)
+		c.ExpectFound("Ask first")
 	})
 }
 
@@ -71,6 +74,7 @@ func TestPiSessionsComeAndGo(t *testing.T) {
 		again.Chat("Carry on", "Three.")
 		again.SessionID = b.SessionID
 		again.Expect(rig.Is("idle/done"), again.InItsPane(), w.BilledTo("b"))
+		w.ExpectLedgerAsShown()
 		w.ExpectOnly(a.ID(), again.ID())
 	})
 }

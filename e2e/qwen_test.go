@@ -29,6 +29,8 @@ func TestQwenIsAnsweredSentToAndInterrupted(t *testing.T) {
 		q.Expect(rig.Is("working/subagents"), rig.HasSubagent("working"), rig.LastDid("It is under way."))
 		chore.Open()
 		q.Expect(rig.Is("idle/done"), rig.LastDid("It has reported."), rig.HasSubagent("ended"), q.UsageAsBilled())
+		w.ExpectLedgerAsShown()
+		q.ExpectPart("--subagents", "goal Delegate it", "asked Do the chore", "result The chore is done.")
 		w.ExpectOnly(q.ID())
 
 		told := w.Output("show", q.ID(), "--json") + w.Output("doctor", "--json")

@@ -25,3 +25,11 @@ func (a *Agent) ExpectPart(flag string, lines ...string) {
 	a.w.Helper()
 	a.w.ExpectShown([]string{a.ID(), flag}, lines...)
 }
+
+// ExpectFound checks that a search finds some words in the agent's session.
+func (a *Agent) ExpectFound(words string) {
+	a.w.Helper()
+	if found := a.w.Output("search", words, "--json"); !strings.Contains(found, a.ID()) {
+		a.w.Errorf("a search for %q does not find %s: %s", words, a.ID(), found)
+	}
+}

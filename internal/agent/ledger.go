@@ -1,6 +1,11 @@
 package agent
 
 import (
+	"bytes"
+	"fmt"
+
+	"github.com/flocktop/flocktop/internal/files"
+	"github.com/flocktop/flocktop/internal/skim"
 	"github.com/flocktop/flocktop/internal/usage"
 )
 
@@ -9,7 +14,7 @@ import (
 // The ledger finds the files, keeps the read positions and counts each response
 // once. So a clerk reports whatever it meets, repeats included, and needs no set of ids.
 type Accountant interface {
-	// Homes returns its home folders, as Observe would find them.
+	// Homes returns its home folders, as Observe would find them. Only Books is given them, so they may name stores instead.
 	Homes(pass *Pass) []string
 	// Books says where in a home the responses are. It reads nothing.
 	Books(home string) []Book
@@ -72,4 +77,16 @@ type Account struct {
 	Cwd     string
 	Title   string
 	Prompt  string // stands in for a title; the first is kept
+}
+
+// ReadJSON decodes a small document, for a clerk. An empty one is being rewritten, and holds nothing.
+func ReadJSON[T any](path string) (value T, err error) {
+	data, err := files.Read(path)
+	if err != nil || len(data) == 0 {
+		return value, err
+	}
+	if skim.Decode(bytes.TrimPrefix(data, []byte("\ufeff")), &value) != nil {
+		return *new(T), fmt.Errorf("%s is half-written or damaged", path)
+	}
+	return value, nil
 }

@@ -55,3 +55,6 @@ func (r Row) Bytes(column int) []byte { return r.stmt.ColumnRawBlob(column) }
 
 // Null reports whether a column is NULL.
 func (r Row) Null(column int) bool { return r.stmt.ColumnType(column) == sqlite3.NULL }
+
+// Columns is how many columns the row has.
+func (r Row) Columns() int { return r.stmt.ColumnCount() }

@@ -17,6 +17,8 @@ const (
 	maxLine    = 300
 	// maskAhead is how far before the kept end of an output we mask, as a secret is known by its start.
 	maskAhead = 4 << 10
+	// OutputNeeded is how much of an output's end a Source must keep.
+	OutputNeeded = MaxOutput + maskAhead
 )
 
 // cleanText makes what an entry says safe. It is apart from cleanCall, as only entries that are shown need it.

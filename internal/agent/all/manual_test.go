@@ -16,7 +16,7 @@ import (
 	"github.com/flocktop/flocktop/internal/agent"
 )
 
-var update = flag.Bool("update", false, "rewrite docs/agents.md")
+var update = flag.Bool("update", false, "rewrite docs/agents.md and the recordings' timelines")
 
 func read(t *testing.T, path string) string {
 	t.Helper()

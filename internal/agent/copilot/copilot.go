@@ -149,5 +149,6 @@ func (s *session) ended(pass *agent.Pass, at time.Time) (o agent.Observation) {
 func endAll(subagents []board.Subagent) {
 	for i := range subagents {
 		subagents[i].State, subagents[i].Outcome = board.Ended, cmp.Or(subagents[i].Outcome, board.Stopped)
+		endAll(subagents[i].Subagents)
 	}
 }

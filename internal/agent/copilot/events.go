@@ -3,12 +3,10 @@ package copilot
 import (
 	"cmp"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/flocktop/flocktop/internal/agent"
 	"github.com/flocktop/flocktop/internal/board"
-	"github.com/flocktop/flocktop/internal/skim"
 	"github.com/flocktop/flocktop/internal/text"
 	"github.com/flocktop/flocktop/internal/usage"
 )
@@ -20,8 +18,8 @@ type events struct {
 	agent.Conversation
 	Format         int64
 	Version, Model string
-	HeardAt        time.Time
-	Final          bool // the last reply called no tool
+	Born, HeardAt  time.Time // what is older than Born was copied by a fork
+	Final          bool      // the last reply called no tool
 	Closed         bool
 	AllowsAll      *bool // nil unless it was told of in this run
 
@@ -34,41 +32,19 @@ type events struct {
 }
 
 type subagent struct {
-	ID, Name, Task string
-	Outcome        board.Outcome
-	Spent          usage.Tally
+	ID, Name, Task, Model string
+	Parent                string   // empty if the session started it
+	Spawns                []string // its calls that start subagents
+	StartedAt, LastAt     time.Time
+	Outcome               board.Outcome
+	Spent                 usage.Tally
 }
-
-type event struct {
-	kind, id, agent []byte
-	data            *skim.Cursor
-	at              time.Time
-}
-
-func (ev *event) field(path ...string) string { return ev.data.Find(path...).Text() }
 
 // Add implements agent.Fold.
 func (e *events) Add(line []byte) error {
 	var ev event
-	c := skim.New(line)
-	for name := range c.Members() {
-		switch string(name) {
-		case "type":
-			if ev.kind = c.Word(); string(ev.kind) == "system.message" { // the longest, and of no use
-				return nil
-			}
-		case "data":
-			ev.data = skim.New(c.Raw())
-		case "id":
-			ev.id = c.Word()
-		case "agentId":
-			ev.agent = c.Word()
-		case "timestamp":
-			ev.at = c.Time()
-		}
-	}
-	if c.Err() != nil || ev.data == nil {
-		return cmp.Or(c.Err(), skim.ErrSyntax)
+	if ok, err := ev.parse(line); !ok {
+		return err
 	}
 	e.HeardAt = ev.at
 	if e.addAnyones(&ev); len(ev.agent) == 0 {
@@ -83,6 +59,7 @@ func (e *events) addAnyones(ev *event) {
 	sub := &subagent{}
 	if at := slices.IndexFunc(e.Subagents, func(s subagent) bool { return s.ID == string(ev.agent) }); at >= 0 {
 		sub = &e.Subagents[at]
+		sub.LastAt = ev.at
 	}
 	switch string(ev.kind) {
 	case "session.usage_record":
@@ -95,9 +72,11 @@ func (e *events) addAnyones(ev *event) {
 		e.Requests = slices.DeleteFunc(e.Requests, func(r request) bool { return r.ID == ev.field("requestId") })
 	case "subagent.started":
 		if sub.Outcome = ""; sub.ID == "" && len(ev.agent) > 0 {
-			e.Subagents = append(e.Subagents, subagent{
-				ID: string(ev.agent), Name: text.Line(ev.field("agentName"), agent.MaxLine), Task: text.Line(ev.field("agentDescription"), agent.MaxLine),
-			})
+			e.startSubagent(ev)
+		}
+	case "tool.execution_start":
+		if sub.ID != "" && ev.field("toolName") == "task" {
+			sub.Spawns = append(sub.Spawns, ev.field("toolCallId"))
 		}
 	case "subagent.completed":
 		e.endSubagent(sub, board.Completed)
@@ -108,6 +87,15 @@ func (e *events) addAnyones(ev *event) {
 	}
 }
 
+func (e *events) startSubagent(ev *event) {
+	name := func(key string) string { return text.Line(ev.field(key), agent.MaxLine) }
+	sub := subagent{ID: string(ev.agent), Name: name("agentName"), Task: name("agentDescription"), Model: name("model"), StartedAt: ev.at, LastAt: ev.at}
+	if at := slices.IndexFunc(e.Subagents, func(s subagent) bool { return slices.Contains(s.Spawns, ev.field("toolCallId")) }); at >= 0 {
+		sub.Parent = e.Subagents[at].ID // an earlier one, so there is no loop
+	}
+	e.Subagents = append(e.Subagents, sub)
+}
+
 func (e *events) endSubagent(sub *subagent, how board.Outcome) {
 	if sub.ID != "" {
 		sub.Outcome = cmp.Or(sub.Outcome, how)
@@ -115,29 +103,25 @@ func (e *events) endSubagent(sub *subagent, how board.Outcome) {
 	}
 }
 
-// bill counts one response. Its input includes the cache.
+// bill counts one response.
 func (e *events) bill(ev *event, sub *subagent) {
 	if len(ev.id) > 0 && !e.Seen.Add(ev.id) {
 		return
 	}
-	u := ev.data.Find("usage")
-	input := u.Find("inputTokens").Count()
-	reply := usage.Reply{
-		Model: u.Find("model").Text(), At: ev.at,
-		CacheRead: u.Find("cacheReadTokens").Count(), CacheWrite: u.Find("cacheWriteTokens").Count(), Output: u.Find("outputTokens").Count(),
+	reply := ev.reply()
+	if !ev.at.Before(e.Born) {
+		e.Spent.Add(&reply)
+		sub.Spent.Add(&reply)
 	}
-	if reply.Input = max(input-reply.CacheRead-reply.CacheWrite, 0); strings.HasPrefix(reply.Model, "claude-") {
-		reply.Model = strings.ReplaceAll(reply.Model, ".", "-") // as its maker spells it
-	}
-	e.Spent.Add(&reply)
-	if sub.Spent.Add(&reply); len(ev.agent) == 0 {
-		e.Used, e.Window = input, u.Find("maxPromptTokens").Count()
+	if len(ev.agent) == 0 {
+		e.Used, e.Window = reply.Prompt(), ev.data.Find("usage", "maxPromptTokens").Count()
 	}
 }
 
 func (e *events) addSessions(ev *event) {
 	switch string(ev.kind) {
 	case "session.start":
+		e.Born = ev.at
 		e.Format, e.Version, e.Model = ev.data.Find("version").Count(), ev.field("copilotVersion"), ev.field("selectedModel")
 	case "session.resume":
 		if e.Phase == agent.Failed { // that was another run's
@@ -174,7 +158,7 @@ func (e *events) addTurns(ev *event) {
 	switch string(ev.kind) {
 	case "user.message":
 		e.Touch(ev.at)
-		if e.Continue(); ev.field("source") == "" || ev.field("source") == "user" {
+		if e.Continue(); ev.isTyped() {
 			e.Prompted(ev.data.Find("content").Raw())
 		}
 	case "assistant.turn_start":
@@ -184,10 +168,7 @@ func (e *events) addTurns(ev *event) {
 	case "assistant.message":
 		e.Touch(ev.at)
 		e.Replied(ev.data.Find("content").Raw())
-		e.Model, e.Final = cmp.Or(ev.field("model"), e.Model), true
-		for range ev.data.Find("toolRequests").Elements() {
-			e.Final = false
-		}
+		e.Model, e.Final = cmp.Or(ev.field("model"), e.Model), ev.isFinal()
 	case "assistant.turn_end":
 		if e.Touch(ev.at); e.Final && e.Active() {
 			e.End(agent.Done)
@@ -198,11 +179,8 @@ func (e *events) addTurns(ev *event) {
 		e.Called(ev.data.Find("toolCallId").Word(), ev.data.Find("toolName").Word(), ev.data.Find("arguments").Raw())
 	case "tool.execution_complete":
 		e.Touch(ev.at)
-		if e.Returned(ev.data.Find("toolCallId").Word()); ev.data.Find("success").Bool() {
-			e.ToolWorked()
-		} else {
-			e.ToolFailed()
-		}
+		e.Returned(ev.data.Find("toolCallId").Word())
+		e.CallEnded(ev.status())
 	case "abort":
 		e.Touch(ev.at)
 		e.stop()

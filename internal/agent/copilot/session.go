@@ -9,11 +9,13 @@ import (
 	"github.com/flocktop/flocktop/internal/agent"
 	"github.com/flocktop/flocktop/internal/board"
 	"github.com/flocktop/flocktop/internal/files"
+	"github.com/flocktop/flocktop/internal/usage"
 )
 
 const (
 	sessionsFolder = "session-state"
 	eventsFile     = "events.jsonl"
+	workspaceFile  = "workspace.yaml"
 )
 
 // library is the events of some sessions, as far as they have been read.
@@ -41,7 +43,7 @@ type session struct {
 
 func (l *library) read(pass *agent.Pass, home, id string) *session {
 	s := &session{id: id, home: home, dir: filepath.Join(home, sessionsFolder, id)}
-	s.workspace = l.workspaces.read(pass, filepath.Join(s.dir, "workspace.yaml"))
+	s.workspace = l.workspaces.read(pass, filepath.Join(s.dir, workspaceFile))
 	path := filepath.Join(s.dir, eventsFile)
 	e, ok := l.Events.Read(pass, path, func() *events { return new(events) }, nil)
 	switch _, err := pass.Files.Stat(path); {
@@ -70,24 +72,35 @@ func (s *session) fill(pass *agent.Pass, into *board.Session) {
 		into.Resume = homes.Command(pass, s.home, into.Cwd, "copilot", "--resume="+s.id)
 	}
 	if s.readable {
-		into.Subagents = e.subagents()
+		into.Subagents, _ = e.subagents("", filepath.Join(s.dir, eventsFile))
 	}
 }
 
-func (e *events) subagents() []board.Subagent {
-	list := make([]board.Subagent, len(e.Subagents))
-	for i, sub := range e.Subagents {
-		list[i] = board.Subagent{ID: sub.ID, Name: sub.Name, Task: sub.Task, State: board.Working, Outcome: sub.Outcome}
+// subagents returns those that a parent started, and what they and theirs have spent.
+func (e *events) subagents(parent, transcript string) (list []board.Subagent, all usage.Tally) {
+	list = []board.Subagent{}
+	for _, sub := range e.Subagents {
+		if sub.Parent != parent {
+			continue
+		}
+		children, spent := e.subagents(sub.ID, transcript)
+		spent.Merge(sub.Spent)
+		all.Merge(spent)
+		shown := board.Subagent{
+			ID: sub.ID, Name: sub.Name, Task: sub.Task, State: board.Working, Outcome: sub.Outcome, Subagents: children,
+			Model: sub.Model, StartedAt: sub.StartedAt, LastActive: sub.LastAt, Transcript: transcript,
+		}
 		if sub.Outcome != "" {
-			list[i].State = board.Ended
+			shown.State = board.Ended
 		} else if slices.ContainsFunc(e.Requests, func(r request) bool { return r.Agent == sub.ID }) {
-			list[i].State = board.Waiting
+			shown.State = board.Waiting
 		}
-		if sub.Spent.Total() > 0 {
-			list[i].Usage = sub.Spent.Usage()
+		if spent.Total() > 0 {
+			shown.Usage = spent.Usage()
 		}
+		list = append(list, shown)
 	}
-	return list
+	return list, all
 }
 
 // asking returns the call whose dialog is open, or nil.

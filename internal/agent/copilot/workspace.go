@@ -18,6 +18,11 @@ type workspace struct {
 	used  bool
 }
 
+func workspaceIn(data []byte) *workspace {
+	values := scalars(string(data))
+	return &workspace{Cwd: values["cwd"], Branch: values["branch"], Name: text.Line(values["name"], agent.MaxLine)}
+}
+
 // workspaces holds the files that were read, by path.
 type workspaces map[string]*workspace
 
@@ -27,8 +32,8 @@ func (all *workspaces) read(pass *agent.Pass, path string) workspace {
 	if err == nil && (known == nil || known.stamp != stamp) {
 		var data []byte
 		if data, err = files.Read(path); len(data) > 0 { // else it is being rewritten
-			values := scalars(string(data))
-			known = &workspace{Cwd: values["cwd"], Branch: values["branch"], Name: text.Line(values["name"], agent.MaxLine), stamp: stamp}
+			known = workspaceIn(data)
+			known.stamp = stamp
 		}
 	}
 	if err != nil && !files.Missing(err) {

@@ -1,10 +1,8 @@
 package gemini
 
 import (
-	"bytes"
 	"crypto/sha256"
 	"encoding/hex"
-	"io"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -149,17 +147,12 @@ func (st *store) whole(pass *agent.Pass, path string) *transcript {
 }
 
 func (w *whole) read(path string) error {
-	file, stamp, err := files.Open(path)
+	data, stamp, err := readWhole(path)
 	if err != nil {
 		return err
 	}
-	defer file.Close()
-	data, err := io.ReadAll(file)
-	if err != nil {
-		return err
-	}
-	t, c := new(transcript), skim.New(bytes.TrimPrefix(data, []byte("\ufeff")))
-	if w.Stamp, w.Torn = stamp, c.Peek() != '{' || t.object(c) != nil; !w.Torn {
+	t, c := new(transcript), skim.New(data)
+	if w.Stamp, w.Torn = stamp, c.Peek() != '{' || walk(c, t) != nil; !w.Torn {
 		t.Settle()
 		t.Resumed = true // this format does not tell
 		w.Fold = t
@@ -184,8 +177,9 @@ func (st *store) addSubagents(pass *agent.Pass, s *session) {
 		if t == nil {
 			continue
 		}
-		sub := family.Subagent{Calls: t.Calls, LastAt: t.LastAt, Subagent: board.Subagent{
-			ID: id, Task: t.FirstPrompt, State: board.Ended, Outcome: board.Stopped, Usage: t.Spent.Usage(), Subagents: []board.Subagent{},
+		sub := family.Subagent{Calls: t.Calls, Spent: t.Spent, Subagent: board.Subagent{
+			ID: id, Task: t.FirstPrompt, State: board.Ended, Outcome: board.Stopped,
+			Model: t.Model, StartedAt: t.StartedAt, LastActive: t.LastAt, Todo: t.Todo, Transcript: filepath.Join(s.subagentFolder(), name),
 		}}
 		// A call names its subagent only once that is over.
 		if at := slices.IndexFunc(parent.Spawns, func(sp spawn) bool { return sp.Agent == id || sp.Agent == "" && sp.Task == t.FirstPrompt }); at >= 0 {
@@ -200,5 +194,5 @@ func (st *store) addSubagents(pass *agent.Pass, s *session) {
 		s.Spent.Merge(t.Spent)
 		s.Subagents = append(s.Subagents, sub)
 	}
-	slices.SortStableFunc(s.Subagents, func(a, b family.Subagent) int { return a.LastAt.Compare(b.LastAt) })
+	slices.SortStableFunc(s.Subagents, func(a, b family.Subagent) int { return a.StartedAt.Compare(b.StartedAt) })
 }

@@ -1,10 +1,8 @@
 package gemini
 
 import (
-	"bytes"
 	"cmp"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/flocktop/flocktop/internal/agent"
@@ -30,6 +28,8 @@ type transcript struct {
 	Current  string    // the id of the newest reply, which is written again as its calls go on
 	TurnAt   time.Time // when the turn began that a reply seems to have ended
 	Spawns   []spawn
+	// FailedBefore is how many calls in a row had failed before the newest reply.
+	FailedBefore int
 
 	Resumed     bool // it has been opened again
 	JustResumed bool // and that is the last that happened to it
@@ -45,53 +45,8 @@ type spawn struct {
 	Call, Agent, Name, Task string
 }
 
-// record is a line: the header, a message or an edit. The older format is one header that holds the messages.
-type record struct {
-	id, kind, model []byte
-	at              time.Time
-	content, calls  []byte // JSON
-	tokens          []byte // JSON
-}
-
 // Add implements agent.Fold.
-func (t *transcript) Add(line []byte) error { return t.object(skim.New(line)) }
-
-func (t *transcript) object(c *skim.Cursor) error {
-	var r record
-	for name := range c.Members() {
-		switch string(name) {
-		case "id":
-			r.id = c.Word()
-		case "type":
-			r.kind = c.Word()
-		case "timestamp":
-			r.at = c.Time()
-		case "model":
-			r.model = c.Word()
-		case "content":
-			r.content = c.Raw()
-		case "toolCalls":
-			r.calls = c.Raw()
-		case "tokens":
-			r.tokens = c.Raw()
-		case "$patch", "$rewindTo":
-			return nil
-		case "$set":
-			for name := range c.Members() {
-				t.header(name, c)
-			}
-		default:
-			if bytes.HasPrefix(name, []byte("$")) {
-				return agent.UnknownRecordError(name)
-			}
-			t.header(name, c)
-		}
-	}
-	if c.Err() != nil || r.kind == nil {
-		return c.Err()
-	}
-	return t.message(&r)
-}
+func (t *transcript) Add(line []byte) error { return walk(skim.New(line), t) }
 
 func (t *transcript) header(name []byte, c *skim.Cursor) {
 	switch string(name) {
@@ -106,16 +61,13 @@ func (t *transcript) header(name []byte, c *skim.Cursor) {
 		t.IsSubagent = string(c.Word()) == "subagent"
 	case "summary": // a later process writes this
 		t.Title, t.JustResumed = text.Line(c.Text(), agent.MaxLine), false
-	case "messages":
-		for range c.Elements() {
-			_ = t.object(skim.New(c.Raw())) // one that is not known costs only itself
-		}
 	}
 }
 
 func (t *transcript) message(r *record) error {
-	if string(r.kind) == "gemini" && bytes.HasPrefix(r.tokens, []byte("{")) {
-		t.bill(r)
+	if reply, ok := r.reply(); ok && t.Billed.Add(r.id) {
+		t.Model, t.Context = cmp.Or(reply.Model, t.Model), skim.New(r.tokens).Find("input").Count()
+		t.Spent.Add(&reply)
 	}
 	if string(r.id) != t.Current && r.at.Before(t.PhaseAt) { // an old one, written again
 		return nil
@@ -125,7 +77,10 @@ func (t *transcript) message(r *record) error {
 	}
 	switch string(r.kind) {
 	case "user":
-		t.user(r.content)
+		if said := textOf(r.content); isTyped(said) {
+			t.Begin()
+			t.Prompted(said)
+		}
 	case "gemini":
 		t.reply(r)
 	case "error":
@@ -133,7 +88,7 @@ func (t *transcript) message(r *record) error {
 			t.Fail(skim.Text(textOf(r.content)))
 		}
 	case "info", "warning":
-		if t.Active() && strings.HasPrefix(skim.Text(textOf(r.content)), "Request cancelled") {
+		if t.Active() && r.isCancel() {
 			t.End(agent.Interrupted)
 		}
 	default:
@@ -142,38 +97,8 @@ func (t *transcript) message(r *record) error {
 	return nil
 }
 
-// bill counts a response, once. Its input includes the cache, and its output leaves out the thoughts.
-func (t *transcript) bill(r *record) {
-	if !t.Billed.Add(r.id) {
-		return
-	}
-	tokens := skim.New(r.tokens)
-	count := func(name string) int64 { return tokens.Find(name).Count() }
-	skim.Set(&t.Model, r.model)
-	t.Context = count("input")
-	cached := min(count("cached"), t.Context)
-	t.Spent.Add(&usage.Reply{
-		Model: t.Model, At: r.at,
-		Input: t.Context - cached + count("tool"), CacheRead: cached, Output: count("output") + count("thoughts"),
-	})
-}
-
-func (t *transcript) user(content []byte) {
-	said := textOf(content)
-	for _, notTyped := range [...]string{`"<session_context>`, `"<hook_context>`, `"<state_snapshot>`} {
-		if bytes.HasPrefix(said, []byte(notTyped)) {
-			return
-		}
-	}
-	if said != nil { // else it holds the results of calls
-		t.Begin()
-		t.Prompted(said)
-	}
-}
-
 func (t *transcript) reply(r *record) {
-	if r.model == nil && r.tokens == nil && r.calls == nil && bytes.HasPrefix(r.content, []byte("[")) {
-		// The CLI made it up, to follow a summary that stands in the user's place.
+	if r.isMadeUp() {
 		if t.Active() && t.PhaseAt.Equal(r.at) {
 			t.End(agent.Done)
 		}
@@ -185,6 +110,9 @@ func (t *transcript) reply(r *record) {
 		t.Continue()
 		t.Calls = nil
 		t.Replied(said)
+		t.FailedBefore = t.Failures.Tools
+	} else if t.Active() {
+		t.Failures.Tools = t.FailedBefore // its calls are all counted again
 	}
 	called := false
 	calls := skim.New(r.calls)
@@ -203,9 +131,9 @@ func (t *transcript) reply(r *record) {
 
 func (t *transcript) call(c *skim.Cursor) {
 	var (
-		id, tool, status, args []byte
-		subagent               string
-		at                     time.Time
+		id, tool, status, args, result []byte
+		subagent                       string
+		at                             time.Time
 	)
 	for name := range c.Members() {
 		switch string(name) {
@@ -217,6 +145,8 @@ func (t *transcript) call(c *skim.Cursor) {
 			status = c.Word()
 		case "args":
 			args = c.Raw()
+		case "result":
+			result = c.Raw()
 		case "agentId":
 			subagent = c.Text()
 		case "timestamp":
@@ -232,11 +162,14 @@ func (t *transcript) call(c *skim.Cursor) {
 	if t.Active() && !slices.ContainsFunc(t.Calls, func(open agent.Call) bool { return open.ID == string(id) }) {
 		t.Called(id, tool, args)
 	}
-	switch string(status) {
-	case "success", "error", "cancelled":
-		if t.Returned(id); string(tool) == "complete_task" && string(status) == "success" {
-			t.End(agent.Done)
-		}
+	if !isOver(string(status)) {
+		return
+	}
+	if t.Returned(id); t.Active() {
+		t.CallEnded(family.Result(string(status), skim.New(result), true).Status)
+	}
+	if string(tool) == completeTool && string(status) == "success" {
+		t.End(agent.Done)
 	}
 }
 

@@ -1,6 +1,8 @@
 package grok
 
 import (
+	"maps"
+	"slices"
 	"time"
 
 	"github.com/flocktop/flocktop/internal/board"
@@ -25,9 +27,9 @@ type spent struct {
 	Ticks    int64 `json:"costUsdTicks"`
 }
 
-// replies yields every response. Only a turn's sum is recorded, and a price depends
+// replies yields every response, and its number among its turn's to that model. Only a turn's sum is recorded, and a price depends
 // on the size of one request, so the sum is shared out evenly.
-func (b bill) replies(yield func(*usage.Reply) bool) {
+func (b bill) replies(yield func(int64, *usage.Reply) bool) {
 	const mostRequests, ticksPerDollar = 10_000, 1e10
 	for _, turn := range b.Turns {
 		for model, sum := range turn.Models {
@@ -38,7 +40,7 @@ func (b bill) replies(yield func(*usage.Reply) bool) {
 					Model: model, At: turn.EndedAt, StatedUSD: float64(part(sum.Ticks)) / ticksPerDollar,
 					Input: part(sum.Input - sum.Read - sum.Written), CacheRead: part(sum.Read), CacheWrite: part(sum.Written), Output: part(sum.Output),
 				}
-				if !yield(&reply) {
+				if !yield(i, &reply) {
 					return
 				}
 			}
@@ -46,13 +48,26 @@ func (b bill) replies(yield func(*usage.Reply) bool) {
 	}
 }
 
-func (b bill) usage() *board.Usage {
+// usage leaves out what a fork has copied.
+func (b bill) usage(of *summary) *board.Usage {
+	var total usage.Tally
+	for _, reply := range b.replies {
+		if !of.copied(reply) {
+			total.Add(reply)
+		}
+	}
 	if len(b.Turns) == 0 {
 		return nil
 	}
-	var total usage.Tally
-	for reply := range b.replies {
-		total.Add(reply)
-	}
 	return total.Usage()
+}
+
+// model is one that was used in the last turn, or "".
+func (b bill) model() (last string) {
+	for _, turn := range b.Turns {
+		if len(turn.Models) > 0 {
+			last = slices.Min(slices.Collect(maps.Keys(turn.Models)))
+		}
+	}
+	return last
 }

@@ -16,6 +16,8 @@ import (
 const (
 	eventsFile  = "events.jsonl"
 	updatesFile = "updates.jsonl"
+	summaryFile = "summary.json"
+	billFile    = "usage.json"
 )
 
 // library is the files of some sessions, as far as they have been read.
@@ -46,12 +48,17 @@ type summary struct {
 	Model  string     `json:"current_model_id"`
 	Branch string     `json:"head_branch"`
 	Kind   string     `json:"session_kind"`
+
+	ForkedAt time.Time `json:"forked_at"`
 }
+
+// copied reports whether a response is of the session that this one is a fork of.
+func (s *summary) copied(reply *usage.Reply) bool { return s != nil && reply.At.Before(s.ForkedAt) }
 
 func (s *summary) isSubagent() bool { return s != nil && strings.HasPrefix(s.Kind, "subagent") }
 
 func (l *library) summary(pass *agent.Pass, dir string) *summary {
-	return l.Summaries.Read(pass, filepath.Join(dir, "summary.json")).Value
+	return l.Summaries.Read(pass, filepath.Join(dir, summaryFile)).Value
 }
 
 // gauge is signals.json.
@@ -96,9 +103,9 @@ func (l *library) read(pass *agent.Pass, dir string) *session {
 	in := func(name string) string { return filepath.Join(dir, name) }
 	s := &session{
 		dir:     dir,
-		summary: value(pass, &l.Summaries, in("summary.json"), pass.Problem),
+		summary: value(pass, &l.Summaries, in(summaryFile), pass.Problem),
 		gauge:   value(pass, &l.Gauges, in("signals.json"), pass.Problem),
-		bill:    value(pass, &l.Bills, in("usage.json"), pass.Problem),
+		bill:    value(pass, &l.Bills, in(billFile), pass.Problem),
 	}
 	if l.watched {
 		if stamp, err := pass.Files.Stat(in(eventsFile)); err == nil {
@@ -134,16 +141,20 @@ func (s *session) readChildren(pass *agent.Pass, l *library, since time.Time, de
 	const deepest = 4
 	home := filepath.Dir(filepath.Dir(filepath.Dir(s.dir)))
 	for _, spawn := range s.updates.Spawns {
-		c := child{Subagent: board.Subagent{ID: spawn.ID, Name: spawn.Name, Task: spawn.Task, State: board.Ended, Outcome: spawn.Outcome}}
 		dir := find(pass, home, s.summary.Info.Cwd, spawn.ID)
+		c := child{Subagent: board.Subagent{
+			ID: spawn.ID, Name: spawn.Name, Task: spawn.Task, State: board.Ended, Outcome: spawn.Outcome,
+			StartedAt: spawn.At, LastActive: spawn.EndedAt, Transcript: filepath.Join(dir, updatesFile),
+		}}
 		if spawn.Outcome == "" && spawn.At.After(since) && depth < deepest {
 			c.session = l.read(pass, dir)
 			c.readChildren(pass, l, since, depth+1)
-			c.State, c.Subagents = board.Working, c.subagents(pass)
+			c.State, c.Subagents, c.LastActive, c.Todo = board.Working, c.subagents(pass), c.updates.LastAt, c.updates.Todo
 		} else {
 			c.Outcome = cmp.Or(c.Outcome, board.Stopped)
 		}
-		c.Usage = value(pass, &l.Bills, filepath.Join(dir, "usage.json"), pass.Note).usage()
+		spent := value(pass, &l.Bills, filepath.Join(dir, billFile), pass.Note)
+		c.Usage, c.Model = spent.usage(nil), cmp.Or(spent.model(), spawn.Model)
 		s.children = append(s.children, c)
 	}
 }
@@ -162,7 +173,7 @@ func (s *session) fill(pass *agent.Pass, home string, into *board.Session) {
 	s.updates.Fill(into)
 	into.ID, into.Cwd, into.Branch = filepath.Base(s.dir), cmp.Or(s.summary.Info.Cwd, into.Cwd), s.summary.Branch
 	into.Title, into.Model = cmp.Or(string(s.summary.Title), into.Title), s.summary.Model
-	into.Usage, into.Subagents = s.bill.usage(), s.subagents(pass)
+	into.Usage, into.Subagents = s.bill.usage(&s.summary), s.subagents(pass)
 	if used := s.updates.Used; used > 0 {
 		into.Context = &board.Context{Used: used, Window: cmp.Or(s.gauge.Window, usage.Window(into.Model))}
 		if into.Context.Window > 0 {

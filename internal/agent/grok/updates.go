@@ -22,38 +22,53 @@ type updates struct {
 }
 
 type spawn struct {
-	ID, Name, Task string
-	At             time.Time
-	Outcome        board.Outcome
+	ID, Name, Task, Model string
+	At, EndedAt           time.Time
+	Outcome               board.Outcome
 }
 
-// Add implements agent.Fold.
-func (u *updates) Add(line []byte) error {
-	var (
-		update *skim.Cursor
-		at     time.Time
-	)
+// parseUpdate takes a line apart. used is the size of the context, or 0.
+func parseUpdate(line []byte) (update *skim.Cursor, at time.Time, used int64, err error) {
 	params := skim.New(line).Find("params")
 	for name := range params.Members() {
 		switch string(name) {
 		case "update":
 			update = skim.New(params.Raw())
 		case "_meta":
-			u.Used = cmp.Or(params.Find("totalTokens").Count(), u.Used)
+			used = params.Find("totalTokens").Count()
 			if ms := params.Find("agentTimestampMs").Count(); ms > 0 {
 				at = time.UnixMilli(ms).UTC()
 			}
 		}
 	}
 	if params.Err() != nil || update == nil {
-		return skim.ErrSyntax
+		err = skim.ErrSyntax
 	}
+	return update, at, used, err
+}
+
+// typed returns a user's message as a JSON string, or nil if Grok wrote it.
+func typed(update *skim.Cursor) []byte {
+	said := update.Find("content", "text").Raw()
+	if bytes.HasPrefix(said, []byte(`"<system-reminder>`)) || update.Find("_meta", "hideFromScrollback").Bool() {
+		return nil
+	}
+	return said
+}
+
+// Add implements agent.Fold.
+func (u *updates) Add(line []byte) error {
+	update, at, used, err := parseUpdate(line)
+	if err != nil {
+		return err
+	}
+	u.Used = cmp.Or(used, u.Used)
 	field := func(name string) string { return update.Find(name).Text() }
 	switch string(update.Find("sessionUpdate").Word()) {
 	case "user_message_chunk":
 		u.Touch(at)
 		u.Continue()
-		if said := update.Find("content", "text").Raw(); len(said) > 0 && !bytes.HasPrefix(said, []byte(`"<system-reminder>`)) {
+		if said := typed(update); len(said) > 0 {
 			u.Prompted(said)
 		}
 	case "agent_message_chunk":
@@ -65,13 +80,10 @@ func (u *updates) Add(line []byte) error {
 		u.Continue()
 		u.Called(update.Find("toolCallId").Word(), []byte(field("title")), update.Find("rawInput").Raw())
 	case "tool_call_update":
-		if status := field("status"); status == "completed" || status == "failed" {
+		if status := statusOf(update); status != "" {
 			u.Touch(at)
-			if u.Returned(update.Find("toolCallId").Word()); status == "failed" {
-				u.ToolFailed() // or was refused, but that ends the turn
-			} else {
-				u.ToolWorked()
-			}
+			u.Returned(update.Find("toolCallId").Word())
+			u.CallEnded(status)
 		}
 	case "retry_state":
 		if field("type") == "retrying" {
@@ -93,12 +105,13 @@ func (u *updates) Add(line []byte) error {
 		u.addTasks(update.Find("tasks"))
 	case "subagent_spawned":
 		if id := field("child_session_id"); agent.LooksLikeID(id) {
+			name := func(key string) string { return text.Line(field(key), agent.MaxLine) }
 			u.Spawns = append(slices.DeleteFunc(u.Spawns, func(s spawn) bool { return s.ID == id }),
-				spawn{ID: id, Name: text.Line(field("subagent_type"), agent.MaxLine), Task: text.Line(field("description"), agent.MaxLine), At: at})
+				spawn{ID: id, Name: name("subagent_type"), Task: name("description"), Model: name("model"), At: at})
 		}
 	case "subagent_finished":
 		if i := slices.IndexFunc(u.Spawns, func(s spawn) bool { return s.ID == field("child_session_id") }); i >= 0 {
-			u.Spawns[i].Outcome = outcomeOf(field("status"))
+			u.Spawns[i].Outcome, u.Spawns[i].EndedAt = outcomeOf(field("status")), at
 		}
 	}
 	return nil

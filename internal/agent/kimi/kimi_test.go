@@ -63,6 +63,7 @@ func TestEachMomentOfARun(t *testing.T) {
 	agenttest.Equal(t, "tokens, by the model's ledger", agenttest.Counts(s.Usage), board.Usage{Input: 30000, CacheRead: 20000, Output: 563})
 	agenttest.Equal(t, "facts", []string{s.Title, s.Model, s.LastReply, string(s.Link), s.Subagents[0].Name, string(s.Subagents[0].Outcome)},
 		[]string{"Write the date", "scripted", "tool finished", "inferred", "coder", "completed"})
+	agenttest.Equal(t, "the ledger", m.Spent().Rows, []board.UsageRow{{Key: s.ID, Title: s.Title, Project: "proj", Usage: *s.Usage}})
 }
 
 func TestKilledInADialogAndResumed(t *testing.T) {

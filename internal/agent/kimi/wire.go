@@ -55,11 +55,7 @@ func (w *wire) Add(line []byte) error {
 	case "token_counting.measured":
 		w.Context = record.Find("tokens").Count()
 	case "usage.record":
-		counts := record.Find("usage")
-		w.bill(&usage.Reply{
-			Model: cmp.Or(w.Model, record.Find("model").Text()), At: w.LastAt, Input: counts.Find("inputOther").Count(), Output: counts.Find("output").Count(),
-			CacheRead: counts.Find("inputCacheRead").Count(), CacheWrite: counts.Find("inputCacheCreation").Count(),
-		})
+		w.bill(new(replyIn(record, w.Model)))
 	}
 	return nil
 }
@@ -68,6 +64,16 @@ func (w *wire) Add(line []byte) error {
 func (w *wire) bill(reply *usage.Reply) {
 	if !reply.At.Before(w.Born) {
 		w.Tally.Add(reply)
+	}
+}
+
+// replyIn reads a usage.record, which has only the user's name for the model that was asked.
+func replyIn(record *skim.Cursor, asked string) usage.Reply {
+	counts := record.Find("usage")
+	return usage.Reply{
+		Model: cmp.Or(asked, record.Find("model").Text()), At: time.UnixMilli(record.Find("time").Count()).UTC(),
+		Input: counts.Find("inputOther").Count(), Output: counts.Find("output").Count(),
+		CacheRead: counts.Find("inputCacheRead").Count(), CacheWrite: counts.Find("inputCacheCreation").Count(),
 	}
 }
 

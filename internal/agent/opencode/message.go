@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/flocktop/flocktop/internal/agent"
+	"github.com/flocktop/flocktop/internal/board"
 	"github.com/flocktop/flocktop/internal/skim"
 	"github.com/flocktop/flocktop/internal/sqlite"
 	"github.com/flocktop/flocktop/internal/text"
@@ -23,6 +24,7 @@ type bill struct {
 	Context  int64
 	Model    string
 	Provider string
+	Failed   int // requests in a row
 }
 
 // message is a prompt, or one request to the model.
@@ -70,6 +72,9 @@ func readMessage(row sqlite.Row) message {
 	return m
 }
 
+// copiedInto reports whether a message is older than its session, and so a fork's copy.
+func (m *message) copiedInto(createdAt time.Time) bool { return m.reply.At.Before(createdAt) }
+
 // add is where every response is counted.
 func (b *bill) add(s *session, m *message) {
 	b.Messages, b.Last = b.Messages+1, m.id
@@ -80,12 +85,20 @@ func (b *bill) add(s *session, m *message) {
 	if size := m.reply.Prompt() + m.reply.Output; size > 0 {
 		b.Context = size
 	}
-	if !m.reply.At.Before(s.createdAt) { // else a fork has copied it
+	if !m.copiedInto(s.createdAt) {
 		b.Tally.Add(&m.reply)
+	}
+	if m.leaves(parts{}) == agent.Failed {
+		b.Failed++
+	} else if !m.completedAt.IsZero() {
+		b.Failed = 0
 	}
 }
 
-const inOrder = " FROM message WHERE session_id = ? ORDER BY time_created, id LIMIT ? OFFSET ?"
+const (
+	inOrder = " FROM message WHERE session_id = ? ORDER BY time_created, id LIMIT ? OFFSET ?"
+	partsOf = "SELECT id, time_created, data FROM part WHERE message_id = ? ORDER BY id"
+)
 
 // messages reads those that the kept bill does not cover.
 func (r *reading) messages(s *session) error {
@@ -125,7 +138,7 @@ func (r *reading) messages(s *session) error {
 }
 
 // follow works out where the last turn stands.
-func (r *reading) follow(s *session, turn []message) error {
+func (r *reading) follow(s *session, turn []message) (err error) {
 	defer s.Settle(describe)
 	s.Touch(turn[0].reply.At)
 	s.Begin()
@@ -138,13 +151,16 @@ func (r *reading) follow(s *session, turn []message) error {
 		}
 		s.Touch(cmp.Or(m.completedAt, m.reply.At))
 		var seen parts
-		if err := r.tx.Query("SELECT id, time_created, data FROM part WHERE message_id = ? ORDER BY id", func(row sqlite.Row) { seen.add(s, m, row) }, m.id); err != nil {
+		if err := r.tx.Query(partsOf, func(row sqlite.Row) { seen.add(s, m, row) }, m.id); err != nil {
 			return err
 		}
 		s.kind = m.kind
 		s.step(m, seen)
 	}
-	return nil
+	if s.Failures.Requests = s.bill.Failed; s.Failures.Tools > 0 {
+		s.Failures.Tools, err = r.failedCalls(requests)
+	}
+	return err
 }
 
 // parts is what the parts of one message have said of the turn.
@@ -163,43 +179,61 @@ func (seen *parts) add(s *session, m *message, row sqlite.Row) {
 		s.Replied(part.Find("text").Raw())
 	case string(part.Find("type").Word()) == "tool":
 		state, id, over := part.Find("state"), []byte(row.Text(0)), s.LastAt
-		status := string(state.Find("status").Word())
-		if seen.called = true; status == "pending" { // its input is still being written
+		if !seen.call(state) {
 			return
 		}
 		s.Touch(timeOf(row.Int(1)))
 		s.Called(id, part.Find("tool").Word(), state.Find("input").Raw())
 		s.Calls[len(s.Calls)-1].Started = state.Find("metadata").Peek() == '{'
-		if status != "running" {
+		if status := statusOf(state); status != board.CallRunning {
 			s.Returned(id)
+			s.CallEnded(status)
 		}
 		if over.After(s.LastAt) {
 			s.Touch(over)
 		}
-		// A refusal that comes with the user's words lets the turn go on.
-		why := state.Find("error").Text()
-		seen.refused = seen.refused || strings.HasPrefix(why, "The user dismissed") ||
-			strings.HasPrefix(why, "The user rejected") && !strings.Contains(why, "feedback")
 	}
+}
+
+// call notes a tool part, and reports false while its input is still being written.
+func (seen *parts) call(state *skim.Cursor) bool {
+	// A refusal that comes with the user's words lets the turn go on.
+	why := state.Find("error").Text()
+	seen.called, seen.refused = true, seen.refused || strings.HasPrefix(why, "The user dismissed") ||
+		strings.HasPrefix(why, "The user rejected") && !strings.Contains(why, "feedback")
+	return string(state.Find("status").Word()) != "pending"
+}
+
+// leaves returns where the turn stands after a message.
+func (m *message) leaves(seen parts) agent.Phase {
+	switch over := !m.completedAt.IsZero(); {
+	case m.fromUser:
+		return agent.Open
+	case m.failure == "MessageAbortedError", over && seen.refused:
+		return agent.Interrupted
+	case m.failure != "":
+		return agent.Failed
+	case !over && m.compacts:
+		return agent.Compacting
+	case !over, m.finish == "tool-calls", m.finish == "unknown", m.finish != "" && seen.called:
+		return agent.Open
+	}
+	return agent.Done
 }
 
 // step moves the turn on by one message.
 func (s *session) step(m *message, seen parts) {
-	if m.fromUser {
-		s.Continue() // one that is queued leaves the open calls as they are
-		return
+	if !m.fromUser {
+		s.stepOver = !m.completedAt.IsZero()
 	}
-	s.stepOver = !m.completedAt.IsZero()
-	switch {
-	case m.failure == "MessageAbortedError", s.stepOver && seen.refused:
-		s.End(agent.Interrupted)
-	case m.failure != "":
+	switch phase := m.leaves(seen); phase {
+	case agent.Open:
+		s.Continue() // a prompt that is queued leaves the open calls as they are
+	case agent.Failed:
 		s.Fail(cmp.Or(m.why, m.failure))
-	case !s.stepOver && m.compacts:
-		s.Phase = agent.Compacting
-	case !s.stepOver, m.finish == "tool-calls", m.finish == "unknown", m.finish != "" && seen.called:
-		s.Continue()
+	case agent.Compacting:
+		s.Phase = phase
 	default:
-		s.End(agent.Done)
+		s.End(phase)
 	}
 }

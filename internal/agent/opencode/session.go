@@ -101,13 +101,14 @@ func (s *session) usage() *board.Usage {
 }
 
 // subagents lists them. One whose turn has been open since before a time was cut off with its process.
-func (s *session) subagents(aliveSince time.Time) []board.Subagent {
+func (s *session) subagents(database string, aliveSince time.Time) []board.Subagent {
 	subagents := []board.Subagent{}
 	for _, child := range s.children {
 		task, _, _ := strings.Cut(child.title, " (@")
 		sub := board.Subagent{
 			ID: child.id, Name: child.kind, Task: text.Line(task, agent.MaxLine),
-			State: board.Working, Usage: child.usage(), Subagents: child.subagents(aliveSince),
+			State: board.Working, Usage: child.usage(), Subagents: child.subagents(database, aliveSince),
+			Model: child.bill.Model, StartedAt: child.createdAt, LastActive: child.LastAt, Todo: child.Todo, Transcript: database,
 		}
 		if child.Outcome() != "" || child.LastAt.Before(aliveSince) {
 			sub.State, sub.Outcome = board.Ended, cmp.Or(child.Outcome(), board.Stopped)
@@ -128,7 +129,7 @@ func (st *store) fill(pass *agent.Pass, s *session, o *agent.Observation) {
 	if host := cmp.Or(o.Process, o.Server); host != nil {
 		aliveSince = host.StartedAt
 	}
-	o.Model, o.Usage, o.Subagents = s.bill.Model, s.usage(), s.subagents(aliveSince)
+	o.Model, o.Usage, o.Subagents = s.bill.Model, s.usage(), s.subagents(st.file.Path, aliveSince)
 	o.Context = agent.ContextOf(s.bill.Context, usage.Window(o.Model))
 	o.Setup.Home = homes.Fact(pass, o.Process, st.home)
 	o.Resume = homes.Command(pass, st.home, s.folder, "opencode", "--session", s.id)

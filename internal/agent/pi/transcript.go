@@ -3,9 +3,7 @@ package pi
 import (
 	"cmp"
 	"fmt"
-	"strconv"
 	"strings"
-	"time"
 
 	"github.com/flocktop/flocktop/internal/agent"
 	"github.com/flocktop/flocktop/internal/skim"
@@ -19,12 +17,12 @@ const knownVersion = 3
 // transcript is the fold of a session's file. Its branches share the file, and all were paid for.
 type transcript struct {
 	agent.Conversation
-	ID, Cwd, Name   string
-	Version         int64
-	Forked          bool // it begins with a copy of another's history
-	Provider, Model string
-	Tally           usage.Tally
-	Context         int64
+	meter
+	ID, Cwd, Name string
+	Version       int64
+	Provider      string
+	Tally         usage.Tally
+	Context       int64
 }
 
 func newTranscript() *transcript { return new(transcript) }
@@ -39,24 +37,24 @@ func (t *transcript) Settle() { t.Conversation.Settle(describe) }
 func (t *transcript) Add(line []byte) error {
 	record := skim.New(line)
 	kind, at := record.Find("type").Word(), record.Find("timestamp").Time()
+	reply, billed := t.take(string(kind), record)
+	if billed && !t.copied(&reply) {
+		t.Tally.Add(&reply)
+	}
 	switch string(kind) {
 	case "session":
 		t.ID, t.Cwd, t.Version = record.Find("id").Text(), record.Find("cwd").Text(), record.Find("version").Count()
-		t.Forked = record.Find("parentSession").Text() != ""
 		t.Touch(at)
 	case "message":
 		t.Touch(at)
-		t.message(record, at)
+		t.message(record.Find("message"), reply.Prompt()+reply.Output)
 	case "model_change":
-		t.Provider, t.Model = record.Find("provider").Text(), record.Find("modelId").Text()
+		t.Provider = record.Find("provider").Text()
 	case "session_info":
 		t.Name = text.Line(record.Find("name").Text(), agent.MaxLine)
-	case "usage":
-		t.bill(record.Find("usage"), record.Find("model").Text(), at)
 	case "compaction", "branch_summary":
-		t.bill(record.Find("usage"), t.Model, at)
 		t.Context = 0 // it is not known until the next reply
-	case "thinking_level_change", "label", "custom", "custom_message", "context_edit":
+	case "usage", "thinking_level_change", "label", "custom", "custom_message", "context_edit":
 	case "":
 		return skim.ErrSyntax
 	default:
@@ -65,8 +63,8 @@ func (t *transcript) Add(line []byte) error {
 	return nil
 }
 
-func (t *transcript) message(record *skim.Cursor, at time.Time) {
-	message := record.Find("message")
+// message takes one, and the size of its response.
+func (t *transcript) message(message *skim.Cursor, size int64) {
 	switch string(message.Find("role").Word()) {
 	case "user":
 		t.Continue() // one that steers joins the open turn
@@ -74,29 +72,32 @@ func (t *transcript) message(record *skim.Cursor, at time.Time) {
 		t.content(message.Find("content"), t.Prompted)
 	case "toolResult":
 		t.Returned(message.Find("toolCallId").Word())
-		t.bill(message.Find("usage"), "", at) // the tool's own requests, to any model
+		t.CallEnded(resultOf(message, true).Status)
 	case "assistant":
 		t.Continue()
 		t.Calls = nil
 		t.content(message.Find("content"), t.Replied)
 		skim.Set(&t.Provider, message.Find("provider").Word())
-		skim.Set(&t.Model, message.Find("model").Word())
-		t.Context = cmp.Or(t.bill(message.Find("usage"), t.Model, at), t.Context)
-		switch why := message.Find("errorMessage").Text(); string(message.Find("stopReason").Word()) {
-		case "aborted":
-			t.End(agent.Interrupted)
-		case "error":
-			if strings.HasSuffix(strings.TrimSuffix(why, "."), "operation was aborted") {
-				t.End(agent.Interrupted)
-			} else {
-				t.Fail(why)
-			}
-		default:
-			if len(t.Calls) == 0 {
-				t.End(agent.Done)
-			}
+		t.Context = cmp.Or(size, t.Context)
+		if phase := leaves(message, len(t.Calls) > 0); phase == agent.Failed {
+			t.Fail(message.Find("errorMessage").Text())
+		} else if phase != agent.Open {
+			t.End(phase)
 		}
 	}
+}
+
+// leaves returns where the turn stands after a reply.
+func leaves(message *skim.Cursor, called bool) agent.Phase {
+	switch stop := string(message.Find("stopReason").Word()); {
+	case stop == "aborted", stop == "error" && strings.HasSuffix(strings.TrimSuffix(message.Find("errorMessage").Text(), "."), "operation was aborted"):
+		return agent.Interrupted
+	case stop == "error":
+		return agent.Failed
+	case called:
+		return agent.Open
+	}
+	return agent.Done
 }
 
 // content opens a message's calls, and gives its text to said.
@@ -113,22 +114,6 @@ func (t *transcript) content(blocks *skim.Cursor, said func(raw []byte)) {
 			t.Called(blocks.Find("id").Word(), blocks.Find("name").Word(), blocks.Find("arguments").Raw())
 		}
 	}
-}
-
-// bill is where every response is counted. It returns its size.
-func (t *transcript) bill(counts *skim.Cursor, model string, at time.Time) int64 {
-	if counts.Peek() != '{' {
-		return 0
-	}
-	reply := usage.Reply{
-		Model: model, At: at, Input: counts.Find("input").Count(), Output: counts.Find("output").Count(),
-		CacheRead: counts.Find("cacheRead").Count(), CacheWrite: counts.Find("cacheWrite").Count(), CacheWrite1h: counts.Find("cacheWrite1h").Count(),
-	}
-	reply.StatedUSD, _ = strconv.ParseFloat(string(counts.Find("cost", "total").Raw()), 64)
-	if !t.Forked || !at.Before(t.StartedAt) {
-		t.Tally.Add(&reply)
-	}
-	return reply.Prompt() + reply.Output
 }
 
 // describe puts a tool call as "Tool: its subject".

@@ -74,15 +74,21 @@ func (q *Qwen) newRun(pass *agent.Pass, p *proc.Process) *run {
 	if e := q.memory.Live.entry(pass, filepath.Join(registry, strconv.Itoa(p.PID)+".json")); e != nil && e.isOf(p) {
 		r.entry, r.cwd = e, cmp.Or(e.Cwd, r.cwd)
 	}
-	root := cmp.Or(p.Marker(runtimeVariable), r.home)
-	if rest, inHome := strings.CutPrefix(root, "~"); inHome {
-		root = filepath.Join(cmp.Or(p.Marker("HOME"), pass.UserHome), rest)
-	} else if !filepath.IsAbs(root) {
-		root = filepath.Join(r.cwd, root)
-	}
-	r.project = projectIn(root, r.cwd)
+	r.project = projectIn(cmp.Or(movedTo(pass, p, r.cwd), r.home), r.cwd)
 	pass.Files.Watch(filepath.Join(r.project, "chats"))
 	return r
+}
+
+// movedTo returns the folder that has a process's transcripts in place of its home, or "".
+func movedTo(pass *agent.Pass, p *proc.Process, cwd string) string {
+	root := p.Marker(runtimeVariable)
+	if rest, inHome := strings.CutPrefix(root, "~"); inHome {
+		return filepath.Join(cmp.Or(p.Marker("HOME"), pass.UserHome), rest)
+	}
+	if root != "" && !filepath.IsAbs(root) {
+		return filepath.Join(cwd, root)
+	}
+	return root
 }
 
 func (q *Qwen) take(pass *agent.Pass, r *run, id, source, why string) {

@@ -24,6 +24,8 @@ type store struct {
 type subagentMeta struct {
 	Kind      agent.Line `json:"agentType"`
 	Task      agent.Line `json:"description"`
+	Model     agent.Line `json:"model"`
+	Parent    string     `json:"parentAgentId"`
 	Status    string     `json:"status"`
 	CreatedAt time.Time  `json:"createdAt"`
 }
@@ -86,7 +88,6 @@ func (st *store) session(pass *agent.Pass, project, id string) *family.Session {
 // complete adds a session's subagents, and returns its fold. The session is one that has a transcript.
 func (st *store) complete(pass *agent.Pass, s *family.Session) *transcript {
 	t := st.transcript(pass, s.Path)
-	starts := map[string]time.Time{}
 	for _, name := range pass.List(subagentsOf(s)) {
 		stem, isMeta := strings.CutSuffix(name, ".meta.json")
 		if !isMeta {
@@ -100,15 +101,15 @@ func (st *store) complete(pass *agent.Pass, s *family.Session) *transcript {
 			continue
 		}
 		id := strings.TrimPrefix(stem, "agent-")
-		sub := family.Subagent{LastAt: doc.At, Subagent: board.Subagent{
-			ID: id, Name: string(doc.Value.Kind), Task: string(doc.Value.Task), State: board.Ended, Subagents: []board.Subagent{},
-			Usage: new(t.BySubagent[id]).Usage(),
+		sub := family.Subagent{Parent: doc.Value.Parent, Spent: t.BySubagent[id], Subagent: board.Subagent{
+			ID: id, Name: string(doc.Value.Kind), Task: string(doc.Value.Task), State: board.Ended, Model: string(doc.Value.Model),
+			StartedAt: cmp.Or(doc.Value.CreatedAt, doc.At), LastActive: doc.At, Transcript: filepath.Join(subagentsOf(s), stem+".jsonl"),
 		}}
 		switch doc.Value.Status {
 		case "running":
 			sub.State = board.Working
-			if own := st.transcript(pass, filepath.Join(subagentsOf(s), stem+".jsonl")); own != nil {
-				sub.Calls = own.Calls
+			if own := st.transcript(pass, sub.Transcript); own != nil {
+				sub.Calls, sub.Todo = own.Calls, own.Todo
 			}
 		case "completed":
 			sub.Outcome = board.Completed
@@ -117,8 +118,8 @@ func (st *store) complete(pass *agent.Pass, s *family.Session) *transcript {
 		case "cancelled":
 			sub.Outcome = board.Stopped
 		}
-		starts[id], s.Subagents = cmp.Or(doc.Value.CreatedAt, doc.At), append(s.Subagents, sub)
+		s.Subagents = append(s.Subagents, sub)
 	}
-	slices.SortStableFunc(s.Subagents, func(a, b family.Subagent) int { return starts[a.ID].Compare(starts[b.ID]) })
+	slices.SortStableFunc(s.Subagents, func(a, b family.Subagent) int { return a.StartedAt.Compare(b.StartedAt) })
 	return t
 }

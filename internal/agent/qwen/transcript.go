@@ -1,9 +1,8 @@
 package qwen
 
 import (
-	"bytes"
+	"cmp"
 	"strings"
-	"time"
 
 	"github.com/flocktop/flocktop/internal/agent"
 	"github.com/flocktop/flocktop/internal/agent/gemini/family"
@@ -26,54 +25,20 @@ type transcript struct {
 	BySubagent map[string]usage.Tally
 }
 
-// record is the members of a line that matter. The last four are JSON.
-type record struct {
-	kind, subtype, model            []byte
-	at                              time.Time
-	copied                          bool // from the session that this one is a fork of
-	message, counts, result, system []byte
-}
-
 // Add implements agent.Fold.
 func (t *transcript) Add(line []byte) error {
 	var r record
-	c := skim.New(line)
-	for name := range c.Members() {
-		switch string(name) {
-		case "type":
-			r.kind = c.Word()
-		case "subtype":
-			if r.subtype = c.Word(); bytes.HasSuffix(r.subtype, []byte("_snapshot")) {
-				return nil
-			}
-		case "timestamp":
-			r.at = c.Time()
-		case "model":
-			r.model = c.Word()
-		case "message":
-			r.message = c.Raw()
-		case "usageMetadata":
-			r.counts = c.Raw()
-		case "toolCallResult":
-			r.result = c.Raw()
-		case "systemPayload":
-			r.system = c.Raw()
-		case "forkedFrom":
-			r.copied = true
-		case "contextWindowSize":
-			t.Window = c.Count()
-		case "version":
-			skim.Set(&t.Version, c.Word())
-		case "gitBranch":
-			skim.Set(&t.Branch, c.Word())
-		case "cwd":
-			if t.Cwd == "" {
-				t.Cwd = c.Text()
-			}
-		}
+	if ok, err := r.parse(line); !ok {
+		return err
 	}
-	if c.Err() != nil {
-		return c.Err()
+	if t.Window = cmp.Or(r.window, t.Window); t.Cwd == "" {
+		t.Cwd = skim.Text(r.cwd)
+	}
+	if r.version != nil {
+		skim.Set(&t.Version, r.version)
+	}
+	if r.branch != nil {
+		skim.Set(&t.Branch, r.branch)
 	}
 	switch string(r.kind) {
 	case "user":
@@ -82,8 +47,8 @@ func (t *transcript) Add(line []byte) error {
 		t.reply(&r)
 	case "tool_result":
 		t.Touch(r.at)
-		result := skim.New(r.result)
-		if t.Returned(result.Find("callId").Word()); string(result.Find("status").Word()) == "cancelled" {
+		t.Returned(skim.New(r.result).Find("callId").Word())
+		if t.CallEnded(r.told(true).Status); r.isCancelled() {
 			t.End(agent.Interrupted)
 		}
 	case "system":
@@ -101,12 +66,8 @@ func (t *transcript) user(r *record) {
 		return
 	}
 	t.Begin()
-	parts := skim.New(r.message).Find("parts")
-	for range parts.Elements() {
-		if said := parts.Find("text"); said.Peek() == '"' {
-			t.Prompted(said.Raw())
-			return
-		}
+	if said := r.typed(); said != nil {
+		t.Prompted(said)
 	}
 }
 
@@ -119,7 +80,7 @@ func (t *transcript) reply(r *record) {
 	if used := skim.New(r.counts).Find("promptTokenCount").Count(); used > 0 {
 		t.Context = used
 	}
-	parts := skim.New(r.message).Find("parts")
+	parts := r.parts()
 	for range parts.Elements() {
 		if call := parts.Find("functionCall"); call.Peek() == '{' {
 			t.Called(call.Find("id").Word(), call.Find("name").Word(), call.Find("args").Raw())
@@ -157,35 +118,21 @@ func (t *transcript) system(r *record) {
 }
 
 func (t *transcript) event(r *record, event *skim.Cursor) {
-	// A request is "<session>########<turn>" if it is the conversation's own, and "<session>#<agent>#<round>" if a subagent's.
-	asker := func() (subagent string, own bool) {
-		_, rest, _ := bytes.Cut(event.Find("prompt_id").Word(), []byte("#"))
-		name, _, _ := bytes.Cut(rest, []byte("#"))
-		return string(name), len(name) == 0 && len(rest) > 0
-	}
 	switch string(event.Find("event.name").Word()) {
-	case "qwen-code.api_response":
-		subagent, own := asker()
+	case responseEvent:
+		subagent, own := asker(event)
 		if t.Answered = t.Answered || own; !r.copied {
-			t.bill(r.at, subagent, event)
+			t.bill(replyIn(event, r.at), subagent)
 		}
-	case "qwen-code.api_error":
-		if _, own := asker(); own && t.Phase != agent.Interrupted {
+	case errorEvent:
+		if _, own := asker(event); own && t.Phase != agent.Interrupted {
 			t.Touch(r.at)
 			t.Fail(event.Find("error_message").Text())
 		}
 	}
 }
 
-// bill counts a response. Each has one such event, those of subagents and housekeeping too.
-func (t *transcript) bill(at time.Time, subagent string, event *skim.Cursor) {
-	count := func(name string) int64 { return event.Find(name).Count() }
-	prompt, thoughts := count("input_token_count"), count("thoughts_token_count")
-	cached := min(count("cached_content_token_count"), prompt)
-	reply := usage.Reply{Model: event.Find("model").Text(), At: at, Input: prompt - cached, CacheRead: cached, Output: count("output_token_count")}
-	if count("total_token_count") >= prompt+reply.Output+thoughts { // only some providers count thoughts as output
-		reply.Output += thoughts
-	}
+func (t *transcript) bill(reply usage.Reply, subagent string) {
 	t.Spent.Add(&reply)
 	if subagent != "" && !strings.HasPrefix(subagent, "managed-") {
 		if t.BySubagent == nil {

@@ -6,6 +6,7 @@ package family
 import (
 	"cmp"
 	"os"
+	"slices"
 	"time"
 
 	"github.com/flocktop/flocktop/internal/agent"
@@ -41,14 +42,15 @@ type Session struct {
 type Subagent struct {
 	board.Subagent
 	Calls []agent.Call // those without a result
-	// LastAt is when it was last heard of.
-	LastAt time.Time
+	// Parent is the id of the subagent that started it, if one did.
+	Parent string
+	Spent  usage.Tally // by itself alone
 }
 
 // EndSubagents ends those that were last heard of before a time, and so died with an earlier process.
 func (s *Session) EndSubagents(before time.Time) {
 	for i := range s.Subagents {
-		if sub := &s.Subagents[i]; sub.LastAt.Before(before) {
+		if sub := &s.Subagents[i]; sub.LastActive.Before(before) {
 			sub.State = board.Ended
 		}
 	}
@@ -74,10 +76,26 @@ func (s *Session) Fill(o *agent.Observation, window int64) {
 	s.Chat.Fill(&o.Session)
 	o.ID, o.Transcript, o.Title, o.Model, o.Usage = s.ID, s.Path, cmp.Or(s.Title, s.FirstPrompt), s.Model, s.Spent.Usage()
 	o.Context = agent.ContextOf(s.Context, window)
-	o.Subagents = make([]board.Subagent, len(s.Subagents))
-	for i := range s.Subagents {
-		o.Subagents[i] = s.Subagents[i].Subagent
+	o.Subagents, _ = s.tree("", 0)
+}
+
+// tree returns the subagents that a parent started, and what they and theirs have spent. Parents come before their children.
+func (s *Session) tree(parent string, from int) (list []board.Subagent, all usage.Tally) {
+	list = []board.Subagent{}
+	for i := from; i < len(s.Subagents); i++ {
+		sub := s.Subagents[i]
+		if !slices.ContainsFunc(s.Subagents[:i], func(other Subagent) bool { return other.ID == sub.Parent }) {
+			sub.Parent = ""
+		}
+		if sub.Parent == parent {
+			children, spent := s.tree(sub.ID, i+1)
+			spent.Merge(sub.Spent)
+			all.Merge(spent)
+			sub.Subagents, sub.Usage = children, spent.Usage()
+			list = append(list, sub.Subagent)
+		}
 	}
+	return list, all
 }
 
 // Ended returns the observation of a session that no process has.
