@@ -85,8 +85,7 @@ func (e *errand) done(format string, args ...any) error {
 	if e.asJSON {
 		return wire.Write(e.Stdout, e.report, e.Interactive)
 	}
-	_, err := fmt.Fprintf(e.Stdout, "%s: %s\n", e.called(), fmt.Sprintf(format, args...))
-	return err
+	return e.say(e.called() + ": " + fmt.Sprintf(format, args...))
 }
 
 // called names the session for a person.
@@ -145,7 +144,7 @@ func (e *errand) printPrompt() error {
 		return wire.Write(e.Stdout, promptReport{wire.Schema, s.ID, wire.FromSession(s).Prompt}, e.Interactive)
 	}
 	for _, line := range display.Prompt(s, 0) {
-		if _, err := fmt.Fprintln(e.Stdout, line); err != nil {
+		if err := e.say(line.String()); err != nil {
 			return err
 		}
 	}

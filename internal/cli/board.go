@@ -12,6 +12,7 @@ import (
 	"github.com/flocktop/flocktop/internal/config"
 	"github.com/flocktop/flocktop/internal/control"
 	"github.com/flocktop/flocktop/internal/demo"
+	"github.com/flocktop/flocktop/internal/lang"
 	"github.com/flocktop/flocktop/internal/monitor"
 	"github.com/flocktop/flocktop/internal/notify"
 	"github.com/flocktop/flocktop/internal/tui"
@@ -73,7 +74,7 @@ func runBoard(ctx context.Context, env *Env, popup bool) error {
 		defer close(backend.boards)
 		watched <- m.Watch(ctx, publish)
 	}()
-	options := screenOptions(s.config.Board)
+	options := env.screenOptions(s.config.Board)
 	options.Popup = popup
 	options.Quiet = func() (time.Time, bool) {
 		quiet, _ := notify.QuietAt(s.dirs.State, env.Now()) // doctor reports a file that cannot be read
@@ -84,11 +85,9 @@ func runBoard(ctx context.Context, env *Env, popup bool) error {
 	return cmp.Or(<-watched, err)
 }
 
-func screenOptions(settings config.Board) tui.Options {
-	return tui.Options{Sort: settings.Sort, Theme: settings.Theme, Mouse: settings.Mouse}
+func (env *Env) screenOptions(settings config.Board) tui.Options {
+	return tui.Options{Sort: settings.Sort, Theme: env.style.theme, Mouse: settings.Mouse}
 }
-
-const demoLabel = "demo: sample data"
 
 func demoCommand(env *Env) *cobra.Command {
 	var asJSON bool
@@ -102,14 +101,14 @@ func demoCommand(env *Env) *cobra.Command {
 				return err
 			}
 			if asJSON || !env.Interactive {
-				env.remark(demoLabel)
+				env.remark("%s", lang.T("demo: sample data"))
 				format, _ := (&listOptions{json: asJSON}).chooseFormat()
 				return env.printBoard(demo.Board(env.Now()), format, false)
 			}
 			ctx, stop := context.WithCancel(command.Context())
 			defer stop()
-			options := screenOptions(s.config.Board)
-			options.Label = demoLabel
+			options := env.screenOptions(s.config.Board)
+			options.Label = lang.T("demo: sample data")
 			return tui.Run(ctx, demo.New(ctx), options)
 		},
 	}

@@ -50,7 +50,9 @@ func Run(env *Env, args []string) int {
 
 	// Whatever fails before a command begins is a mistake in how it was called.
 	began := false
-	root.PersistentPreRun = func(*cobra.Command, []string) { began = true }
+	root.PersistentPreRun = func(command *cobra.Command, _ []string) {
+		began, env.style.forPeople = true, !printsForPrograms(command)
+	}
 	command, err := root.ExecuteContextC(env.Context)
 	if err == nil {
 		return exitDone
@@ -76,7 +78,7 @@ func Run(env *Env, args []string) int {
 
 // remark writes to stderr, where it cannot spoil a result.
 func (env *Env) remark(format string, args ...any) {
-	fmt.Fprintln(env.Stderr, "flocktop:", text.Visible(strings.TrimSpace(fmt.Sprintf(format, args...))))
+	fmt.Fprintln(env.Stderr, "flocktop:", env.legible(text.Visible(strings.TrimSpace(fmt.Sprintf(format, args...)))))
 }
 
 func rootCommand(env *Env) *cobra.Command {
@@ -107,6 +109,7 @@ not a terminal.`,
 	root.AddCommand(spendingCommand(env))
 	// The library's own flag needs a template, and with text/template the linker keeps every method: 3 MB.
 	root.Flags().BoolVarP(&printVersion, "version", "v", false, "print the version")
+	root.PersistentFlags().Var(&env.style.language, "lang", "the `LANGUAGE` of the board, tables and alerts: en, zh-Hant, zh-Hans or ko")
 	root.Flags().BoolVar(&list.json, "json", false, "print the board once, as JSON")
 	root.Flags().BoolVar(&popup, "popup", false, "quit after a jump, and on Esc: for a tmux popup")
 	for _, group := range []struct {

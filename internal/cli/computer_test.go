@@ -33,6 +33,7 @@ type computer struct {
 	home   string
 	system *proctest.System
 	now    time.Time
+	env    map[string]string
 }
 
 func newComputer(t *testing.T) *computer {
@@ -124,7 +125,7 @@ func (c *computer) run(code int, args ...string) (stdout, stderr string) {
 	var out, errs strings.Builder
 	got := cli.Run(&cli.Env{
 		Context: c.Context(), Stdin: strings.NewReader(""), Stdout: &out, Stderr: &errs,
-		Getenv: func(string) string { return "" }, Now: func() time.Time { return c.now },
+		Getenv: func(name string) string { return c.env[name] }, Now: func() time.Time { return c.now },
 		UserHome: func() (string, error) { return c.home, nil }, Hostname: func() (string, error) { return "test", nil },
 		System: func() (proc.System, error) { return c.system, nil },
 	}, args)

@@ -200,6 +200,6 @@ func (env *Env) printExamination(b *board.Board, system string) error {
 	if len(b.Problems) == 0 {
 		out.WriteString("\nNo problems.\n")
 	}
-	_, err := fmt.Fprint(env.Stdout, out.String())
+	_, err := fmt.Fprint(env.Stdout, env.legible(out.String()))
 	return err
 }

@@ -52,6 +52,8 @@ type Env struct {
 	Detach    func(args ...string) error // runs flocktop again, in the background
 	Become    func(*exec.Cmd) error      // has a command take this process's place
 	Program   func() (string, error)
+
+	style style
 }
 
 // Native returns this process's real surroundings.
@@ -75,7 +77,7 @@ func Native() *Env {
 
 func (env *Env) display() display.Options {
 	colored := env.Interactive && !env.Plain && env.Getenv("NO_COLOR") == "" && env.Getenv("TERM") != "dumb"
-	return display.Options{Width: env.Width, Color: colored, Now: env.Now()}
+	return display.Options{Width: env.Width, Color: colored, Theme: env.style.theme, Now: env.Now()}
 }
 
 // setup is the user's folders and settings.
@@ -87,7 +89,9 @@ type setup struct {
 }
 
 func choices() config.Choices {
-	return config.Choices{Sorts: tui.SortKeys(), Themes: tui.Themes(), Agents: agentKinds(), RunsScripts: agent.RunsScripts}
+	return config.Choices{
+		Sorts: tui.SortKeys(), Themes: display.Themes(), CheckColor: display.CheckColor, Agents: agentKinds(), RunsScripts: agent.RunsScripts,
+	}
 }
 
 // setup returns the default settings along with any mistake in the user's.
@@ -98,6 +102,7 @@ func (env *Env) setup() (setup, error) {
 	}
 	s := setup{home: home, dirs: store.Locate(home, env.Getenv)}
 	s.config, err = config.Load(config.Path(s.dirs.Config), home, choices())
+	env.adopt(&s.config)
 	s.prices = usage.Override(s.config.Overrides())
 	return s, err
 }

@@ -62,7 +62,7 @@ func runJump(ctx context.Context, env *Env, args []string, asJSON bool) error {
 		}
 		return nil
 	}
-	_, err = fmt.Fprintln(env.Stdout, arrival.Message)
+	_, err = fmt.Fprintln(env.Stdout, env.legible(arrival.Message))
 	return err
 }
 

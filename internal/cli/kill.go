@@ -14,6 +14,7 @@ import (
 	"github.com/flocktop/flocktop/internal/board"
 	"github.com/flocktop/flocktop/internal/control"
 	"github.com/flocktop/flocktop/internal/display"
+	"github.com/flocktop/flocktop/internal/lang"
 	"github.com/flocktop/flocktop/internal/monitor"
 	"github.com/flocktop/flocktop/internal/text"
 	"github.com/flocktop/flocktop/internal/wire"
@@ -165,6 +166,5 @@ func (o *killOptions) report(env *Env, planned []board.Process, killed *control.
 	if len(planned) == 0 {
 		return nil
 	}
-	_, err := fmt.Fprintf(env.Stdout, "ended %s, which held %s\n", text.Count(freed.Processes, "process"), display.Held(freed))
-	return err
+	return env.say(lang.N(freed.Processes, "ended {0} process, which held {1}", "ended {0} processes, which held {1}", display.Held(freed)))
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/flocktop/flocktop/internal/board"
 	"github.com/flocktop/flocktop/internal/display"
+	"github.com/flocktop/flocktop/internal/lang"
 	"github.com/flocktop/flocktop/internal/monitor"
 	"github.com/flocktop/flocktop/internal/wire"
 )
@@ -62,19 +63,19 @@ func leftoversCommand(env *Env) *cobra.Command {
 func (env *Env) sumUpLeftovers(b *board.Board) {
 	switch offered := b.Offered(); {
 	case len(offered) == 0:
-		env.remark("no leftovers")
+		env.remark("%s", lang.T("no leftovers"))
 	case slices.ContainsFunc(offered, func(l board.Leftover) bool { return l.Certain() }):
-		env.remark("%s; `flocktop kill --all` ends the certain ones", display.LeftoversSummary(offered))
+		env.remark("%s", lang.T("{0}; `flocktop kill --all` ends the certain ones", display.LeftoversSummary(offered)))
 	default:
-		env.remark("%s; `flocktop kill PID` ends one, and `flocktop keep PID` keeps it", display.LeftoversSummary(offered))
+		env.remark("%s", lang.T("{0}; `flocktop kill PID` ends one, and `flocktop keep PID` keeps it", display.LeftoversSummary(offered)))
 	}
 	if summary := display.DormantSummary(b.Sessions); summary != "" {
-		env.remark("%s; `flocktop stop SESSION` ends one:", summary)
+		env.remark("%s", lang.T("{0}; `flocktop stop SESSION` ends one:", summary))
 	}
 	clock := display.Clock{Now: env.Now()}
 	for i := range b.Sessions {
 		if s := &b.Sessions[i]; s.Dormant && s.RSSBytes != nil {
-			fmt.Fprintf(env.Stderr, "  %s  %4s  %4s  %s\n", s.ID, clock.Age(s.Since), display.Bytes(*s.RSSBytes), display.Heading(s))
+			fmt.Fprintf(env.Stderr, "  %s  %4s  %4s  %s\n", s.ID, clock.Age(s.Since), display.Bytes(*s.RSSBytes), env.legible(display.Heading(s)))
 		}
 	}
 }
@@ -118,7 +119,7 @@ func keepCommand(env *Env) *cobra.Command {
 				return wire.Write(env.Stdout, wire.Leftovers{Schema: wire.Schema, Leftovers: wire.FromLeftovers(changed)}, env.Interactive)
 			}
 			for _, l := range changed {
-				fmt.Fprintf(env.Stdout, "%s %d: %s\n", map[bool]string{true: "keeping", false: "offering"}[l.Kept], l.Root().PID, l.Root().Command)
+				fmt.Fprintf(env.Stdout, "%s %d: %s\n", map[bool]string{true: "keeping", false: "offering"}[l.Kept], l.Root().PID, env.legible(l.Root().Command))
 			}
 			return err
 		},

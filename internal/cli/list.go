@@ -11,6 +11,7 @@ import (
 
 	"github.com/flocktop/flocktop/internal/board"
 	"github.com/flocktop/flocktop/internal/display"
+	"github.com/flocktop/flocktop/internal/lang"
 	"github.com/flocktop/flocktop/internal/wire"
 )
 
@@ -75,7 +76,7 @@ func (o *listOptions) run(ctx context.Context, env *Env) error {
 	}
 	listed := o.filter(b)
 	if format == "table" && len(listed.Sessions) == 0 && len(b.Sessions) > 0 && !o.narrowed() {
-		env.remark("every session is hidden; `flocktop list --all` shows them")
+		env.remark("%s", lang.T("every session is hidden; `flocktop list --all` shows them"))
 		env.remarkProblems(b)
 		return nil
 	}
@@ -94,9 +95,9 @@ func (env *Env) printBoard(b *board.Board, format string, narrowed bool) (err er
 	case len(b.Sessions) > 0:
 		err = display.Table(env.Stdout, b, env.display())
 	case narrowed:
-		env.remark("no session matches")
+		env.remark("%s", lang.T("no session matches"))
 	default:
-		env.remark("no agent sessions; `flocktop doctor` says where it looked, and `flocktop demo` shows sample ones")
+		env.remark("%s", lang.T("no agent sessions; `flocktop doctor` says where it looked, and `flocktop demo` shows sample ones"))
 	}
 	env.remarkProblems(b)
 	return err

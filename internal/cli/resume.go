@@ -57,7 +57,7 @@ func (o *resumeOptions) run(ctx context.Context, env *Env, name string) error {
 		}
 		return nil
 	}
-	_, err = fmt.Fprintln(env.Stdout, arrival.Message)
+	_, err = fmt.Fprintln(env.Stdout, env.legible(arrival.Message))
 	return err
 }
 

@@ -93,18 +93,15 @@ func (env *Env) statusLine(args []string) {
 	if midLine {
 		fmt.Fprintln(env.Stdout)
 	}
-	fmt.Fprintln(env.Stdout, env.statusPalette(s).Render(line))
+	fmt.Fprintln(env.Stdout, env.legible(env.statusPalette().Render(line)))
 }
 
 // statusPalette has colour though stdout is a pipe, as the agent passes it on to a terminal.
-func (env *Env) statusPalette(s setup) *display.Palette {
-	switch {
-	case env.Getenv("NO_COLOR") != "":
+func (env *Env) statusPalette() *display.Palette {
+	if env.Getenv("NO_COLOR") != "" {
 		return new(display.Palette)
-	case s.config.Board.Theme == "light":
-		return new(display.Light())
 	}
-	return new(display.Dark())
+	return new(env.style.theme.Palette(display.DarkBackground))
 }
 
 // statusInput returns what has come on stdin by its end, or by the time that patience runs out.

@@ -56,7 +56,7 @@ func (env *Env) confirm(yes bool, format string, args ...any) error {
 	if !env.Attended {
 		return &control.RefusedError{Reason: "this needs --yes, or a terminal in which to confirm it"}
 	}
-	fmt.Fprintf(env.Stderr, format+" [y/N] ", args...)
+	fmt.Fprint(env.Stderr, env.legible(fmt.Sprintf(format+" [y/N] ", args...)))
 	reply, _ := bufio.NewReader(env.Stdin).ReadString('\n')
 	if reply = strings.ToLower(strings.TrimSpace(reply)); reply != "y" && reply != "yes" {
 		return &control.RefusedError{Reason: "it was not confirmed"}

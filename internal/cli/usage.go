@@ -19,6 +19,7 @@ import (
 	"github.com/flocktop/flocktop/internal/control"
 	"github.com/flocktop/flocktop/internal/display"
 	"github.com/flocktop/flocktop/internal/hook"
+	"github.com/flocktop/flocktop/internal/lang"
 	"github.com/flocktop/flocktop/internal/when"
 	"github.com/flocktop/flocktop/internal/wire"
 )
@@ -131,7 +132,7 @@ func (o *usageOptions) run(ctx context.Context, env *Env) error {
 	case len(report.Rows) > 0:
 		err = display.UsageTable(env.Stdout, report, env.display())
 	case o.since != "" || o.until != "" || len(o.agents) > 0:
-		env.remark("no usage matches %s", display.UsagePeriod(query, env.Now().Location()))
+		env.remark("%s", lang.T("no usage matches {0}", display.UsagePeriod(query, env.Now().Location())))
 	default:
 		env.remark("no usage is recorded; `flocktop doctor` says where it looked")
 	}
@@ -153,7 +154,7 @@ func (env *Env) readUsage(ctx context.Context, s setup, query board.UsageQuery) 
 	due, shown := env.Now().Add(time.Second), false
 	report, err := env.control(s).Usage(ctx, query, func(read, total int64) {
 		if now := env.Now(); env.RemarksWidth > 0 && env.Getenv("TERM") != "dumb" && now.After(due) {
-			options := display.Options{Width: env.RemarksWidth - 1, Color: env.Getenv("NO_COLOR") == ""}
+			options := display.Options{Width: env.RemarksWidth - 1, Color: env.Getenv("NO_COLOR") == "", Theme: env.style.theme}
 			fmt.Fprint(env.Stderr, eraseLine, display.ReadingProgress(read, total, options))
 			due, shown = now.Add(100*time.Millisecond), true
 		}

@@ -8,17 +8,20 @@ import (
 	"strings"
 
 	"github.com/flocktop/flocktop/internal/files"
+	"github.com/flocktop/flocktop/internal/lang"
 )
 
 // Config is the user's settings, over the defaults.
 type Config struct {
-	Board  Board            `json:"board"  toml:"board"`
-	Jump   Jump             `json:"jump" toml:"jump"`
-	Notify Notify           `json:"notify" toml:"notify"`
-	Kill   Kill             `json:"kill" toml:"kill"`
-	Hooks  Hooks            `json:"hooks" toml:"hooks"`
-	Agents map[string]Agent `json:"agents" toml:"agents"`
-	Prices []Price          `json:"prices" toml:"prices"`
+	Language string            `json:"language" toml:"language"`
+	Colors   map[string]string `json:"colors" toml:"colors"`
+	Board    Board             `json:"board"  toml:"board"`
+	Jump     Jump              `json:"jump" toml:"jump"`
+	Notify   Notify            `json:"notify" toml:"notify"`
+	Kill     Kill              `json:"kill" toml:"kill"`
+	Hooks    Hooks             `json:"hooks" toml:"hooks"`
+	Agents   map[string]Agent  `json:"agents" toml:"agents"`
+	Prices   []Price           `json:"prices" toml:"prices"`
 }
 
 // Board is the settings of the live board.
@@ -30,9 +33,10 @@ type Board struct {
 
 // Choices are the values that other packages allow. The first of a list is its default.
 type Choices struct {
-	Sorts  []string
-	Themes []string
-	Agents map[string]AgentKind // the built-in ones
+	Sorts      []string
+	Themes     []string
+	Agents     map[string]AgentKind // the built-in ones
+	CheckColor func(role, color string) error
 	// RunsScripts reports whether a program is an interpreter or a shell.
 	RunsScripts func(program string) bool
 }
@@ -58,7 +62,10 @@ func Path(folder string) string { return filepath.Join(folder, "config.toml") }
 
 // Defaults returns the settings without a file.
 func Defaults(choices Choices) Config {
-	c := Config{Board: Board{Sort: choices.Sorts[0], Theme: choices.Themes[0], Mouse: true}, Agents: map[string]Agent{}}
+	c := Config{
+		Language: lang.Auto, Colors: map[string]string{},
+		Board: Board{Sort: choices.Sorts[0], Theme: choices.Themes[0], Mouse: true}, Agents: map[string]Agent{},
+	}
 	for _, s := range c.sections() {
 		s.setDefaults()
 	}
@@ -92,6 +99,9 @@ func (c *Config) check(userHome string, choices Choices) (key []string, err erro
 	}
 	if err := oneOf(c.Board.Theme, choices.Themes); err != nil {
 		return []string{"board", "theme"}, err
+	}
+	if key, err := c.checkStyle(choices); err != nil {
+		return key, err
 	}
 	if err := c.checkPrices(); err != nil {
 		return []string{"prices"}, err

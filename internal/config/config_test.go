@@ -46,6 +46,7 @@ func savedAs(content string) map[string]string {
 func TestLoad(t *testing.T) {
 	home := t.TempDir()
 	want := Config{
+		Language: "auto", Colors: map[string]string{},
 		Board:  Board{Sort: "cost", Theme: "auto"},
 		Jump:   Defaults(choices).Jump,
 		Agents: map[string]Agent{"claude": {Homes: []string{filepath.Join(home, "é🐑"), home}}, "codex": {}},

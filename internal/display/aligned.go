@@ -2,8 +2,9 @@ package display
 
 import (
 	"slices"
-	"strconv"
 	"time"
+
+	"github.com/flocktop/flocktop/internal/lang"
 )
 
 // aligned sets rows of cells in columns. Those named are aligned to the right, and one that is empty throughout takes no room.
@@ -38,22 +39,19 @@ func aligned(rows [][]Line, right ...int) []Line {
 
 // Duration is a length of time in at most two units: "45s", "4m 10s", "2h 5m", "3d".
 func Duration(d time.Duration) string {
-	units := []struct {
-		length time.Duration
-		suffix string
-	}{{24 * time.Hour, "d"}, {time.Hour, "h"}, {time.Minute, "m"}, {time.Second, "s"}}
+	units := []time.Duration{24 * time.Hour, time.Hour, time.Minute, time.Second}
 	d = d.Round(time.Second)
 	for i, unit := range units[:len(units)-1] {
-		if d < unit.length {
+		if d < unit {
 			continue
 		}
-		whole, next := strconv.Itoa(int(d/unit.length))+unit.suffix, units[i+1]
-		if rest := d % unit.length / next.length; rest > 0 {
-			return whole + " " + strconv.Itoa(int(rest)) + next.suffix
+		whole, next := inUnits(d, unit), units[i+1]
+		if rest := d % unit; rest >= next {
+			return whole + " " + inUnits(rest, next)
 		}
 		return whole
 	}
-	return strconv.Itoa(int(d/time.Second)) + "s"
+	return inUnits(d, time.Second)
 }
 
 // Moment is a local time, with as much of its date as tells it from others: "14:05", "Tue 14:05", "2026-03-04 14:05".
@@ -63,7 +61,7 @@ func (c *Clock) Moment(t time.Time) string {
 	case t.Year() == c.Now.Year() && t.YearDay() == c.Now.YearDay():
 		return t.Format("15:04")
 	case t.Sub(c.Now).Abs() < sameWeek:
-		return t.Format("Mon 15:04")
+		return lang.Date("Mon 15:04", t)
 	}
 	return t.Format("2006-01-02 15:04")
 }

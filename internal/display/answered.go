@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/flocktop/flocktop/internal/board"
+	"github.com/flocktop/flocktop/internal/lang"
 	"github.com/flocktop/flocktop/internal/text"
 )
 
@@ -12,13 +13,13 @@ func Answered(p *board.Prompt, answer string) string {
 	const gist = 100 // bytes
 	switch answer {
 	case board.Allow:
-		return "allowed " + text.Line(p.Text, gist)
+		return lang.T("allowed {0}", text.Line(p.Text, gist))
 	case board.Deny:
-		return "denied " + text.Line(p.Text, gist)
+		return lang.T("denied {0}", text.Line(p.Text, gist))
 	}
 	var answers []string
 	for _, labels := range p.Labels(answer) {
 		answers = append(answers, strings.Join(labels, " + "))
 	}
-	return "answered " + strings.Join(answers, "; ")
+	return lang.T("answered {0}", strings.Join(answers, "; "))
 }

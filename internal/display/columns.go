@@ -4,7 +4,7 @@ import (
 	"strconv"
 
 	"github.com/flocktop/flocktop/internal/board"
-	"github.com/flocktop/flocktop/internal/text"
+	"github.com/flocktop/flocktop/internal/lang"
 )
 
 // Column is one column of the table of sessions.
@@ -30,7 +30,6 @@ const (
 )
 
 type columnSpec struct {
-	heading string
 	// A column is dropped rather than made narrower than least, and does not grow past most.
 	// Where the two are equal its width is fixed, so that changing figures move nothing.
 	least, most int
@@ -41,20 +40,20 @@ const meterCells = 5
 
 func specs() [columnCount]columnSpec {
 	return [columnCount]columnSpec{
-		IDColumn:       {heading: "ID", least: 80, most: 81}, // a cut id is useless
-		StateColumn:    {heading: "STATE", least: 13, most: 13},
-		AgeColumn:      {heading: "FOR", least: 4, most: 4, right: true},
-		AgentColumn:    {heading: "AGENT", least: 9, most: 10},
-		ProjectColumn:  {heading: "PROJECT", least: 11, most: 28},
-		TitleColumn:    {heading: "TITLE", least: 16, most: 40},
-		ModelColumn:    {heading: "MODEL", least: 18, most: 24},
-		ContextColumn:  {heading: "CONTEXT", least: meterCells + 5, most: meterCells + 5},
-		TokensColumn:   {heading: "TOKENS", least: 6, most: 6, right: true},
-		CostColumn:     {heading: "COST", least: 7, most: 7, right: true},
-		CPUColumn:      {heading: "CPU", least: 5, most: 5, right: true},
-		MemoryColumn:   {heading: "MEM", least: 4, most: 4, right: true},
-		WhereColumn:    {heading: "WHERE", least: 9, most: 18},
-		ActivityColumn: {heading: "ACTIVITY", least: 19, most: 60},
+		IDColumn:       {least: 80, most: 81}, // a cut id is useless
+		StateColumn:    {least: 13, most: 13},
+		AgeColumn:      {least: 4, most: 4, right: true},
+		AgentColumn:    {least: 9, most: 10},
+		ProjectColumn:  {least: 11, most: 28},
+		TitleColumn:    {least: 16, most: 40},
+		ModelColumn:    {least: 18, most: 24},
+		ContextColumn:  {least: meterCells + 5, most: meterCells + 5},
+		TokensColumn:   {least: 6, most: 6, right: true},
+		CostColumn:     {least: 7, most: 7, right: true},
+		CPUColumn:      {least: 5, most: 5, right: true},
+		MemoryColumn:   {least: 4, most: 4, right: true},
+		WhereColumn:    {least: 9, most: 18},
+		ActivityColumn: {least: 19, most: 60},
 	}
 }
 
@@ -87,7 +86,7 @@ func NewRow(s *board.Session, clock *Clock) Row {
 	title, activity, age, figures, project := Plain, Muted, Muted, Muted, Place
 	switch {
 	case s.Hidden:
-		status.Word, status.Role = "hidden", Faint // the glyph still tells the state
+		status.Word, status.Role = lang.T("hidden"), Faint // the glyph still tells the state
 		title, activity, age, figures, project = Faint, Faint, Faint, Faint, Faint
 	case s.State == board.Waiting && status.Role == Danger:
 		title, activity, age = Strong, Danger, Danger
@@ -143,7 +142,7 @@ func contextCell(c *board.Context, calm Role) Line {
 func extras(s *board.Session) Line {
 	var line Line
 	if _, active := CountSubagents(s.Subagents); active > 0 {
-		line = Text(Busy, text.Count(active, "subagent"))
+		line = Text(Busy, lang.N(active, "{0} subagent", "{0} subagents"))
 	}
 	if s.Todo != nil && s.Todo.Done < s.Todo.Total {
 		line = line.Then("  ", Text(Faint, strconv.Itoa(s.Todo.Done)+"/"+strconv.Itoa(s.Todo.Total)))

@@ -2,11 +2,12 @@ package display
 
 import (
 	"github.com/flocktop/flocktop/internal/board"
+	"github.com/flocktop/flocktop/internal/lang"
 )
 
 // Conversation shows what the user last typed, and what the agent last said and did.
 func Conversation(s *board.Session, width int) []Line {
-	labelWidth := max(Width(s.Agent), len("action")) + 2
+	labelWidth := max(Width(s.Agent), Width(lang.T("you")), Width(lang.T("action"))) + 2
 	turn := func(label string, role Role, text string) []Line {
 		if text == "" {
 			return nil
@@ -17,5 +18,5 @@ func Conversation(s *board.Session, width int) []Line {
 	if s.State == board.Working {
 		action = Busy
 	}
-	return Stack(turn("you", Strong, s.LastPrompt), turn(s.Agent, Plain, s.LastReply), turn("action", action, s.LastAction))
+	return Stack(turn(lang.T("you"), Strong, s.LastPrompt), turn(s.Agent, Plain, s.LastReply), turn(lang.T("action"), action, s.LastAction))
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/flocktop/flocktop/internal/board"
+	"github.com/flocktop/flocktop/internal/lang"
 )
 
 // Evidence shows what was seen of a session, by topic, and marks what decided its state.
@@ -25,7 +26,7 @@ func Evidence(s *board.Session, clock *Clock, width int) []Line {
 			}
 		}
 		if len(items) > 0 {
-			lines = append(lines, Text(Strong, string(topic)).Then("  ", Text(Faint, verdict(s, topic))))
+			lines = append(lines, Text(Strong, lang.Term(topic)).Then("  ", Text(Faint, verdict(s, topic))))
 			lines = append(lines, items...)
 		}
 	}
@@ -35,7 +36,7 @@ func Evidence(s *board.Session, clock *Clock, width int) []Line {
 func evidenceItem(e board.Evidence, clock *Clock, sourceWidth, width int) []Line {
 	lead, role, decided := Line(nil).Space(2), Muted, ""
 	if e.Decided {
-		lead, role, decided = Text(Accent, "▸ "), Plain, "decided the state"
+		lead, role, decided = Text(Accent, "▸ "), Plain, lang.T("decided the state")
 	}
 	lead = lead.AddFitted(Text(Place, e.Source), sourceWidth+2)
 	room := narrower(width, lead.Width())
@@ -53,9 +54,9 @@ func evidenceItem(e board.Evidence, clock *Clock, sourceWidth, width int) []Line
 func verdict(s *board.Session, topic board.Topic) string {
 	switch topic {
 	case board.AboutState:
-		return dotted(string(s.State), string(s.Reason))
+		return dotted(lang.Term(s.State), lang.Term(s.Reason))
 	case board.AboutProcess:
-		return labelled("link", string(s.Link))
+		return labelled(lang.T("link"), lang.Term(s.Link))
 	case board.AboutTerminal:
 		return whereFact(s)
 	default:

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/flocktop/flocktop/internal/board"
+	"github.com/flocktop/flocktop/internal/lang"
 )
 
 type fact struct {
@@ -22,54 +23,54 @@ func Heading(s *board.Session) string { return cmp.Or(Title(s), cellText(s.Proje
 
 // Facts lists what is known about a session, the most useful first.
 func Facts(s *board.Session, clock *Clock, width int) []Line {
-	return factLines(slices.Concat(healthFacts(s, clock), mainFacts(s, clock), setupFacts(s), []fact{{label: "id", role: Faint, value: s.ID}, resumeFact(s)}), width)
+	return factLines(slices.Concat(healthFacts(s, clock), mainFacts(s, clock), setupFacts(s), []fact{{label: lang.T("id"), role: Faint, value: s.ID}, resumeFact(s)}), width)
 }
 
 // AllFacts is Facts, and the fields that are seldom needed.
 func AllFacts(s *board.Session, clock *Clock, width int) []Line {
-	state := string(s.State)
+	state := lang.Term(s.State)
 	if s.Reason != "" {
-		state += " (" + string(s.Reason) + ")"
+		state = lang.T("{0} ({1})", state, lang.Term(s.Reason))
 	}
 	if !s.Since.IsZero() {
-		state += " for " + clock.Age(s.Since) + ", since " + clock.stamp(s.Since)
+		state = lang.T("{0} for {1}, since {2}", state, clock.Age(s.Since), clock.stamp(s.Since))
 	}
 	if s.Unseen {
-		state += ", not seen yet"
+		state = listed(state, lang.T("not seen yet"))
 	}
 	if s.Hidden {
-		state += ", hidden"
+		state = listed(state, lang.T("hidden"))
 	}
 	return factLines(slices.Concat([]fact{
-		{label: "id", value: s.ID},
-		{label: "state", value: state},
-		{label: "name", value: s.Name},
-		{label: "title", value: s.Title},
-		{label: "project", value: s.Project},
+		{label: lang.T("id"), value: s.ID},
+		{label: lang.T("state"), value: state},
+		{label: lang.T("name"), value: s.Name},
+		{label: lang.T("title"), value: s.Title},
+		{label: lang.T("project"), value: s.Project},
 	}, healthFacts(s, clock), mainFacts(s, clock), setupFacts(s), []fact{
-		{label: "active", value: moment(clock, s.LastActive)},
-		{label: "tokens", value: tokenSplit(s.Usage)},
-		{label: "terminal", value: terminalFact(s.Terminal)},
-		{label: "host", value: s.Host},
-		{label: "transcript", value: s.Transcript},
+		{label: lang.T("active"), value: moment(clock, s.LastActive)},
+		{label: lang.T("tokens"), value: tokenSplit(s.Usage)},
+		{label: lang.T("terminal"), value: terminalFact(s.Terminal)},
+		{label: lang.T("host"), value: s.Host},
+		{label: lang.T("transcript"), value: s.Transcript},
 		resumeFact(s),
 	}), width)
 }
 
 func mainFacts(s *board.Session, clock *Clock) []fact {
 	return []fact{
-		{label: "where", value: whereFact(s)},
-		{label: "folder", role: Place, value: s.Cwd},
-		{label: "branch", value: s.Branch},
-		{label: "agent", value: dotted(strings.TrimSpace(s.Agent+" "+s.Version), s.Model, labelled("in", s.Setup.App))},
+		{label: lang.T("where"), value: whereFact(s)},
+		{label: lang.T("folder"), role: Place, value: s.Cwd},
+		{label: lang.T("branch"), value: s.Branch},
+		{label: lang.T("agent"), value: dotted(strings.TrimSpace(s.Agent+" "+s.Version), s.Model, ifKnown(s.Setup.App, lang.T("in {0}", s.Setup.App)))},
 		contextFact(s.Context),
 		todoFact(s.Todo),
-		{label: "usage", value: usageFact(s.Usage)},
-		{label: "process", value: processFact(s)},
-		{label: "ports", role: Place, value: portList(s.Ports)},
+		{label: lang.T("usage"), value: usageFact(s.Usage)},
+		{label: lang.T("process"), value: processFact(s)},
+		{label: lang.T("ports"), role: Place, value: portList(s.Ports)},
 		linkFact(s.Link),
-		{label: "started", value: moment(clock, s.StartedAt)},
-		{label: "parent", value: s.Parent},
+		{label: lang.T("started"), value: moment(clock, s.StartedAt)},
+		{label: lang.T("parent"), value: s.Parent},
 	}
 }
 
@@ -94,11 +95,14 @@ func dotted(parts ...string) string {
 }
 
 // labelled puts a label before a value, if that is known.
-func labelled(label, value string) string {
+func labelled(label, value string) string { return ifKnown(value, label+" "+value) }
+
+// ifKnown drops a phrase about a value that is not known.
+func ifKnown(value, phrase string) string {
 	if value == "" {
 		return ""
 	}
-	return label + " " + value
+	return phrase
 }
 
 func moment(clock *Clock, t time.Time) string { return dotted(clock.ago(t), clock.stamp(t)) }
@@ -114,20 +118,20 @@ func terminalFact(t *board.Terminal) string {
 	if t == nil {
 		return ""
 	}
-	return dotted(labelled("pane", t.Pane), t.TTY, labelled("server", t.Server), t.Address)
+	return dotted(labelled(lang.T("pane"), t.Pane), t.TTY, labelled(lang.T("server"), t.Server), t.Address)
 }
 
 const wideMeterCells = 10
 
 func contextFact(c *board.Context) fact {
-	f := fact{label: "context"}
+	f := fact{label: lang.T("context")}
 	switch {
 	case c == nil:
 	case c.Window == 0:
-		f.value = Tokens(c.Used) + " tokens"
+		f.value = lang.T("{0} tokens", Tokens(c.Used))
 	default:
 		f.lead = meter(fullness(c.Percent, Place), c.Percent, wideMeterCells).Space(1)
-		f.value = dotted(strconv.Itoa(c.Percent)+"%", Tokens(c.Used)+" of "+Tokens(c.Window))
+		f.value = dotted(strconv.Itoa(c.Percent)+"%", lang.T("{0} of {1}", Tokens(c.Used), Tokens(c.Window)))
 	}
 	return f
 }
@@ -137,9 +141,9 @@ func todoFact(t *board.Todo) fact {
 		return fact{}
 	}
 	return fact{
-		label: "to-do",
+		label: lang.T("to-do"),
 		lead:  meter(Busy, 100*t.Done/t.Total, wideMeterCells).Space(1),
-		value: strconv.Itoa(t.Done) + " of " + strconv.Itoa(t.Total) + " done",
+		value: lang.T("{0} of {1} done", t.Done, t.Total),
 	}
 }
 
@@ -149,29 +153,29 @@ func usageFact(u *board.Usage) string {
 	}
 	unpriced := ""
 	if u.UnpricedTokens > 0 {
-		unpriced = Tokens(u.UnpricedTokens) + " unpriced"
+		unpriced = lang.T("{0} unpriced", Tokens(u.UnpricedTokens))
 	}
-	return dotted(Cost(u), totalTokens(u)+" tokens", unpriced)
+	return dotted(Cost(u), lang.T("{0} tokens", totalTokens(u)), unpriced)
 }
 
 func tokenSplit(u *board.Usage) string {
 	if u == nil {
 		return ""
 	}
-	return dotted(Tokens(u.Input)+" input", Tokens(u.CacheWrite)+" cache write",
-		Tokens(u.CacheRead)+" cache read", Tokens(u.Output)+" output")
+	return dotted(lang.T("{0} input", Tokens(u.Input)), lang.T("{0} cache write", Tokens(u.CacheWrite)),
+		lang.T("{0} cache read", Tokens(u.CacheRead)), lang.T("{0} output", Tokens(u.Output)))
 }
 
 func processFact(s *board.Session) string {
 	pid := ""
 	if s.PID != 0 {
-		pid = "pid " + strconv.Itoa(s.PID)
+		pid = lang.T("pid {0}", s.PID)
 	}
-	return dotted(pid, labelled("cpu", known(s.CPUPercent, Percent)), labelled("mem", known(s.RSSBytes, Bytes)))
+	return dotted(pid, labelled("cpu", known(s.CPUPercent, Percent)), labelled(lang.T("mem"), known(s.RSSBytes, Bytes)))
 }
 
 func linkFact(link board.Link) fact {
-	f := fact{label: "link", value: string(link)}
+	f := fact{label: lang.T("link"), value: lang.Term(link)}
 	if mark := LinkMark(link); mark != "" {
 		f.role, f.value = Caution, f.value+" ("+mark+")"
 	}

@@ -1,9 +1,8 @@
 package display
 
 import (
-	"strconv"
-
 	"github.com/flocktop/flocktop/internal/board"
+	"github.com/flocktop/flocktop/internal/lang"
 )
 
 // HealthMark stands for a concern of this level.
@@ -29,11 +28,11 @@ func healthCell(s *board.Session, clock *Clock, withContext bool) (line Line) {
 		case s.Hidden:
 			continue
 		case c.Kind == board.Silent:
-			words = "silent " + clock.Age(c.Since)
+			words = lang.T("silent {0}", clock.Age(c.Since))
 		case c.Kind == board.Failing:
-			words = strconv.Itoa(c.Count) + " failures"
+			words = lang.T("{0} failures", c.Count)
 		case c.Kind == board.ContextFull && withContext:
-			words = "ctx " + strconv.Itoa(c.Count) + "%"
+			words = lang.T("ctx {0}%", c.Count)
 		default:
 			continue
 		}
@@ -46,17 +45,17 @@ func healthCell(s *board.Session, clock *Clock, withContext bool) (line Line) {
 func Concern(c board.Concern, clock *Clock) string {
 	switch c.Kind {
 	case board.Silent:
-		return "has been silent for " + clock.Age(c.Since)
+		return lang.T("has been silent for {0}", clock.Age(c.Since))
 	case board.Failing:
-		return "has had " + strconv.Itoa(c.Count) + " failures in a row"
+		return lang.T("has had {0} failures in a row", c.Count)
 	case board.ContextFull:
-		return "has filled " + strconv.Itoa(c.Count) + "% of its context"
+		return lang.T("has filled {0}% of its context", c.Count)
 	}
 	return string(c.Kind)
 }
 
 func healthFacts(s *board.Session, clock *Clock) (facts []fact) {
-	label := "health"
+	label := lang.T("health")
 	for _, c := range s.Health {
 		facts = append(facts, fact{label: label, role: levelRole(c.Level), lead: HealthMark(c.Level).Space(1), value: Concern(c, clock)})
 		label = ""

@@ -6,7 +6,7 @@ import (
 	"strconv"
 
 	"github.com/flocktop/flocktop/internal/board"
-	"github.com/flocktop/flocktop/internal/text"
+	"github.com/flocktop/flocktop/internal/lang"
 )
 
 // WaitStats prints a row for each project, and how much of the period the figures cover.
@@ -22,34 +22,34 @@ func WaitStats(w io.Writer, s *board.WaitStats, o Options) error {
 		if waits.Open == 0 {
 			return nil
 		}
-		return Text(Attention, "◆ "+strconv.Itoa(waits.Open)+" now")
+		return Text(Attention, "◆ "+lang.T("{0} now", waits.Open))
 	}
-	table := []Line{Text(Plain, "No waits were recorded.")}
+	table := []Line{Text(Plain, lang.T("No waits were recorded."))}
 	if len(s.Projects) > 0 {
-		rows := [][]Line{{Text(Faint, "PROJECT"), Text(Faint, "WAITS"), Text(Faint, "MEAN"), Text(Faint, "LONGEST"), Text(Faint, "TOTAL")}}
+		rows := [][]Line{{Text(Faint, lang.T("PROJECT")), Text(Faint, lang.T("WAITS")), Text(Faint, lang.T("MEAN")), Text(Faint, lang.T("LONGEST")), Text(Faint, lang.T("TOTAL"))}}
 		for i := range s.Projects {
 			p := &s.Projects[i]
 			bar := Line(nil).Repeat(Place, "━", max(int(barCells*p.Total.Seconds()/s.Projects[0].Total.Seconds()+0.5), 1))
 			rows = append(rows, append(figures(o.fit(Text(Place, cellText(cmp.Or(p.Project, "-"))), projectCells), p, Plain), bar.Then("  ", open(p))))
 		}
-		table = aligned(append(rows, figures(Text(Strong, "total"), &s.Total, Strong)), 1, 2, 3, 4)
+		table = aligned(append(rows, figures(Text(Strong, lang.T("total")), &s.Total, Strong)), 1, 2, 3, 4)
 	}
-	period := "From " + clock.Moment(s.Since) + " to " + clock.Moment(s.Until) + ", " + observed(s) + "."
+	period := lang.T("From {0} to {1}, {2}.", clock.Moment(s.Since), clock.Moment(s.Until), observed(s))
 	return o.print(w, Stack(table, Wrap(Muted, period, o.Width)))
 }
 
 // observed never rounds to all or nothing.
 func observed(s *board.WaitStats) string {
-	share := Percent(min(s.ObservedPercent(), 99))
-	switch percent := s.ObservedPercent(); {
+	switch percent, watched := s.ObservedPercent(), Duration(s.Observed); {
 	case percent == 0:
-		return "flocktop observed nothing"
+		return lang.T("flocktop observed nothing")
 	case percent < 1:
-		share = "under 1%"
+		return lang.T("flocktop observed {0}: under 1% of that time", watched)
 	case percent >= 100:
-		share = "all"
+		return lang.T("flocktop observed {0}: all of that time", watched)
+	default:
+		return lang.T("flocktop observed {0}: {1} of that time", watched, Percent(min(percent, 99)))
 	}
-	return "flocktop observed " + Duration(s.Observed) + ": " + share + " of that time"
 }
 
 // fit cuts a cell, unless the output is a pipe.
@@ -68,8 +68,8 @@ func Digest(w io.Writer, d *board.Digest, o Options) error {
 		events []board.Event
 		text   Role
 	}{
-		{StateStatus(board.Waiting), d.Waiting, Caution}, {Status{"✗", "failed", Danger}, d.Failed, Danger},
-		{Status{"✓", "finished", Fresh}, d.Finished, Plain}, {Status{"○", "stopped", Muted}, d.Stopped, Muted},
+		{StateStatus(board.Waiting), d.Waiting, Caution}, {Status{"✗", lang.T("failed"), Danger}, d.Failed, Danger},
+		{Status{"✓", lang.T("finished"), Fresh}, d.Finished, Plain}, {Status{"○", lang.T("stopped"), Muted}, d.Stopped, Muted},
 		{StateStatus(board.Working), d.Working, Muted},
 	}
 	var events []board.Event
@@ -77,7 +77,7 @@ func Digest(w io.Writer, d *board.Digest, o Options) error {
 		events = append(events, section.events...)
 	}
 	heads, indent := o.eventHeads(events, clock)
-	blocks := [][]Line{{Text(Strong, "Since "+clock.Moment(d.Since))}}
+	blocks := [][]Line{{Text(Strong, lang.T("Since {0}", clock.Moment(d.Since)))}}
 	for _, section := range sections {
 		if len(section.events) == 0 {
 			continue
@@ -92,10 +92,10 @@ func Digest(w io.Writer, d *board.Digest, o Options) error {
 		blocks = append(blocks, lines)
 	}
 	if len(events) == 0 {
-		blocks = append(blocks, []Line{Text(Plain, "Nothing finished or failed, and nothing waits.")})
+		blocks = append(blocks, []Line{Text(Plain, lang.T("Nothing finished or failed, and nothing waits."))})
 	}
 	if waits := d.Waits.Total; waits.Count > 0 {
-		summary := text.Count(waits.Count, "wait") + ", " + Duration(waits.Total) + " in all; " + observed(&d.Waits) + "."
+		summary := lang.N(waits.Count, "{0} wait, {1} in all; {2}.", "{0} waits, {1} in all; {2}.", Duration(waits.Total), observed(&d.Waits))
 		blocks = append(blocks, Wrap(Muted, summary, o.Width))
 	}
 	return o.print(w, Stack(blocks...))
@@ -104,7 +104,7 @@ func Digest(w io.Writer, d *board.Digest, o Options) error {
 func eventText(e *board.Event, role Role) Line {
 	var why Line
 	if s := &e.Session; s.State == board.Waiting && s.Reason != board.Error || s.Reason == board.Crashed && s.LastTurn.Outcome == "" {
-		why = Text(role, string(s.Reason))
+		why = Text(role, lang.Term(s.Reason))
 	}
 	return why.Then(" · ", Text(role, cellText(e.Text)))
 }

@@ -19,7 +19,7 @@ func NewLayout(rows []Row, width int, sorted Column) Layout {
 		return l
 	}
 	l.gap = 1
-	for c, spec := range specs() {
+	for c, spec := range translatedSpecs() {
 		if spec.least == spec.most || Column(c) == ActivityColumn {
 			wanted[c] = spec.most
 		}
@@ -39,12 +39,12 @@ func NewLayout(rows []Row, width int, sorted Column) Layout {
 }
 
 func wantedWidths(rows []Row) (wanted [columnCount]int) {
-	for c, spec := range specs() {
+	for c, heading := range headings() {
 		for i := range rows {
 			wanted[c] = max(wanted[c], rows[i].cells[c].Width())
 		}
 		if Column(c) != IDColumn || wanted[c] > 0 { // only printed tables have ids
-			wanted[c] = max(wanted[c], len(spec.heading))
+			wanted[c] = max(wanted[c], Width(heading))
 		}
 	}
 	return wanted
@@ -80,11 +80,11 @@ func (l *Layout) grow(wanted *[columnCount]int) {
 // Headings is the row of column names. The sorted column, if there is a mark, carries it.
 func (l *Layout) Headings(mark string) Line {
 	var row Row
-	for c, spec := range specs() {
-		row.cells[c] = Text(Faint, spec.heading)
+	for c, heading := range headings() {
+		row.cells[c] = Text(Faint, heading)
 		if Column(c) == l.sorted && mark != "" {
-			row.cells[c] = Text(Accent, spec.heading)
-			if len(spec.heading) < l.widths[c] {
+			row.cells[c] = Text(Accent, heading)
+			if Width(heading) < l.widths[c] {
 				row.cells[c] = row.cells[c].Add(Accent, mark)
 			}
 		}

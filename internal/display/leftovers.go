@@ -8,11 +8,14 @@ import (
 	"strings"
 
 	"github.com/flocktop/flocktop/internal/board"
+	"github.com/flocktop/flocktop/internal/lang"
 	"github.com/flocktop/flocktop/internal/text"
 )
 
 // Held says what some processes hold: "1.2G and ports 3000, 5173".
-func Held(h board.Holding) string {
+func Held(h board.Holding) string { return heldIn(lang.InUse(), h) }
+
+func heldIn(voice lang.Voice, h board.Holding) string {
 	ports := make([]string, len(h.Ports))
 	for i, port := range h.Ports {
 		ports[i] = strconv.Itoa(port)
@@ -21,18 +24,23 @@ func Held(h board.Holding) string {
 	case 0:
 		return Bytes(h.RSSBytes)
 	case 1:
-		return Bytes(h.RSSBytes) + " and port " + ports[0]
+		return voice.T("{0} and port {1}", Bytes(h.RSSBytes), ports[0])
 	}
-	return Bytes(h.RSSBytes) + " and ports " + strings.Join(ports, ", ")
+	return voice.T("{0} and ports {1}", Bytes(h.RSSBytes), strings.Join(ports, ", "))
 }
 
 // LeftoversSummary is "3 leftovers hold 1.2G and port 3000".
 func LeftoversSummary(leftovers []board.Leftover) string {
+	return LeftoversSummaryIn(lang.InUse(), leftovers)
+}
+
+// LeftoversSummaryIn is LeftoversSummary in a given language.
+func LeftoversSummaryIn(voice lang.Voice, leftovers []board.Leftover) string {
 	var held board.Holding
 	for i := range leftovers {
 		held.Add(leftovers[i].Processes...)
 	}
-	return text.Count(len(leftovers), "leftover") + holds(len(leftovers)) + Held(held)
+	return voice.N(len(leftovers), "{0} leftover holds {1}", "{0} leftovers hold {1}", heldIn(voice, held))
 }
 
 // DormantSummary is "2 sessions idle for over a day hold 600M", or "" if there are none.
@@ -51,25 +59,18 @@ func DormantSummary(sessions []board.Session) string {
 	if count == 0 {
 		return ""
 	}
-	return text.Count(count, "session") + " idle for over a day" + holds(count) + Bytes(bytes)
-}
-
-func holds(count int) string {
-	if count == 1 {
-		return " holds "
-	}
-	return " hold "
+	return lang.N(count, "{0} session idle for over a day holds {1}", "{0} sessions idle for over a day hold {1}", Bytes(bytes))
 }
 
 // LeftoverStatus is how sure a leftover is.
 func LeftoverStatus(l *board.Leftover) Status {
 	switch {
 	case l.Kept:
-		return Status{"·", "kept", Faint}
+		return Status{"·", lang.T("kept"), Faint}
 	case l.Certain():
-		return Status{"✗", "certain", Danger}
+		return Status{"✗", lang.T("certain"), Danger}
 	}
-	return Status{"?", "unsure", Caution}
+	return Status{"?", lang.T("unsure"), Caution}
 }
 
 // Leftover shows whose a leftover was, the evidence, and its tree.
@@ -80,10 +81,10 @@ func Leftover(l *board.Leftover, clock *Clock, width int) []Line {
 // LeftoverFacts is Leftover without the tree.
 func LeftoverFacts(l *board.Leftover, width int) []Line {
 	return factLines([]fact{
-		{label: "session", value: dotted(l.Title, strings.TrimSpace(l.Agent+" "+strings.TrimPrefix(l.Session, l.Agent+":")))},
-		{label: "folder", role: Place, value: l.Cwd},
-		{label: "evidence", value: l.Evidence},
-		{label: "but", role: Caution, value: l.Doubt},
+		{label: lang.T("session"), value: dotted(l.Title, strings.TrimSpace(l.Agent+" "+strings.TrimPrefix(l.Session, l.Agent+":")))},
+		{label: lang.T("folder"), role: Place, value: l.Cwd},
+		{label: lang.T("evidence"), value: l.Evidence},
+		{label: lang.T("but"), role: Caution, value: l.Doubt},
 	}, width)
 }
 
@@ -107,7 +108,7 @@ func Trees(w io.Writer, processes []board.Process, o Options) error {
 // LeftoverTable is a heading, and then one line for each leftover, with the sums of its tree.
 func LeftoverTable(leftovers []board.Leftover, status func(*board.Leftover) Status, clock *Clock, width int) []Line {
 	const widestPorts, widestTitle = 13, 30
-	columns := []treeColumn{{"STATE", false}, {"PID", true}, {"AGE", true}, {"CPU", true}, {"MEM", true}, {"PORTS", false}, {"SESSION", false}}
+	columns := []treeColumn{{lang.T("STATE"), false}, {"PID", true}, {lang.T("AGE"), true}, {"CPU", true}, {lang.T("MEM"), true}, {lang.T("PORTS"), false}, {lang.T("SESSION"), false}}
 	rows := make([]treeRow, len(leftovers))
 	for i := range leftovers {
 		l := &leftovers[i]
@@ -119,7 +120,7 @@ func LeftoverTable(leftovers []board.Leftover, status func(*board.Leftover) Stat
 			Text(Place, portList(held.Ports)).Cut(widestPorts), Text(Muted, cellText(cmp.Or(l.Title, l.Agent))).Cut(min(width/5, widestTitle)),
 		}}
 	}
-	return treeTable(columns, "COMMAND", rows, 0)
+	return treeTable(columns, lang.T("COMMAND"), rows, 0)
 }
 
 // cpuOfAll is nil unless some process has been measured.
@@ -138,5 +139,5 @@ func dormantMemory(s *board.Session) Line {
 	if !s.Dormant || s.RSSBytes == nil {
 		return nil
 	}
-	return Text(Caution, "holds "+Bytes(*s.RSSBytes))
+	return Text(Caution, lang.T("holds {0}", Bytes(*s.RSSBytes)))
 }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/flocktop/flocktop/internal/board"
+	"github.com/flocktop/flocktop/internal/lang"
 )
 
 // LimitGauge draws one window: "5h ━━━━── 61%". With no cells it has no bar.
@@ -35,7 +36,7 @@ func LimitsHeader(limits []board.Limit, clock *Clock, width int) Line {
 				gauge = Text(Faint, l.Agent).Then(" ", gauge)
 			}
 			if l.UsedPercent >= board.FullCritical && cells > 0 && !l.ResetsAt.IsZero() {
-				gauge = gauge.Add(Faint, " until "+clock.Moment(l.ResetsAt))
+				gauge = gauge.Add(Faint, " "+lang.T("until {0}", clock.Moment(l.ResetsAt)))
 			}
 			line = line.Then("   ", gauge)
 		}
@@ -63,12 +64,12 @@ func limitLines(limits []board.Limit, clock *Clock, cells int) []Line {
 		}
 		resets := ""
 		if !l.ResetsAt.IsZero() {
-			resets = "resets " + clock.Moment(l.ResetsAt) + ", in " + Duration(max(l.ResetsAt.Sub(clock.Now).Truncate(time.Minute), time.Minute))
+			resets = lang.T("resets {0}, in {1}", clock.Moment(l.ResetsAt), Duration(max(l.ResetsAt.Sub(clock.Now).Truncate(time.Minute), time.Minute)))
 		}
 		percent := int(l.UsedPercent + 0.5)
 		rows = append(rows, []Line{
 			Text(Plain, l.Agent).Then(" ", Text(Faint, home)), Text(Muted, cellText(l.Window())), meter(fullness(percent, Busy), percent, cells),
-			Text(fullness(percent, Plain), Percent(l.UsedPercent)), Text(Muted, resets), Text(Faint, labelled("as of", clock.ago(l.SeenAt))),
+			Text(fullness(percent, Plain), Percent(l.UsedPercent)), Text(Muted, resets), Text(Faint, ifKnown(clock.ago(l.SeenAt), lang.T("as of {0}", clock.ago(l.SeenAt)))),
 		})
 	}
 	return aligned(rows, 3)
@@ -79,5 +80,5 @@ func Limits(w io.Writer, limits []board.Limit, o Options) error {
 	if len(limits) == 0 {
 		return nil
 	}
-	return o.print(w, append([]Line{nil, Text(Accent, "Plan limits")}, LimitLines(limits, &Clock{Now: o.Now})...))
+	return o.print(w, append([]Line{nil, Text(Accent, lang.T("Plan limits"))}, LimitLines(limits, &Clock{Now: o.Now})...))
 }

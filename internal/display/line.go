@@ -169,3 +169,12 @@ func At(lines []Line, i int) Line {
 	}
 	return nil
 }
+
+// Slot stands in a message for the Line that Around puts there.
+const Slot = "\x00"
+
+// Around sets a line, with its own roles, in the Slot of a message.
+func Around(role Role, message string, inner Line) Line {
+	before, after, _ := strings.Cut(message, Slot)
+	return Text(role, before).Join(inner).Add(role, after)
+}

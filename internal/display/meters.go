@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/flocktop/flocktop/internal/board"
+	"github.com/flocktop/flocktop/internal/lang"
 )
 
 // Meters is a machine's load as it is shown, in percent. Each is NoReading if it is not known.
@@ -38,5 +39,5 @@ func (m Meters) Line(cells int, figures bool) Line {
 		}
 		return line.Add(Muted, fmt.Sprintf("%3d%%", percent))
 	}
-	return gauge("cpu ", m.CPU).Space(2).Join(gauge("mem ", m.Memory))
+	return gauge("cpu ", m.CPU).Space(2).Join(gauge(lang.T("mem")+" ", m.Memory))
 }

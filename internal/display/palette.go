@@ -36,6 +36,7 @@ type Palette struct {
 	selected string
 	// uniformSelection drops the roles in a selected line: in reverse video they would look like stripes.
 	uniformSelection bool
+	ascii            bool
 }
 
 // Dark is the palette for a dark background.
@@ -89,7 +90,11 @@ func (p *Palette) Render(l Line) string {
 			next.write(&out)
 			current = next
 		}
-		out.WriteString(l[i].text)
+		if p.ascii {
+			out.WriteString(ASCII(l[i].text))
+		} else {
+			out.WriteString(l[i].text)
+		}
 	}
 	if current != (pen{}) {
 		pen{}.write(&out)

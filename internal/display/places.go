@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/flocktop/flocktop/internal/board"
+	"github.com/flocktop/flocktop/internal/lang"
 )
 
 // PlaceList says where sessions were looked for, and what was there.
@@ -31,7 +32,7 @@ func PlaceList(places []board.Place, width int) []Line {
 
 // Gathered names on one line the agents that have no folder, of which there are many.
 func Gathered(places []board.Place) []board.Place {
-	missing := board.Place{Source: "not found"}
+	missing := board.Place{Source: lang.T("not found")}
 	places = slices.DeleteFunc(slices.Clone(places), func(place board.Place) bool {
 		alone := !slices.ContainsFunc(places, func(other board.Place) bool { return other.Source == place.Source && other != place })
 		if alone = alone && place.Detail == board.NoSuchFolder; alone {

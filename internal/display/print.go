@@ -14,6 +14,7 @@ import (
 type Options struct {
 	Width int // in cells; 0 for a pipe, where nothing is cut or wrapped
 	Color bool
+	Theme Theme
 	Now   time.Time
 }
 
@@ -74,9 +75,9 @@ func Places(w io.Writer, b *board.Board, o Options) error {
 }
 
 func (o Options) print(w io.Writer, lines []Line) error {
-	var palette Palette
+	palette := Palette{ascii: o.Theme.ASCII}
 	if o.Color {
-		palette = midtones()
+		palette = o.Theme.Palette(AnyBackground)
 	}
 	var out strings.Builder
 	for _, line := range lines {

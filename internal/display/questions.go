@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/flocktop/flocktop/internal/board"
+	"github.com/flocktop/flocktop/internal/lang"
 )
 
 // Picking is how far the user has come through a prompt's questions.
@@ -80,7 +81,7 @@ func questionHeading(p *board.Prompt, i int, current bool, width int) []Line {
 		role = Attention
 	}
 	if p.Questions[i].Several {
-		asked += " (one or more)"
+		asked = lang.T("{0} (one or more)", asked)
 	}
 	var lead Line
 	if len(p.Questions) > 1 {

@@ -2,10 +2,10 @@ package display
 
 import (
 	"io"
-	"strconv"
 	"strings"
 
 	"github.com/flocktop/flocktop/internal/board"
+	"github.com/flocktop/flocktop/internal/lang"
 )
 
 // Hits prints two lines for each session that a search found: which it is, and what was said.
@@ -23,9 +23,9 @@ func Hits(w io.Writer, hits []board.Hit, o Options) error {
 			live = StatusOf(&h.Session).Line()
 		}
 		if h.Count > 1 {
-			more = Text(Faint, "+"+strconv.Itoa(h.Count-1)+" earlier")
+			more = Text(Faint, lang.T("+{0} earlier", h.Count-1))
 		}
-		lead := Line(nil).AddFitted(Text(Faint, "  "+string(h.In)), max(indent, len("  prompt ")))
+		lead := Line(nil).AddFitted(Text(Faint, "  "+lang.Term(h.In)), max(indent, Width(lang.Term(board.InPrompt))+3, Width(lang.Term(h.In))+3))
 		lines = append(lines, heads[i].Then("  ", live).Then("  ", more), lead.Join(Snippet(h, narrower(o.Width, lead.Width()))))
 	}
 	return o.print(w, lines)

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/flocktop/flocktop/internal/board"
+	"github.com/flocktop/flocktop/internal/lang"
 	"github.com/flocktop/flocktop/internal/text"
 )
 
@@ -26,10 +27,10 @@ func setupFacts(s *board.Session) []fact {
 	for _, part := range []struct {
 		label string
 		board.Fact
-	}{{"mode", s.Setup.Mode}, {"gateway", s.Setup.Gateway}, {"relay", s.Setup.Relay}, {"home", s.Setup.Home}, {"harness", s.Setup.Harness}} {
+	}{{lang.T("mode"), s.Setup.Mode}, {lang.T("gateway"), s.Setup.Gateway}, {lang.T("relay"), s.Setup.Relay}, {lang.T("home"), s.Setup.Home}, {lang.T("harness"), s.Setup.Harness}} {
 		switch {
-		case part.label == "mode" && s.Setup.ApprovalsOff:
-			facts = append(facts, fact{label: part.label, role: Danger, value: dotted(part.Value, "approvals are off")})
+		case part.label == lang.T("mode") && s.Setup.ApprovalsOff:
+			facts = append(facts, fact{label: part.label, role: Danger, value: dotted(part.Value, lang.T("approvals are off"))})
 		case part.Value != "":
 			facts = append(facts, fact{label: part.label, value: part.Value})
 		case part.Known:
@@ -38,19 +39,19 @@ func setupFacts(s *board.Session) []fact {
 			unknown = listed(unknown, part.label)
 		}
 	}
-	return slices.Concat(facts, []fact{{label: "default", role: Faint, value: none}, {label: "unknown", role: Faint, value: unknown}})
+	return slices.Concat(facts, []fact{{label: lang.T("default"), role: Faint, value: none}, {label: lang.T("unknown"), role: Faint, value: unknown}})
 }
 
 func listed(list, item string) string {
 	if list == "" {
 		return item
 	}
-	return list + ", " + item
+	return lang.T("{0}, {1}", list, item)
 }
 
 func resumeFact(s *board.Session) fact {
 	if s.Resume == nil {
 		return fact{}
 	}
-	return fact{label: "resume", value: text.Name(s.Resume.Line())}
+	return fact{label: lang.As("command line", "resume"), value: text.Name(s.Resume.Line())}
 }

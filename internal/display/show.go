@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/flocktop/flocktop/internal/board"
+	"github.com/flocktop/flocktop/internal/lang"
 )
 
 const sectionIndent = 2
@@ -28,9 +29,9 @@ func Overview(w io.Writer, s *board.Session, d *board.Depth, o Options) error {
 	const answerLines = 20
 	clock, v := &Clock{Now: o.Now}, ViewOf(s, o.Now, narrower(o.Width, sectionIndent))
 	v.Lines = answerLines
-	turns := section("Last turns", v.Timeline(lastTurns(s, d.Timeline)))
+	turns := section(lang.T("Last turns"), v.Timeline(lastTurns(s, d.Timeline)))
 	if len(turns) == 0 {
-		turns = section("Conversation", Conversation(s, v.Width))
+		turns = section(lang.T("Conversation"), Conversation(s, v.Width))
 	}
 	team, _ := v.Team(s, board.Team{Capacity: d.Team.Capacity})
 	status, facts := StatusOf(s), *s
@@ -39,15 +40,15 @@ func Overview(w io.Writer, s *board.Session, d *board.Depth, o Options) error {
 	}
 	return o.print(w, Stack(
 		WrapAfter(status.Line().Space(2), Strong, Heading(s), o.Width),
-		section("Prompt", Prompt(s, v.Width)),
-		section("Session", AllFacts(&facts, clock, v.Width)),
-		section("Goal", v.first(paragraph(Plain, d.Goal, v.Width))),
-		section("To do", TodoList(d.Todo, v.Width)),
+		section(lang.T("Prompt"), Prompt(s, v.Width)),
+		section(lang.T("Session"), AllFacts(&facts, clock, v.Width)),
+		section(lang.T("Goal"), v.first(paragraph(Plain, d.Goal, v.Width))),
+		section(lang.T("To do"), TodoList(d.Todo, v.Width)),
 		turns,
-		section("Final answer", v.first(paragraph(Plain, d.Answer, v.Width))),
-		section("Subagents", team),
-		section("Processes", Processes(s, clock, v.Width)),
-		section("Evidence", Evidence(s, clock, v.Width)),
+		section(lang.T("Final answer"), v.first(paragraph(Plain, d.Answer, v.Width))),
+		section(lang.T("Subagents"), team),
+		section(lang.T("Processes"), Processes(s, clock, v.Width)),
+		section(lang.T("Evidence"), Evidence(s, clock, v.Width)),
 	))
 }
 
@@ -74,21 +75,21 @@ func InDepth(w io.Writer, s *board.Session, d *board.Depth, parts board.Parts, o
 		draw          func(StoryView) []Line
 	}
 	wanted := slices.DeleteFunc([]part{
-		{parts.Conversation, "Conversation", "conversation", func(v StoryView) []Line { return v.Conversation(d.Conversation) }},
-		{parts.Timeline, "Timeline", "timeline", func(v StoryView) []Line { return v.Timeline(d.Timeline) }},
-		{parts.Commands, "Commands", "commands", func(v StoryView) []Line {
+		{parts.Conversation, lang.T("Conversation"), "conversation", func(v StoryView) []Line { return v.Conversation(d.Conversation) }},
+		{parts.Timeline, lang.T("Timeline"), "timeline", func(v StoryView) []Line { return v.Timeline(d.Timeline) }},
+		{parts.Commands, lang.T("Commands"), "commands", func(v StoryView) []Line {
 			if v.Width > 0 {
 				v.Lines = outputLines
 			}
 			return v.Commands(d.Commands)
 		}},
-		{parts.Files, "Files", "changed files", func(v StoryView) []Line { return Files(d.Files, s.Cwd, &Clock{Now: o.Now}, v.Width) }},
-		{parts.Todo, "To do", "to-do list", func(v StoryView) []Line { return TodoList(d.Todo, v.Width) }},
-		{parts.Subagents, "Subagents", "subagents", func(v StoryView) []Line {
+		{parts.Files, lang.T("Files"), "changed files", func(v StoryView) []Line { return Files(d.Files, s.Cwd, &Clock{Now: o.Now}, v.Width) }},
+		{parts.Todo, lang.T("To do"), "to-do list", func(v StoryView) []Line { return TodoList(d.Todo, v.Width) }},
+		{parts.Subagents, lang.T("Subagents"), "subagents", func(v StoryView) []Line {
 			lines, _ := v.Team(s, d.Team)
 			return lines
 		}},
-		{parts.Answer, "Final answer", "final answer", func(v StoryView) []Line { return paragraph(Plain, d.Answer, v.Width) }},
+		{parts.Answer, lang.T("Final answer"), "final answer", func(v StoryView) []Line { return paragraph(Plain, d.Answer, v.Width) }},
 	}, func(p part) bool { return !p.wanted })
 
 	blocks := make([][]Line, len(wanted))

@@ -3,9 +3,9 @@ package display
 import (
 	"math"
 	"slices"
-	"strconv"
 
 	"github.com/flocktop/flocktop/internal/board"
+	"github.com/flocktop/flocktop/internal/lang"
 )
 
 // Spent is a cost in which no use at all is $0.00, and use without a price is not.
@@ -14,7 +14,7 @@ func Spent(u *board.Usage) string {
 	case u.Total() == 0:
 		return Dollars(0)
 	case u.CostUSD == nil:
-		return "unpriced"
+		return lang.T("unpriced")
 	}
 	return Cost(u)
 }
@@ -42,11 +42,11 @@ func SpendingSummary(s *board.Spending, width int) []Line {
 			lines = append(lines, figure)
 		}
 	}
-	add("today", s.Today)
-	add("last hour", s.LastHour)
-	add("7 days", sumOfDays(s.Days[max(len(s.Days)-week, 0):]))
-	add(strconv.Itoa(len(s.Days))+" days", sumOfDays(s.Days))
-	return append(lines, Wrap(Faint, "At API prices. On a subscription, an API equivalent: not what you pay.", width)...)
+	add(lang.T("today"), s.Today)
+	add(lang.T("last hour"), s.LastHour)
+	add(lang.T("{0} days", week), sumOfDays(s.Days[max(len(s.Days)-week, 0):]))
+	add(lang.T("{0} days", len(s.Days)), sumOfDays(s.Days))
+	return append(lines, Wrap(Faint, lang.T("At API prices. On a subscription, an API equivalent: not what you pay."), width)...)
 }
 
 // AgentTotals is a table of what each agent used, today and in all the days.
@@ -55,7 +55,7 @@ func AgentTotals(s *board.Spending, width int) []Line {
 	if len(s.Agents) == 0 {
 		return nil
 	}
-	rows := [][]Line{{Text(Faint, "AGENT"), Text(Faint, "TODAY"), Text(Faint, "TOKENS"), Text(Faint, strconv.Itoa(len(s.Days))+" DAYS"), Text(Faint, "TOKENS")}}
+	rows := [][]Line{{Text(Faint, lang.T("AGENT")), Text(Faint, lang.T("TODAY")), Text(Faint, lang.T("TOKENS")), Text(Faint, lang.T("{0} DAYS", len(s.Days))), Text(Faint, lang.T("TOKENS"))}}
 	for i := range s.Agents {
 		a := &s.Agents[i]
 		row := []Line{Text(Plain, a.Agent)}
@@ -119,9 +119,9 @@ func DayChart(days []board.DaySpending, width, height int) []Line {
 func dayLabels(days []board.DaySpending, axis, step int) (line Line) {
 	const week = 7
 	for i := (len(days) - 1) % week; i < len(days); i += week {
-		label := Text(Faint, days[i].Start.Format("Jan 2"))
+		label := Text(Faint, lang.Date("Jan 2", days[i].Start))
 		if i == len(days)-1 {
-			label = Text(Attention, "today")
+			label = Text(Attention, lang.T("today"))
 		}
 		line = line.Space(axis + (i+1)*step - label.Width() - line.Width()).Join(label)
 	}

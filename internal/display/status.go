@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/flocktop/flocktop/internal/board"
+	"github.com/flocktop/flocktop/internal/lang"
 )
 
 // Status is how a state is shown. Shape and word carry it, so colour is never needed.
@@ -15,40 +16,45 @@ type Status struct {
 }
 
 // StateStatus is the status of a state, whatever its reason.
-func StateStatus(state board.State) Status {
+func StateStatus(state board.State) Status { return stateStatusIn(lang.InUse(), state) }
+
+func stateStatusIn(voice lang.Voice, state board.State) Status {
 	switch state {
 	case board.Waiting:
-		return Status{"◆", string(state), Attention}
+		return Status{"◆", lang.TermIn(voice, state), Attention}
 	case board.Working:
-		return Status{"●", string(state), Busy}
+		return Status{"●", lang.TermIn(voice, state), Busy}
 	case board.Idle:
-		return Status{"○", string(state), Muted}
+		return Status{"○", lang.TermIn(voice, state), Muted}
 	case board.Ended:
-		return Status{"·", string(state), Faint}
+		return Status{"·", lang.TermIn(voice, state), Faint}
 	default:
-		return Status{"?", string(board.Unknown), Faint}
+		return Status{"?", lang.TermIn(voice, board.Unknown), Faint}
 	}
 }
 
 // StatusOf is a session's status. Its word is the reason, where that says more than the state.
-func StatusOf(s *board.Session) Status {
-	status := StateStatus(s.State)
+func StatusOf(s *board.Session) Status { return StatusIn(lang.InUse(), s) }
+
+// StatusIn is StatusOf in a given language.
+func StatusIn(voice lang.Voice, s *board.Session) Status {
+	status := stateStatusIn(voice, s.State)
 	switch s.Reason {
 	case "", board.Model, board.Tool, board.Subagents, board.Done, board.Exited:
 	case board.Error, board.Crashed:
-		return Status{"✗", string(s.Reason), Danger}
+		return Status{"✗", lang.TermIn(voice, s.Reason), Danger}
 	case board.Retry:
-		status.Word, status.Role = "retrying", Caution
+		status.Word, status.Role = voice.T("retrying"), Caution
 	default:
-		status.Word = string(s.Reason)
+		status.Word = lang.TermIn(voice, s.Reason)
 	}
 	if s.Dormant && !s.Unseen {
-		status.Word, status.Role = "dormant", Caution
+		status.Word, status.Role = voice.T("dormant"), Caution
 	}
 	if s.Unseen && (s.State == board.Idle || s.State == board.Ended) {
 		status.Glyph, status.Role = "✓", Fresh
-		if status.Word == string(board.Idle) {
-			status.Word = string(board.Done)
+		if status.Word == lang.TermIn(voice, board.Idle) {
+			status.Word = lang.TermIn(voice, board.Done)
 		}
 	}
 	return status
@@ -68,7 +74,7 @@ func Where(s *board.Session) string {
 	case s.State == board.Ended:
 		return ""
 	}
-	return cmp.Or(s.Setup.App, "detached")
+	return cmp.Or(s.Setup.App, lang.T("detached"))
 }
 
 // LinkMark follows the name of an agent whose process was not surely tied to its transcript.

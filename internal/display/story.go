@@ -3,12 +3,11 @@ package display
 import (
 	"cmp"
 	"fmt"
-	"strconv"
 	"strings"
 	"time"
 
 	"github.com/flocktop/flocktop/internal/board"
-	"github.com/flocktop/flocktop/internal/text"
+	"github.com/flocktop/flocktop/internal/lang"
 )
 
 // StoryView draws the entries of one story. Each entry is drawn by itself, so a screen need draw only those that it shows.
@@ -22,9 +21,9 @@ type StoryView struct {
 
 // ViewOf returns the view for a session or an opened subagent.
 func ViewOf(s *board.Session, now time.Time, width int) StoryView {
-	v := StoryView{Agent: s.Agent, User: "you", Now: now, Width: width}
+	v := StoryView{Agent: s.Agent, User: lang.T("you"), Now: now, Width: width}
 	if s.SubagentOf != "" {
-		v.User = board.Parent
+		v.User = lang.T("parent")
 	}
 	return v
 }
@@ -62,7 +61,7 @@ func (v StoryView) Commands(entries []board.Entry) []Line {
 
 // NewDay is the date of entries[i], if the one before it is of another day. Before the first, it is today.
 func (v StoryView) NewDay(entries []board.Entry, i int) []Line {
-	day := func(t time.Time) string { return t.In(v.Now.Location()).Format("Mon 2 Jan 2006") }
+	day := func(t time.Time) string { return lang.Date("Mon 2 Jan 2006", t.In(v.Now.Location())) }
 	before := v.Now
 	if i > 0 {
 		before = cmp.Or(entries[i-1].At, before)
@@ -83,7 +82,7 @@ func (v StoryView) time(e *board.Entry) Line {
 // Said draws one entry of a conversation.
 func (v StoryView) Said(e *board.Entry) []Line {
 	label, role, words := v.words(e)
-	lead := v.time(e).AddFitted(label, max(Width(v.Agent), Width(v.User), len("error"))+2)
+	lead := v.time(e).AddFitted(label, max(Width(v.Agent), Width(v.User), Width(lang.T("error")))+2)
 	return Hang(lead, v.first(Wrap(role, words, narrower(v.Width, lead.Width()))))
 }
 
@@ -96,32 +95,32 @@ func (v StoryView) words(e *board.Entry) (label Line, role Role, words string) {
 		return Text(Place, v.Agent), Plain, e.Text
 	case board.EntryMessage:
 		arrow, who := messageEnds(e)
-		return Text(Place, arrow), Muted, who + ": " + messageText(e)
+		return Text(Place, arrow), Muted, who + " " + messageText(e)
 	case board.EntryError:
-		return Text(Danger, "error"), Danger, e.Text
+		return Text(Danger, lang.T("error")), Danger, e.Text
 	case board.EntryInterrupt:
-		return Text(Caution, "■"), Caution, dotted("interrupted", e.Text)
+		return Text(Caution, "■"), Caution, dotted(lang.T("interrupted"), e.Text)
 	case board.EntryCompaction:
-		return Text(Faint, "≡"), Faint, dotted("context compacted", e.Text)
+		return Text(Faint, "≡"), Faint, dotted(lang.T("context compacted"), e.Text)
 	case board.EntryTurnEnd:
-		return Text(Faint, "·"), Faint, dotted("turn ended", Took(e.Took))
+		return Text(Faint, "·"), Faint, dotted(lang.T("turn ended"), Took(e.Took))
 	}
 	return Text(Faint, "·"), Muted, e.Text
 }
 
 func messageEnds(e *board.Entry) (arrow, who string) {
 	if e.From != "" {
-		return "←", "from " + e.From
+		return "←", lang.T("from {0}:", e.From)
 	}
-	return "→", "to " + e.To
+	return "→", lang.T("to {0}:", e.To)
 }
 
 func messageText(e *board.Entry) string {
 	switch {
 	case e.Sealed:
-		return "(encrypted)"
+		return lang.T("(encrypted)")
 	case e.Call != nil && e.Call.Status == board.CallFailed:
-		return "(not delivered) " + e.Text
+		return lang.T("(not delivered) {0}", e.Text)
 	}
 	return e.Text
 }
@@ -199,12 +198,12 @@ func (v StoryView) first(lines []Line) []Line {
 	if v.Lines == 0 || len(lines) <= v.Lines+1 {
 		return lines
 	}
-	return append(lines[:v.Lines:v.Lines], Text(Faint, ellipsis+" "+text.Count(len(lines)-v.Lines, "more line")))
+	return append(lines[:v.Lines:v.Lines], Text(Faint, ellipsis+" "+lang.N(len(lines)-v.Lines, "{0} more line", "{0} more lines")))
 }
 
 // CallStatus is how a call's status looks.
 func CallStatus(call *board.ToolCall) Status {
-	status := Status{"·", string(call.Status), Faint}
+	status := Status{"·", lang.Term(call.Status), Faint}
 	switch call.Status {
 	case board.CallRunning, board.CallBackground:
 		status.Glyph, status.Role = "●", Busy
@@ -223,11 +222,11 @@ func callOutcome(e *board.Entry) Line {
 	call, status := e.Call, CallStatus(e.Call)
 	switch {
 	case call.ExitCode != nil && call.Status == board.CallFailed:
-		line = Text(Danger, "exit "+strconv.Itoa(*call.ExitCode))
+		line = Text(Danger, lang.T("exit {0}", *call.ExitCode))
 	case call.ExitCode != nil:
-		line = Text(Faint, "exit "+strconv.Itoa(*call.ExitCode))
+		line = Text(Faint, lang.T("exit {0}", *call.ExitCode))
 	case call.Status == board.CallBackground:
-		line = Text(Busy, "running")
+		line = Text(Busy, lang.T("running"))
 	case call.Status != board.CallDone:
 		line = Text(status.Role, status.Word)
 	default:
@@ -238,7 +237,7 @@ func callOutcome(e *board.Entry) Line {
 		line = lineCounts(added, removed)
 	}
 	if call.Background {
-		line = line.Then(" · ", Text(Faint, "background"))
+		line = line.Then(" · ", Text(Faint, lang.T("background")))
 	}
 	return line.Then(" · ", Text(Faint, Took(e.Took)))
 }

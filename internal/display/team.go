@@ -2,17 +2,17 @@ package display
 
 import (
 	"cmp"
-	"strconv"
 
 	"github.com/flocktop/flocktop/internal/board"
+	"github.com/flocktop/flocktop/internal/lang"
 )
 
 // TeamCounts is one line: "3 started · 1 running · 2 finished · room for 4 at once".
 func TeamCounts(s *board.Session, capacity *int) Line {
 	c := board.CountTeam(s.Subagents)
-	line := Text(Muted, dotted(strconv.Itoa(c.Started)+" started", strconv.Itoa(c.Running)+" running", strconv.Itoa(c.Finished)+" finished"))
+	line := Text(Muted, dotted(lang.T("{0} started", c.Started), lang.T("{0} running", c.Running), lang.T("{0} finished", c.Finished)))
 	if capacity != nil {
-		line = line.Then(" · ", Text(Muted, "room for "+strconv.Itoa(*capacity)+" at once"))
+		line = line.Then(" · ", Text(Muted, lang.T("room for {0} at once", *capacity)))
 	}
 	return line
 }
@@ -64,7 +64,7 @@ func (v StoryView) Team(s *board.Session, team board.Team) (lines []Line, places
 func subagentFacts(sub *board.Subagent, width int) []Line {
 	var tokens, took string
 	if sub.Usage != nil {
-		tokens = totalTokens(sub.Usage) + " tokens"
+		tokens = lang.T("{0} tokens", totalTokens(sub.Usage))
 	}
 	if sub.State == board.Ended && !sub.StartedAt.IsZero() {
 		took = Took(sub.LastActive.Sub(sub.StartedAt))
@@ -75,26 +75,26 @@ func subagentFacts(sub *board.Subagent, width int) []Line {
 // Delegation shows a subagent's goal, and the messages between it and the others.
 func (v StoryView) Delegation(d board.Delegation, width int) (lines []Line) {
 	add := func(label string, role Role, words string) {
-		if lead := Line(nil).AddFitted(Text(Faint, label), len("problem ")); words != "" {
+		if lead := Line(nil).AddFitted(Text(Faint, label), max(len("problem "), Width(label)+1)); words != "" {
 			lines = append(lines, Hang(lead, v.first(Wrap(role, words, narrower(width, lead.Width()))))...)
 		}
 	}
-	add("goal", Muted, d.Goal)
+	add(lang.T("goal"), Muted, d.Goal)
 	for i := range d.Messages {
 		e := &d.Messages[i]
 		switch {
 		case e.From == board.Parent:
-			add("asked", Muted, messageText(e))
+			add(lang.As("by its parent", "asked"), Muted, messageText(e))
 		case e.To == board.Parent && d.Result != "" && i == len(d.Messages)-1:
-			add("result", Plain, d.Result)
+			add(lang.T("result"), Plain, d.Result)
 		case e.To == board.Parent:
-			add("said", Muted, messageText(e))
+			add(lang.T("said"), Muted, messageText(e))
 		case e.From != "":
-			add("heard", Muted, e.From+": "+messageText(e))
+			add(lang.T("heard"), Muted, e.From+": "+messageText(e))
 		default:
-			add("told", Muted, e.To+": "+messageText(e))
+			add(lang.T("told"), Muted, e.To+": "+messageText(e))
 		}
 	}
-	add("problem", Danger, d.Problem)
+	add(lang.T("problem"), Danger, d.Problem)
 	return lines
 }

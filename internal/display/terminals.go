@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	"github.com/flocktop/flocktop/internal/board"
+	"github.com/flocktop/flocktop/internal/lang"
 )
 
 // PlacedPane is a pane, the session in it if there is one, and its line in a tree.
@@ -35,7 +36,7 @@ func TerminalTree(servers []board.TerminalServer, b *board.Board) (lines []Line,
 			branch, trunk := fork("", i == len(server.Sessions)-1)
 			heading := Text(Rule, branch).Add(Place, cellText(session.Name))
 			if session.Attached {
-				heading = heading.Add(Faint, "  attached")
+				heading = heading.Add(Faint, "  "+lang.T("attached"))
 			}
 			lines = append(lines, heading)
 			for j, window := range session.Windows {
@@ -69,7 +70,7 @@ func paneCells(p PlacedPane) []Line {
 	case s != nil:
 		return []Line{StatusOf(s).Line(), Text(Plain, s.Agent), Text(Strong, Heading(s))}
 	case p.Dead:
-		return []Line{Text(Faint, "· exited"), command}
+		return []Line{Text(Faint, "· "+lang.T("exited")), command}
 	}
 	return []Line{nil, command, Text(Faint, cellText(p.Cwd))}
 }

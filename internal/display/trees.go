@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	"github.com/flocktop/flocktop/internal/board"
+	"github.com/flocktop/flocktop/internal/lang"
 )
 
 // treeRow is some figures, then a node of a tree.
@@ -73,8 +74,8 @@ func fork(trunk string, last bool) (branch, below string) {
 
 // Subagents shows a session's subagents as a tree.
 func Subagents(s *board.Session, width int) []Line {
-	columns := []treeColumn{{"STATE", false}, {"TOKENS", true}, {"COST", true}}
-	return treeTable(columns, "SUBAGENT", subagentRows(s.Subagents, ""), width)
+	columns := []treeColumn{{lang.T("STATE"), false}, {lang.T("TOKENS"), true}, {lang.T("COST"), true}}
+	return treeTable(columns, lang.T("SUBAGENT"), subagentRows(s.Subagents, ""), width)
 }
 
 func subagentRows(subagents []board.Subagent, trunk string) []treeRow {
@@ -100,11 +101,11 @@ func subagentStatus(sub *board.Subagent) Status {
 	case "":
 		return StateStatus(sub.State)
 	case board.Completed:
-		return Status{"✓", string(sub.Outcome), Fresh}
+		return Status{"✓", lang.Term(sub.Outcome), Fresh}
 	case board.Failed:
-		return Status{"✗", string(sub.Outcome), Danger}
+		return Status{"✗", lang.Term(sub.Outcome), Danger}
 	default:
-		return Status{"·", string(sub.Outcome), Faint}
+		return Status{"·", lang.Term(sub.Outcome), Faint}
 	}
 }
 
@@ -139,9 +140,9 @@ func PlacedProcessTree(processes []board.Process, clock *Clock, width int) ([]Li
 		}
 		listed[p.PID] = true
 	}
-	columns := []treeColumn{{"PID", true}, {"AGE", true}, {"CPU", true}, {"MEM", true}, {"PORTS", false}}
+	columns := []treeColumn{{"PID", true}, {lang.T("AGE"), true}, {"CPU", true}, {lang.T("MEM"), true}, {lang.T("PORTS"), false}}
 	rows := processRows(roots, children, clock, "")
-	lines, places := treeTable(columns, "COMMAND", rows, width), make([]PlacedProcess, len(rows))
+	lines, places := treeTable(columns, lang.T("COMMAND"), rows, width), make([]PlacedProcess, len(rows))
 	for i := range rows {
 		places[i] = PlacedProcess{rows[i].process, rows[i].line}
 	}
@@ -157,9 +158,9 @@ func processRows(siblings []*board.Process, children map[int][]*board.Process, c
 			Text(Muted, Bytes(p.RSSBytes)), Text(Place, portList(p.Ports)),
 		}}
 		if p.Defunct {
-			row.role, row.text = Faint, p.Command+" (defunct)"
+			row.role, row.text = Faint, lang.T("{0} (defunct)", p.Command)
 		} else if p.Evidence != "" {
-			row.text += " (detached: " + p.Evidence + ")"
+			row.text = lang.T("{0} (detached: {1})", row.text, p.Evidence)
 		}
 		own := children[p.PID]
 		delete(children, p.PID) // a pid that is listed twice gets its children once

@@ -3,6 +3,8 @@ package display
 import (
 	"strconv"
 	"time"
+
+	"github.com/flocktop/flocktop/internal/lang"
 )
 
 // Clock writes ages as of Now, and remembers when the first of them will read differently.
@@ -19,18 +21,32 @@ func (c *Clock) Age(since time.Time) string {
 	}
 	const day = 24 * time.Hour
 	elapsed := max(c.Now.Sub(since), 0)
-	unit, suffix := time.Minute, "m"
+	unit := time.Minute
 	switch {
 	case elapsed >= 2*day:
-		unit, suffix = day, "d"
+		unit = day
 	case elapsed >= time.Hour:
-		unit, suffix = time.Hour, "h"
+		unit = time.Hour
 	}
 	c.ChangesAt(c.Now.Add(unit - elapsed%unit))
 	if elapsed < time.Minute {
-		return "<1m"
+		return "<" + inUnits(unit, unit)
 	}
-	return strconv.Itoa(int(elapsed/unit)) + suffix
+	return inUnits(elapsed, unit)
+}
+
+// inUnits writes the whole seconds, minutes, hours or days of a length of time.
+func inUnits(d, unit time.Duration) string {
+	switch n := int(d / unit); unit {
+	case time.Second:
+		return lang.T("{0}s", n)
+	case time.Minute:
+		return lang.T("{0}m", n)
+	case time.Hour:
+		return lang.T("{0}h", n)
+	default:
+		return lang.T("{0}d", n)
+	}
 }
 
 // ChangesAt notes that something shown will change at t.
@@ -44,7 +60,7 @@ func (c *Clock) ago(t time.Time) string {
 	if t.IsZero() {
 		return ""
 	}
-	return c.Age(t) + " ago"
+	return lang.T("{0} ago", c.Age(t))
 }
 
 // stamp is a local time of day, with the date unless that is today's.

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/flocktop/flocktop/internal/board"
+	"github.com/flocktop/flocktop/internal/lang"
 )
 
 const (
@@ -85,29 +86,29 @@ func usageColumns(r *board.UsageReport, total *board.UsageRow, now time.Time) []
 	for i := range r.Rows {
 		agentCells = max(agentCells, strings.IndexByte(r.Rows[i].Key, ':'))
 	}
-	columns := []usageColumn{{heading: strings.ToUpper(string(r.By)), cell: func(row *board.UsageRow) Line {
+	columns := []usageColumn{{heading: strings.ToUpper(lang.Term(r.By)), cell: func(row *board.UsageRow) Line {
 		if row == total {
-			return Text(Plain, "Total")
+			return Text(Plain, lang.T("Total"))
 		}
 		return usageLabel(r.By, row, agentCells, now)
 	}}}
 	if r.By == board.BySession {
 		columns = append(columns,
-			usageColumn{heading: "PROJECT", drop: 2, cell: func(row *board.UsageRow) Line { return Text(Place, row.Project).Cut(shortestLabel) }},
+			usageColumn{heading: lang.T("PROJECT"), drop: 2, cell: func(row *board.UsageRow) Line { return Text(Place, row.Project).Cut(shortestLabel) }},
 			usageColumn{heading: "ID", drop: 1, cell: func(row *board.UsageRow) Line { return Text(Faint, endOfID(row.Key)) }})
 	}
 	columns = append(columns,
-		tokens("INPUT", Faint, 4, func(u *board.Usage) int64 { return u.Input }),
-		tokens("CACHE WRITE", Faint, 5, func(u *board.Usage) int64 { return u.CacheWrite }),
-		tokens("CACHE READ", Faint, 5, func(u *board.Usage) int64 { return u.CacheRead }),
-		tokens("OUTPUT", Faint, 4, func(u *board.Usage) int64 { return u.Output }),
-		tokens("TOKENS", Plain, 0, (*board.Usage).Total))
+		tokens(lang.T("INPUT"), Faint, 4, func(u *board.Usage) int64 { return u.Input }),
+		tokens(lang.T("CACHE WRITE"), Faint, 5, func(u *board.Usage) int64 { return u.CacheWrite }),
+		tokens(lang.T("CACHE READ"), Faint, 5, func(u *board.Usage) int64 { return u.CacheRead }),
+		tokens(lang.T("OUTPUT"), Faint, 4, func(u *board.Usage) int64 { return u.Output }),
+		tokens(lang.T("TOKENS"), Plain, 0, (*board.Usage).Total))
 	if r.Total.UnpricedTokens > 0 {
-		columns = append(columns, tokens("UNPRICED", Caution, 0, func(u *board.Usage) int64 { return u.UnpricedTokens }))
+		columns = append(columns, tokens(lang.T("UNPRICED"), Caution, 0, func(u *board.Usage) int64 { return u.UnpricedTokens }))
 	}
-	return append(columns, usageColumn{heading: "COST", figure: true, cell: func(row *board.UsageRow) Line {
+	return append(columns, usageColumn{heading: lang.T("COST"), figure: true, cell: func(row *board.UsageRow) Line {
 		if row.Usage.CostUSD == nil {
-			return Text(Caution, "no price")
+			return Text(Caution, lang.T("no price"))
 		}
 		return Text(Strong, exactDollars(*row.Usage.CostUSD))
 	}})
@@ -118,15 +119,15 @@ func usageLabel(by board.Grouping, row *board.UsageRow, agentCells int, now time
 	case board.ByDay:
 		day, _ := time.Parse(time.DateOnly, row.Key)
 		if row.Key == now.Format(time.DateOnly) {
-			return Text(Accent, row.Key+day.Format(" Mon"))
+			return Text(Accent, row.Key+" "+lang.Date("Mon", day))
 		}
-		return Text(Plain, row.Key).Add(Faint, day.Format(" Mon"))
+		return Text(Plain, row.Key).Add(Faint, " "+lang.Date("Mon", day))
 	case board.BySession:
 		agent, _, _ := strings.Cut(row.Key, ":")
-		return Text(Faint, agent).Space(agentCells-len(agent)+1).Add(Plain, cmp.Or(row.Title, "(untitled)"))
+		return Text(Faint, agent).Space(agentCells-len(agent)+1).Add(Plain, cmp.Or(row.Title, lang.T("(untitled)")))
 	}
 	if row.Key == "" {
-		return Text(Faint, "(unknown)")
+		return Text(Faint, lang.T("(unknown)"))
 	}
 	return Text(Plain, row.Key)
 }
@@ -160,7 +161,7 @@ func fitUsage(columns []usageColumn, width int) ([]usageColumn, int) {
 		columns = slices.DeleteFunc(columns, func(c usageColumn) bool { return c.drop == first })
 	}
 	columns[0].width -= max(min(shortestBar-spare(), columns[0].width-shortestLabel), 0)
-	columns[0].width -= max(min(-spare()-usageGap, columns[0].width-len("Total")), 0) // the cost comes before the bar and the label
+	columns[0].width -= max(min(-spare()-usageGap, columns[0].width-Width(lang.T("Total"))), 0) // the cost comes before the bar and the label
 	return columns, min(max(spare(), 0), longestBar)
 }
 
@@ -188,29 +189,33 @@ func exactDollars(usd float64) string {
 // UsagePeriod says what a query covers, such as "from 2026-12-01 through 2026-12-24"; "" for all time.
 func UsagePeriod(q board.UsageQuery, zone *time.Location) string {
 	const minutes = "2006-01-02 15:04"
-	var words []string
-	if since := q.Since.In(zone); !since.IsZero() {
-		words = append(words, "from "+strings.TrimSuffix(since.Format(minutes), " 00:00"))
-	}
-	switch until := q.Until.In(zone); {
+	since, until := q.Since.In(zone), q.Until.In(zone)
+	from, lastDay := strings.TrimSuffix(since.Format(minutes), " 00:00"), until.Add(-1).Format(time.DateOnly)
+	switch wholeDays := until.Day() != until.Add(-1).Day(); {
+	case since.IsZero() && until.IsZero():
+		return ""
 	case until.IsZero():
-	case until.Day() != until.Add(-1).Day():
-		words = append(words, "through "+until.Add(-1).Format(time.DateOnly))
+		return lang.T("from {0}", from)
+	case since.IsZero() && wholeDays:
+		return lang.T("through {0}", lastDay)
+	case since.IsZero():
+		return lang.T("until {0}", until.Format(minutes))
+	case wholeDays:
+		return lang.T("from {0} through {1}", from, lastDay)
 	default:
-		words = append(words, "until "+until.Format(minutes))
+		return lang.T("from {0} until {1}", from, until.Format(minutes))
 	}
-	return strings.Join(words, " ")
 }
 
 func usageNotes(r *board.UsageReport, o Options) (lines []Line) {
 	if period := UsagePeriod(r.UsageQuery, o.Now.Location()); period != "" {
-		lines = Wrap(Faint, "Usage "+period+", local time.", o.Width)
+		lines = Wrap(Faint, lang.T("Usage {0}, local time.", period), o.Width)
 	}
-	lines = append(lines, Wrap(Faint, "At API prices. On a subscription this is an API equivalent, not what you pay.", o.Width)...)
+	lines = append(lines, Wrap(Faint, lang.T("At API prices. On a subscription this is an API equivalent, not what you pay."), o.Width)...)
 	if len(r.Unpriced) > 0 {
 		models := slices.Clone(r.Unpriced)
-		models[0] = cmp.Or(models[0], "an unknown model")
-		lines = append(lines, Wrap(Caution, "The cost leaves out "+strings.Join(models, ", ")+": add [[prices]] to config.toml.", o.Width)...)
+		models[0] = cmp.Or(models[0], lang.T("an unknown model"))
+		lines = append(lines, Wrap(Caution, lang.T("The cost leaves out {0}: add [[prices]] to config.toml.", strings.Join(models, ", ")), o.Width)...)
 	}
 	return lines
 }
@@ -218,8 +223,8 @@ func usageNotes(r *board.UsageReport, o Options) (lines []Line) {
 // ReadingProgress is one line that tells how far a long read is.
 func ReadingProgress(read, total int64, o Options) string {
 	percent := int(100 * read / max(total, 1))
-	line := Text(Plain, "Reading history ").Join(meter(Busy, percent, 16)).
-		Add(Plain, " "+Bytes(read)+" of "+Bytes(total)).Add(Faint, "  Ctrl-C keeps what is read")
+	line := Text(Plain, lang.T("Reading history")+" ").Join(meter(Busy, percent, 16)).
+		Add(Plain, " "+lang.T("{0} of {1}", Bytes(read), Bytes(total))).Add(Faint, "  "+lang.T("Ctrl-C keeps what is read"))
 	var out strings.Builder
 	_ = o.print(&out, []Line{line}) // a Builder does not fail
 	return strings.TrimSuffix(out.String(), "\n")

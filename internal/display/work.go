@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	"github.com/flocktop/flocktop/internal/board"
+	"github.com/flocktop/flocktop/internal/lang"
 )
 
 // Files shows the files that a session changed. Those in cwd are named from there.
@@ -22,11 +23,11 @@ func Files(files []board.FileChange, cwd string, clock *Clock, width int) []Line
 			file.Path = inside
 		}
 		rows[i] = treeRow{text: file.Path, cells: []Line{
-			Text(role, string(file.Change)), lineCounts(file.Added, file.Removed),
+			Text(role, lang.Term(file.Change)), lineCounts(file.Added, file.Removed),
 			Text(Muted, strconv.Itoa(file.Edits)), Text(Muted, clock.Age(file.At)),
 		}}
 	}
-	return treeTable([]treeColumn{{"CHANGE", false}, {"LINES", false}, {"EDITS", true}, {"AGE", true}}, "FILE", rows, width)
+	return treeTable([]treeColumn{{lang.T("CHANGE"), false}, {lang.T("LINES"), false}, {lang.T("EDITS"), true}, {lang.T("AGE"), true}}, lang.T("FILE"), rows, width)
 }
 
 func lineCounts(added, removed int) (line Line) {

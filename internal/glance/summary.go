@@ -12,6 +12,7 @@ import (
 
 	"github.com/flocktop/flocktop/internal/board"
 	"github.com/flocktop/flocktop/internal/display"
+	"github.com/flocktop/flocktop/internal/lang"
 	"github.com/flocktop/flocktop/internal/store"
 	"github.com/flocktop/flocktop/internal/text"
 )
@@ -56,7 +57,7 @@ func Of(b *board.Board) Summary {
 	for i := range b.Sessions {
 		if s := &b.Sessions[i]; !s.Hidden && (s.State == board.Waiting || s.State == board.Idle && s.Unseen) {
 			label := text.Line(cmp.Or(s.Name, s.Project, s.Agent), longestLabel)
-			summary.Sessions = append(summary.Sessions, Session{s.ID, label, display.StatusOf(s).Word, s.State == board.Waiting})
+			summary.Sessions = append(summary.Sessions, Session{s.ID, label, display.StatusIn(lang.Voice{}, s).Word, s.State == board.Waiting})
 		}
 	}
 	for i := range offered {
@@ -64,7 +65,7 @@ func Of(b *board.Board) Summary {
 		summary.Leftovers = append(summary.Leftovers, Leftover{root.PID, root.Start, text.Line(root.Command, longestCommand)})
 	}
 	if len(offered) > 0 {
-		summary.LeftoversText = display.LeftoversSummary(offered)
+		summary.LeftoversText = display.LeftoversSummaryIn(lang.Voice{}, offered)
 	}
 	return summary
 }

@@ -9,11 +9,12 @@ package notify
 
 import (
 	"cmp"
-	"fmt"
 	"strings"
 	"time"
 
 	"github.com/flocktop/flocktop/internal/board"
+	"github.com/flocktop/flocktop/internal/display"
+	"github.com/flocktop/flocktop/internal/lang"
 	"github.com/flocktop/flocktop/internal/text"
 )
 
@@ -96,18 +97,33 @@ func (a *Alert) first() Subject {
 	return a.Subjects[0]
 }
 
+// needs stands after a session's label in a list.
 func needs(reason board.Reason) string {
 	switch reason {
 	case board.Permission:
-		return "needs permission"
+		return lang.T("needs permission")
 	case board.Question:
-		return "has a question"
+		return lang.T("has a question")
 	case board.Plan:
-		return "has a plan to review"
+		return lang.T("has a plan to review")
 	case board.Error:
-		return "stopped on an error"
+		return lang.T("stopped on an error")
 	}
-	return "is waiting for you"
+	return lang.T("is waiting for you")
+}
+
+func waitTitle(label string, reason board.Reason) string {
+	switch reason {
+	case board.Permission:
+		return lang.T("{0} needs permission", label)
+	case board.Question:
+		return lang.T("{0} has a question", label)
+	case board.Plan:
+		return lang.T("{0} has a plan to review", label)
+	case board.Error:
+		return lang.T("{0} stopped on an error", label)
+	}
+	return lang.T("{0} is waiting for you", label)
 }
 
 // whereabouts is the last line of a body: "claude · Fix login · work:2.0".
@@ -117,18 +133,15 @@ func whereabouts(s *board.Session, subject Subject) string {
 
 func waitAlert(kind Kind, key string, s *board.Session, waited time.Duration) Alert {
 	subject := subjectOf(s)
-	title := subject.Label + " " + needs(s.Reason)
+	title := waitTitle(subject.Label, s.Reason)
 	if kind == Reminder {
-		title += " (for " + Span(waited) + ")"
+		title = lang.T("{0} (for {1})", title, spoken(waited))
 	}
 	return Alert{Kind: kind, Key: key, Title: title, Body: join("\n", subject.Detail, whereabouts(s, subject)), Subjects: []Subject{subject}}
 }
 
 func summaryAlert(kind Kind, sessions []*board.Session) Alert {
-	a := Alert{Kind: kind, Key: summaryKey, Title: fmt.Sprintf("%d sessions are waiting for you", len(sessions))}
-	if len(sessions) == 1 {
-		a.Title = "1 session is waiting for you"
-	}
+	a := Alert{Kind: kind, Key: summaryKey, Title: lang.N(len(sessions), "{0} session is waiting for you", "{0} sessions are waiting for you")}
 	var rows []string
 	for i, s := range sessions {
 		subject := subjectOf(s)
@@ -138,7 +151,7 @@ func summaryAlert(kind Kind, sessions []*board.Session) Alert {
 		}
 	}
 	if more := len(sessions) - listedRows; more > 0 {
-		rows = append(rows, fmt.Sprintf("and %d more", more))
+		rows = append(rows, lang.T("and {0} more", more))
 	}
 	a.Body = join("\n", rows...)
 	return a
@@ -146,9 +159,9 @@ func summaryAlert(kind Kind, sessions []*board.Session) Alert {
 
 func finishedAlert(s *board.Session, took time.Duration) Alert {
 	subject := subjectOf(s)
-	title := subject.Label + " finished after " + Span(took)
+	title := lang.T("{0} finished after {1}", subject.Label, spoken(took))
 	if s.Reason == board.Background {
-		title += "; a command still runs"
+		title = lang.T("{0} finished after {1}; a command still runs", subject.Label, spoken(took))
 	}
 	return Alert{
 		Kind: Finished, Title: title,
@@ -163,6 +176,17 @@ func Span(d time.Duration) string {
 	}
 	span := strings.TrimSuffix(d.Round(time.Minute).String(), "0s")
 	return strings.Replace(span, "h0m", "h", 1)
+}
+
+// spoken is Span in the user's language, whose units may be words.
+func spoken(d time.Duration) string {
+	switch {
+	case lang.Current() == lang.English:
+		return Span(d)
+	case d < time.Minute:
+		return display.Duration(d)
+	}
+	return display.Duration(d.Round(time.Minute))
 }
 
 // join leaves out the parts that are empty.

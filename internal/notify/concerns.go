@@ -7,6 +7,7 @@ import (
 
 	"github.com/flocktop/flocktop/internal/board"
 	"github.com/flocktop/flocktop/internal/display"
+	"github.com/flocktop/flocktop/internal/lang"
 )
 
 const (
@@ -62,12 +63,24 @@ func (st *step) worry(w worry, s *board.Session, c board.Concern) worry {
 		if w.Told = c.Level; !st.watched(s) {
 			subject := subjectOf(s)
 			st.send(Alert{
-				Kind: Unwell, Title: subject.Label + " " + display.Concern(c, &display.Clock{Now: st.now}),
+				Kind: Unwell, Title: concernTitle(subject.Label, c, st.now),
 				Body: join("\n", subject.LastAction, whereabouts(s, subject)), Subjects: []Subject{subject},
 			})
 		}
 	}
 	return w
+}
+
+func concernTitle(label string, c board.Concern, now time.Time) string {
+	switch clock := (display.Clock{Now: now}); c.Kind {
+	case board.Silent:
+		return lang.T("{0} has been silent for {1}", label, clock.Age(c.Since))
+	case board.Failing:
+		return lang.T("{0} has had {1} failures in a row", label, c.Count)
+	case board.ContextFull:
+		return lang.T("{0} has filled {1}% of its context", label, c.Count)
+	}
+	return label + " " + string(c.Kind)
 }
 
 // drift is how far a server may move the end of one window.
@@ -96,9 +109,9 @@ func (st *step) followLimits() {
 }
 
 func limitAlert(l *board.Limit, now time.Time) Alert {
-	a := Alert{Kind: NearLimit, Title: l.Agent + " has used " + display.Percent(l.UsedPercent) + " of its " + l.Window() + " limit", Body: l.Home}
+	a := Alert{Kind: NearLimit, Title: lang.T("{0} has used {1} of its {2} limit", l.Agent, display.Percent(l.UsedPercent), l.Window()), Body: l.Home}
 	if !l.ResetsAt.IsZero() {
-		a.Body = join("\n", "It resets in "+display.Duration(max(l.ResetsAt.Sub(now).Round(time.Minute), time.Minute)), l.Home)
+		a.Body = join("\n", lang.T("It resets in {0}", display.Duration(max(l.ResetsAt.Sub(now).Round(time.Minute), time.Minute))), l.Home)
 	}
 	return a
 }

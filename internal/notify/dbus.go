@@ -12,6 +12,8 @@ import (
 	"sync"
 
 	"github.com/godbus/dbus/v5"
+
+	"github.com/flocktop/flocktop/internal/lang"
 )
 
 const (
@@ -97,7 +99,7 @@ func (b *bus) click(conn *dbus.Conn, subject Subject) {
 	if err := b.jump(subject); err != nil {
 		ctx, cancel := context.WithTimeout(context.Background(), sendPatience)
 		defer cancel()
-		_, _ = b.notify(ctx, conn, Alert{Title: "Cannot go to " + subject.Label, Body: err.Error()}, 0) // there is nobody else to tell
+		_, _ = b.notify(ctx, conn, Alert{Title: lang.T("Cannot go to {0}", subject.Label), Body: err.Error()}, 0) // there is nobody else to tell
 	}
 }
 
@@ -133,7 +135,7 @@ func (b *bus) notify(ctx context.Context, conn *dbus.Conn, a Alert, replaces uin
 	}
 	var actions []string
 	if slices.Contains(abilities, "actions") && len(a.Subjects) > 0 && b.jump != nil {
-		actions = []string{clickAction, "Go there"}
+		actions = []string{clickAction, lang.T("Go there")}
 	}
 	const normalUrgency, usualTimeout = byte(1), int32(-1)
 	err = service(conn).CallWithContext(ctx, notifications+".Notify", 0, "flocktop", replaces, "utilities-terminal",

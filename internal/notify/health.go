@@ -5,6 +5,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/flocktop/flocktop/internal/lang"
 	"github.com/flocktop/flocktop/internal/store"
 	"github.com/flocktop/flocktop/internal/text"
 )
@@ -65,7 +66,7 @@ func (f folder) examine(ctx context.Context, c *Channel, test bool, now func() t
 	defer cancel()
 	if h.Route, h.Err = c.probe(probing); h.Err == nil && test {
 		h.Tested = true
-		_, h.Err = c.deliver(ctx, Alert{Kind: Test, Title: "flocktop works", Body: "This is how you will hear that an agent needs you."}, "")
+		_, h.Err = c.deliver(ctx, Alert{Kind: Test, Title: lang.T("flocktop works"), Body: lang.T("This is how you will hear that an agent needs you.")}, "")
 		f.record(c, h.Err, now())
 	}
 	if c.excuses(h.Err) {

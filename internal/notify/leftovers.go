@@ -8,6 +8,7 @@ import (
 
 	"github.com/flocktop/flocktop/internal/board"
 	"github.com/flocktop/flocktop/internal/display"
+	"github.com/flocktop/flocktop/internal/lang"
 	"github.com/flocktop/flocktop/internal/text"
 )
 
@@ -138,8 +139,8 @@ func leftoverAlert(leftovers []board.Leftover) Alert {
 		}
 	}
 	if more := len(leftovers) - listedRows; more > 0 {
-		rows = append(rows, fmt.Sprintf("and %d more", more))
+		rows = append(rows, lang.T("and {0} more", more))
 	}
-	a.Title, a.Body = text.Line(a.Title, maxInList), join("\n", append(rows, "See them with: flocktop leftovers")...)
+	a.Title, a.Body = text.Line(a.Title, maxInList), join("\n", append(rows, lang.T("See them with: flocktop leftovers"))...)
 	return a
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/flocktop/flocktop/internal/board"
 	"github.com/flocktop/flocktop/internal/control"
+	"github.com/flocktop/flocktop/internal/lang"
 )
 
 type (
@@ -129,7 +130,7 @@ func (m *model) toggleEnded() tea.Cmd {
 
 func (m *model) suspend() tea.Cmd {
 	if !m.suspendable {
-		m.inform("There is no shell here to suspend to.")
+		m.inform(lang.T("There is no shell here to suspend to."))
 		return nil
 	}
 	return tea.Suspend
@@ -170,7 +171,7 @@ func (m *model) openDetail() tea.Cmd {
 
 func (m *model) jump() tea.Cmd {
 	if hasEnded(m) && m.list.selected().Resume != nil {
-		m.inform("This session has ended. R resumes it.")
+		m.inform(lang.T("This session has ended. R resumes it."))
 		return nil
 	}
 	s, ok := m.aimedAt()
@@ -182,7 +183,7 @@ func (m *model) jump() tea.Cmd {
 
 func (m *model) resume() tea.Cmd {
 	if !hasEnded(m) {
-		m.inform("This session has not ended. enter goes there.")
+		m.inform(lang.T("This session has not ended. enter goes there."))
 		return nil
 	}
 	s, ok := m.deliberatelyAimedAt()
@@ -197,7 +198,7 @@ func hasEnded(m *model) bool { return m.list.selected().State == board.Ended }
 // travel takes the user somewhere, unless they are on their way already.
 func (m *model) travel(set func() (control.Arrival, error)) tea.Cmd {
 	if m.jumping {
-		m.inform("Still on the way to the last session.")
+		m.inform(lang.T("Still on the way to the last session."))
 		return nil
 	}
 	m.jumping = true

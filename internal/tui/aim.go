@@ -7,13 +7,16 @@ import (
 
 	"github.com/flocktop/flocktop/internal/board"
 	"github.com/flocktop/flocktop/internal/display"
+	"github.com/flocktop/flocktop/internal/lang"
 )
 
 // glanceTime is the least time in which one can take in what one's own key has
 // brought up. Keys that come faster are typing, or were typed ahead.
 const glanceTime = 300 * time.Millisecond
 
-const tooFast = "That came too fast to be sure of, so nothing was done. Pause, then press again."
+func tooFast() string {
+	return lang.T("That came too fast to be sure of, so nothing was done. Pause, then press again.")
+}
 
 // aim is the selected session, and how much of it the user can have taken in.
 type aim struct {
@@ -90,7 +93,7 @@ func (a *aim) ready(now time.Time) bool {
 // aimedAt returns the session that a key is meant for, if that is certain.
 func (m *model) aimedAt() (board.Session, bool) {
 	if justNow(m.list.jumpedAt, m.clock.Now) {
-		m.inform("The selection has just changed, so nothing was done.")
+		m.inform(lang.T("The selection has just changed, so nothing was done."))
 		return board.Session{}, false
 	}
 	return *m.list.selected(), true
@@ -101,11 +104,11 @@ func (m *model) deliberatelyAimedAt() (board.Session, bool) {
 	s := m.list.selected()
 	switch doing := m.errands[keyOf(s)]; {
 	case doing.underWay():
-		m.inform("Still " + doing.verb.doing + ", so nothing more was done.")
+		m.inform(lang.T("Still {0}, so nothing more was done.", doing.verb.doing))
 	case !m.aim.ready(m.clock.Now):
-		m.inform("This has only just appeared, so nothing was done. Look, then press again.")
+		m.inform(lang.T("This has only just appeared, so nothing was done. Look, then press again."))
 	case m.hasty:
-		m.inform(tooFast)
+		m.inform(tooFast())
 	default:
 		return *s, true
 	}

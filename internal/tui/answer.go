@@ -2,12 +2,12 @@ package tui
 
 import (
 	"slices"
-	"strconv"
 
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/flocktop/flocktop/internal/board"
 	"github.com/flocktop/flocktop/internal/display"
+	"github.com/flocktop/flocktop/internal/lang"
 )
 
 func answering(option string) func(*model) tea.Cmd {
@@ -50,25 +50,25 @@ func (m *model) whyNot(s *board.Session, option string) string {
 	p := s.Prompt
 	switch {
 	case s.State != board.Waiting && len(m.openWaits()) > 0:
-		return "This session asks nothing. w selects the longest wait."
+		return lang.T("This session asks nothing. w selects the longest wait.")
 	case s.State != board.Waiting:
-		return "This session asks nothing."
+		return lang.T("This session asks nothing.")
 	case p == nil || !p.Answerable:
-		return "This one cannot be answered from the board. enter goes there."
+		return lang.T("This one cannot be answered from the board. enter goes there.")
 	case m.answered(s):
-		return "You have answered this one."
+		return lang.T("You have answered this one.")
 	case option == board.Deny:
 		return ""
 	case p.IsCut():
-		return "This is too long to be shown whole here. enter goes there."
+		return lang.T("This is too long to be shown whole here. enter goes there.")
 	case len(p.Options) == 0:
-		return "Its options are not known here. enter goes there, and d declines."
+		return lang.T("Its options are not known here. enter goes there, and d declines.")
 	case optionAt(p, option) >= 0:
 		return ""
 	case optionAt(p, board.Allow) >= 0:
-		return "This takes a to allow, or d to deny."
+		return lang.T("This takes a to allow, or d to deny.")
 	}
-	return "This takes a digit from 1 to " + strconv.Itoa(len(p.Options)) + ", or d to decline."
+	return lang.T("This takes a digit from 1 to {0}, or d to decline.", len(p.Options))
 }
 
 func optionAt(p *board.Prompt, id string) int {
@@ -78,13 +78,13 @@ func optionAt(p *board.Prompt, id string) int {
 func answerErrand(p *board.Prompt, option string) errand {
 	switch option {
 	case board.Allow:
-		return errand{verb: verb{"allowing", "allowed"}, prompt: p.ID, result: display.Answered(p, option)}
+		return errand{verb: verb{lang.T("allowing"), lang.T("allowed")}, prompt: p.ID, result: display.Answered(p, option)}
 	case board.Deny:
-		return errand{verb: verb{"denying", "denied"}, prompt: p.ID, result: display.Answered(p, option)}
+		return errand{verb: verb{lang.T("denying"), lang.T("denied")}, prompt: p.ID, result: display.Answered(p, option)}
 	}
-	e := errand{verb: verb{"answering", "answered"}, prompt: p.ID, result: display.Answered(p, option)}
+	e := errand{verb: verb{lang.T("answering"), lang.T("answered")}, prompt: p.ID, result: display.Answered(p, option)}
 	if at := optionAt(p, option); at >= 0 {
-		e.result = "answered " + p.Options[at].Label
+		e.result = lang.T("answered {0}", p.Options[at].Label)
 	}
 	return e
 }
@@ -100,7 +100,7 @@ func (m *model) readOn() {
 		m.screen = detailScreen
 		m.showTab(overviewTab)
 	}
-	m.inform("Not answered yet: you had not seen all of it.")
+	m.inform(lang.T("Not answered yet: you had not seen all of it."))
 }
 
 func (m *model) answered(s *board.Session) bool {
@@ -139,7 +139,7 @@ func (m *model) waitsElsewhere() bool {
 func (m *model) selectLongestWait() (found bool) {
 	waits := m.openWaits()
 	if len(waits) == 0 {
-		m.inform("Nothing waits for you.")
+		m.inform(lang.T("Nothing waits for you."))
 		return false
 	}
 	if !slices.Contains(m.list.rows, waits[0]) {

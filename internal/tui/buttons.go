@@ -7,6 +7,7 @@ import (
 
 	"github.com/flocktop/flocktop/internal/board"
 	"github.com/flocktop/flocktop/internal/display"
+	"github.com/flocktop/flocktop/internal/lang"
 )
 
 // button is a key and its meaning on a pane's bottom edge. A click runs it, if it has an action.
@@ -35,15 +36,15 @@ func (m *model) addButtons(p *pane, buttons []button) {
 
 // sessionButtons are what there is to do about a session as it is now.
 func (m *model) sessionButtons(s *board.Session) []button {
-	message := button{key: "m", meaning: "message", run: (*model).compose}
+	message := button{key: "m", meaning: lang.T("message"), run: (*model).compose}
 	if m.drafts[keyOf(s)] != "" {
-		message.meaning = "your draft"
+		message.meaning = lang.T("your draft")
 	}
-	name, hide := button{key: "n", meaning: "name", run: (*model).rename}, button{key: "H", meaning: "hide", run: (*model).hide}
+	name, hide := button{key: "n", meaning: lang.As("verb", "name"), run: (*model).rename}, button{key: "H", meaning: lang.T("hide"), run: (*model).hide}
 	if s.Hidden {
-		hide.meaning = "unhide"
+		hide.meaning = lang.T("unhide")
 	}
-	stop := button{key: "x", meaning: "stop", run: (*model).stop}
+	stop := button{key: "x", meaning: lang.T("stop"), run: (*model).stop}
 	switch s.State {
 	case board.Waiting:
 		if q := m.stepping(); q != nil {
@@ -51,10 +52,10 @@ func (m *model) sessionButtons(s *board.Session) []button {
 		}
 		return append(m.answerButtons(s), button{key: "enter", meaning: goThere(s), run: (*model).jump})
 	case board.Working:
-		return []button{message, {key: "i", meaning: "interrupt", run: (*model).interrupt}, stop, name}
+		return []button{message, {key: "i", meaning: lang.T("interrupt"), run: (*model).interrupt}, stop, name}
 	case board.Ended:
 		if s.Resume != nil {
-			return []button{{key: "R", meaning: "resume", run: (*model).resume}, name, hide}
+			return []button{{key: "R", meaning: lang.T("resume"), run: (*model).resume}, name, hide}
 		}
 		return []button{name, hide}
 	default:
@@ -66,9 +67,9 @@ func takesOneKey(p *board.Prompt) bool { return p.Answerable && len(p.Options) >
 
 func goThere(s *board.Session) string {
 	if s.Prompt != nil && takesOneKey(s.Prompt) {
-		return "go there"
+		return lang.T("go there")
 	}
-	return "answer it there"
+	return lang.T("answer it there")
 }
 
 // early reports whether an answer would do nothing yet, and books a frame for when it will.
@@ -86,19 +87,19 @@ func (m *model) answerButtons(s *board.Session) []button {
 		return nil
 	}
 	early := m.early()
-	yes := button{key: "a", meaning: "allow once", run: answering(board.Allow), dimmed: early}
-	no := button{key: "d", meaning: "deny", run: answering(board.Deny), dimmed: early}
+	yes := button{key: "a", meaning: lang.T("allow once"), run: answering(board.Allow), dimmed: early}
+	no := button{key: "d", meaning: lang.T("deny"), run: answering(board.Deny), dimmed: early}
 	switch {
 	case optionAt(p, board.Allow) < 0:
-		yes.key, yes.meaning, yes.run, no.meaning = "1-"+strconv.Itoa(min(len(p.Options), 9)), "choose", nil, "decline"
+		yes.key, yes.meaning, yes.run, no.meaning = "1-"+strconv.Itoa(min(len(p.Options), 9)), lang.T("choose"), nil, lang.T("decline")
 	case s.Reason == board.Plan:
-		yes.meaning, no.meaning = "approve", "reject"
+		yes.meaning, no.meaning = lang.T("approve"), lang.T("reject")
 	}
 	if !takesOneKey(p) {
 		return []button{no}
 	}
 	if !m.aim.whole {
-		yes.meaning, yes.dimmed, yes.run = "read on", false, func(m *model) tea.Cmd {
+		yes.meaning, yes.dimmed, yes.run = lang.T("read on"), false, func(m *model) tea.Cmd {
 			m.readOn()
 			return nil
 		}
@@ -116,7 +117,7 @@ func (m *model) trackPrompt(p *pane, s *board.Session) {
 	m.aim.saw(top, end, line, width, m.clock.Now)
 	// Beside the answers, "more" must mean more of the prompt.
 	if p.status = overflow(top, line-end); end >= line && end < m.detail.total {
-		p.status = p.status.Then("  ", display.Text(display.Faint, "↓ facts"))
+		p.status = p.status.Then("  ", display.Text(display.Faint, "↓ "+lang.T("facts")))
 	}
 
 	if display.Stepped(s.Prompt) {

@@ -8,6 +8,7 @@ import (
 	"github.com/flocktop/flocktop/internal/board"
 	"github.com/flocktop/flocktop/internal/control"
 	"github.com/flocktop/flocktop/internal/display"
+	"github.com/flocktop/flocktop/internal/lang"
 )
 
 const endChildKey = "X"
@@ -59,11 +60,11 @@ func (m *model) moveChild(rows int) {
 }
 
 func (m *model) childButtons(s *board.Session) []button {
-	choose := button{key: "J K", meaning: "select"}
+	choose := button{key: "J K", meaning: lang.T("select")}
 	if m.screen == detailScreen {
 		choose.key = "↑ ↓"
 	}
-	return append([]button{choose, {key: endChildKey, meaning: "end this process", run: (*model).endChild}}, m.sessionButtons(s)...)
+	return append([]button{choose, {key: endChildKey, meaning: lang.T("end this process"), run: (*model).endChild}}, m.sessionButtons(s)...)
 }
 
 func (m *model) endChild() tea.Cmd {
@@ -71,7 +72,7 @@ func (m *model) endChild() tea.Cmd {
 		s, c := m.list.selected(), &m.children
 		switch {
 		case len(s.Processes) == 0:
-			m.inform("This session has no process to end.")
+			m.inform(lang.T("This session has no process to end."))
 		case c.places == nil:
 			m.screen = detailScreen
 			m.showTab(processesTab)

@@ -9,6 +9,7 @@ import (
 	"github.com/flocktop/flocktop/internal/board"
 	"github.com/flocktop/flocktop/internal/control"
 	"github.com/flocktop/flocktop/internal/display"
+	"github.com/flocktop/flocktop/internal/lang"
 	"github.com/flocktop/flocktop/internal/text"
 )
 
@@ -87,16 +88,16 @@ func (m *model) submit() tea.Cmd {
 	s, typed := f.session, f.text()
 	switch doing := m.errands[keyOf(&s)]; {
 	case f.gone:
-		m.inform("That session has left the board, so nothing was done.")
+		m.inform(lang.T("That session has left the board, so nothing was done."))
 	case doing.underWay():
-		m.inform("Still " + doing.verb.doing + ". Press enter again when that is done.")
+		m.inform(lang.T("Still {0}. Press enter again when that is done.", doing.verb.doing))
 	case f.naming:
 		return m.submitName(s, typed)
 	case strings.TrimSpace(typed) == "":
 		return m.closeForm()
 	default:
 		m.form = nil
-		e := errand{verb: verb{doing: "sending"}, result: "your message has arrived", message: typed}
+		e := errand{verb: verb{doing: lang.T("sending")}, result: lang.T("your message has arrived"), message: typed}
 		return m.dispatch(&s, e, func() error { return m.backend.Send(m.ctx, s, typed) })
 	}
 	return nil
@@ -118,9 +119,9 @@ func (m *model) submitName(s board.Session, typed string) tea.Cmd {
 		return nil
 	}
 	m.closeForm()
-	e := errand{verb: verb{doing: "naming"}, result: "now called " + name}
+	e := errand{verb: verb{doing: lang.T("naming")}, result: lang.T("now called {0}", name)}
 	if name == "" {
-		e.result = "it has no name now"
+		e.result = lang.T("it has no name now")
 	}
 	return m.dispatch(&s, e, func() error { return m.backend.Name(m.ctx, s, name) })
 }
@@ -132,20 +133,21 @@ func (m *model) formPane(bottom, height int) []display.Line {
 	if f == nil || height <= 0 {
 		return nil
 	}
-	p := pane{width: m.width, border: display.Accent, title: display.Text(display.Muted, "Message to ")}
+	p := pane{width: m.width, border: display.Accent}
+	title := lang.T("Message to {0}", display.Slot)
 	buttons := []button{
-		{key: "enter", meaning: "send", run: (*model).submit},
-		{key: "ctrl+j", meaning: "new line"},
-		{key: "esc", meaning: "keep as a draft", run: (*model).closeForm},
+		{key: "enter", meaning: lang.T("send"), run: (*model).submit},
+		{key: "ctrl+j", meaning: lang.T("new line")},
+		{key: "esc", meaning: lang.T("keep as a draft"), run: (*model).closeForm},
 	}
 	if f.naming {
-		p.title = display.Text(display.Muted, "Name for ")
-		buttons[0].meaning, buttons[2].meaning = "save (blank removes it)", "cancel"
+		title = lang.T("Name for {0}", display.Slot)
+		buttons[0].meaning, buttons[2].meaning = lang.T("save (blank removes it)"), lang.T("cancel")
 		buttons = slices.Delete(buttons, 1, 2)
 	}
-	p.title = p.title.Add(display.Strong, display.Heading(&f.session))
+	p.title = display.Around(display.Muted, title, display.Text(display.Strong, display.Heading(&f.session)))
 	if p.corner = display.Text(display.Faint, f.session.Agent).Then(" · ", display.Text(display.Place, f.session.Project)); f.gone {
-		p.corner = display.Text(display.Danger, "it has left the board")
+		p.corner = display.Text(display.Danger, lang.T("it has left the board"))
 	}
 	lines, cursor := display.WrapAtCursor(text.Visible(f.before), text.Visible(f.after), p.innerWidth())
 	p.height = min(min(max(len(lines), fewestLines), mostLines)+edges, height)

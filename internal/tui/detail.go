@@ -8,6 +8,7 @@ import (
 
 	"github.com/flocktop/flocktop/internal/board"
 	"github.com/flocktop/flocktop/internal/display"
+	"github.com/flocktop/flocktop/internal/lang"
 )
 
 func (m *model) detailPane(p pane) []display.Line {
@@ -52,9 +53,9 @@ func (m *model) detailButtons(s *board.Session) (buttons []button) {
 }
 
 func subagentFacts(s *board.Session) display.Line {
-	line := display.Text(display.Muted, "subagent").Then(" · ", display.Text(display.Muted, cmp.Or(string(s.Reason), string(s.State))))
+	line := display.Text(display.Muted, lang.T("subagent")).Then(" · ", display.Text(display.Muted, cmp.Or(lang.Term(s.Reason), lang.Term(s.State))))
 	if line = line.Then(" · ", display.Text(display.Muted, s.Model)); s.Usage != nil {
-		line = line.Then(" · ", display.Text(display.Muted, display.Tokens(s.Usage.Total())+" tokens"))
+		line = line.Then(" · ", display.Text(display.Muted, lang.T("{0} tokens", display.Tokens(s.Usage.Total()))))
 	}
 	return line.Then(" · ", display.Text(display.Muted, display.Cost(s.Usage)))
 }

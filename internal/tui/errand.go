@@ -9,6 +9,7 @@ import (
 
 	"github.com/flocktop/flocktop/internal/board"
 	"github.com/flocktop/flocktop/internal/display"
+	"github.com/flocktop/flocktop/internal/lang"
 )
 
 type sessionKey struct{ host, id string }
@@ -58,7 +59,7 @@ func (m *model) finish(msg errandMsg) tea.Cmd {
 	if msg.err != nil {
 		if e.message != "" {
 			m.giveBack(msg.session, e.message)
-			msg.err = fmt.Errorf("%w (m opens your message again)", msg.err)
+			msg.err = fmt.Errorf("%w %s", msg.err, lang.T("(m opens your message again)"))
 		}
 		m.leaving = false // or the user would never learn of it
 		m.fail(fmt.Errorf("%s: %w", msg.heading, msg.err))
@@ -90,13 +91,13 @@ func (m *model) forgetAnswered() {
 func (m *model) quit() tea.Cmd {
 	if m.kills.underWay != nil {
 		m.leaving = true
-		m.inform("Still ending processes; the board closes when that is done. ctrl+c closes it now.")
+		m.inform(lang.T("Still ending processes; the board closes when that is done. ctrl+c closes it now."))
 		return nil
 	}
 	for _, e := range m.errands {
 		if e.underWay() {
 			m.leaving = true
-			m.inform("Still " + e.verb.doing + "; the board closes when that is done. ctrl+c closes it now.")
+			m.inform(lang.T("Still {0}; the board closes when that is done. ctrl+c closes it now.", e.verb.doing))
 			return nil
 		}
 	}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/flocktop/flocktop/internal/board"
 	"github.com/flocktop/flocktop/internal/display"
+	"github.com/flocktop/flocktop/internal/lang"
 	"github.com/flocktop/flocktop/internal/text"
 )
 
@@ -31,7 +32,7 @@ func matching(sessions []board.Session, filter string) []*board.Session {
 
 func holdsAll(s *board.Session, words []string) bool {
 	haystack := strings.ToLower(strings.Join([]string{
-		string(s.State), display.StatusOf(s).Word, s.Agent, s.Project, s.Branch, s.Name, s.Title,
+		string(s.State), display.StatusOf(s).Word, display.StatusIn(lang.Voice{}, s).Word, s.Agent, s.Project, s.Branch, s.Name, s.Title,
 		s.Model, display.Where(s), display.Activity(s),
 	}, "\n"))
 	return !slices.ContainsFunc(words, func(word string) bool {

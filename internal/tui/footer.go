@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/flocktop/flocktop/internal/display"
+	"github.com/flocktop/flocktop/internal/lang"
 	"github.com/flocktop/flocktop/internal/text"
 )
 
@@ -91,7 +92,7 @@ func (m *model) filterPrompt() display.Line {
 	// The end of a long filter is where the typing is.
 	wrapped := display.Wrap(display.Plain, m.list.filter, max(m.width-len(lead)-1, 1))
 	prompt := display.Text(display.Accent, lead).Join(wrapped[len(wrapped)-1]).Add(display.Accent, "█")
-	hints := hint("enter", "keep").Then(hintGap, hint("esc", "clear")).Space(1)
+	hints := hint("enter", lang.As("the filter", "keep")).Then(hintGap, hint("esc", lang.T("clear"))).Space(1)
 	if prompt.Width()+hints.Width() >= m.width {
 		return prompt
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/flocktop/flocktop/internal/display"
+	"github.com/flocktop/flocktop/internal/lang"
 )
 
 // frame lays out the window: exactly its height in lines, none wider than it.
@@ -47,9 +48,9 @@ func (m *model) body(y, height int) []display.Line {
 	whole := pane{y: y, width: m.width, height: height}
 	switch {
 	case m.screen == helpScreen:
-		return m.pagePane(whole, "Help", m.help(whole.innerWidth()))
+		return m.pagePane(whole, lang.T("Help"), m.help(whole.innerWidth()))
 	case m.screen == problemsScreen:
-		return m.pagePane(whole, "Problems", m.problems(whole.innerWidth()))
+		return m.pagePane(whole, lang.T("Problems"), m.problems(whole.innerWidth()))
 	case m.screen == leftoversScreen:
 		return m.leftoverPanes(whole)
 	case m.screen == terminalsScreen:

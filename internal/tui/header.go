@@ -8,6 +8,7 @@ import (
 
 	"github.com/flocktop/flocktop/internal/board"
 	"github.com/flocktop/flocktop/internal/display"
+	"github.com/flocktop/flocktop/internal/lang"
 	"github.com/flocktop/flocktop/internal/text"
 )
 
@@ -44,12 +45,12 @@ func (m *model) figures() (ways []display.Line) {
 	sums, load := totals(m.list.rows), m.board.Load
 	var today, rate display.Line
 	if s := m.counted(); s != nil {
-		today = display.Text(display.Faint, "today ").Add(display.Strong, display.Spent(&s.Today))
+		today = display.Text(display.Faint, lang.T("today")+" ").Add(display.Strong, display.Spent(&s.Today))
 		if s.LastHour.CostUSD != nil {
-			rate = display.Text(display.Muted, display.Cost(&s.LastHour)+"/h")
+			rate = display.Text(display.Muted, lang.T("{0}/h", display.Cost(&s.LastHour)))
 		}
 	} else if s := m.spending.value; s != nil && s.Unread > 0 {
-		today = display.Text(display.Faint, "today counting…")
+		today = display.Text(display.Faint, lang.T("today counting…"))
 	}
 	spent := func(rate display.Line, limits int) display.Line {
 		return joinAll([]display.Line{today, rate, display.LimitsHeader(m.board.Limits, &m.clock, limits)}, gap)
@@ -63,7 +64,7 @@ func (m *model) figures() (ways []display.Line) {
 		ways = append(ways, before(joinAll(sums, gap)))
 	} else {
 		meters := display.ReadMeters(load)
-		machine := display.Text(display.Faint, "machine ").Join(meters.Line(bar, true))
+		machine := display.Text(display.Faint, lang.T("machine")+" ").Join(meters.Line(bar, true))
 		ways = append(ways, before(joinAll(sums, gap), machine), before(machine), before(meters.Line(bar, false)),
 			spent(rate, oneGauge).Then(" │ ", meters.Line(bar, false)))
 	}
@@ -76,9 +77,9 @@ func loadFigures(totals []display.Line, load *board.Load) (ways []display.Line) 
 	if load != nil {
 		meters := display.ReadMeters(load)
 		machine := func(cells int) display.Line {
-			return display.Text(display.Faint, "machine ").Join(meters.Line(cells, true))
+			return display.Text(display.Faint, lang.T("machine")+" ").Join(meters.Line(cells, true))
 		}
-		cost := slices.DeleteFunc(slices.Clone(totals), func(total display.Line) bool { return !strings.HasPrefix(total.String(), "cost") })
+		cost := slices.DeleteFunc(slices.Clone(totals), func(total display.Line) bool { return !strings.HasPrefix(total.String(), lang.T("cost")) })
 		ways = []display.Line{
 			joinAll(totals, "  ").Then("  │  ", machine(longBar)),
 			joinAll(totals, "  ").Then(" │ ", machine(shortBar)),
@@ -102,14 +103,14 @@ func (m *model) quietMark() display.Line {
 	case !on, !until.IsZero() && !until.After(now):
 		return nil
 	case until.IsZero():
-		return display.Text(display.Caution, "quiet")
+		return display.Text(display.Caution, lang.T("quiet"))
 	default:
-		layout := "15:04"
+		end := until.In(now.Location()).Format("15:04")
 		if until.Sub(now) >= 24*time.Hour {
-			layout = "Jan 2 15:04"
+			end = lang.Date("Jan 2 15:04", until.In(now.Location()))
 		}
 		m.clock.ChangesAt(until)
-		return display.Text(display.Caution, "quiet until "+until.In(now.Location()).Format(layout))
+		return display.Text(display.Caution, lang.T("quiet until {0}", end))
 	}
 }
 
@@ -147,14 +148,14 @@ func totals(sessions []*board.Session) []display.Line {
 			lines = append(lines, display.Text(display.Faint, label+" ").Add(display.Strong, format(sum)))
 		}
 	}
-	add("cost", costOf, func(usd float64) string {
+	add(lang.T("cost"), costOf, func(usd float64) string {
 		if unpriced {
 			return display.Dollars(usd) + "+"
 		}
 		return display.Dollars(usd)
 	})
 	add("cpu", cpuOf, display.Percent)
-	add("mem", memoryOf, func(bytes float64) string { return display.Bytes(int64(bytes)) })
+	add(lang.T("mem"), memoryOf, func(bytes float64) string { return display.Bytes(int64(bytes)) })
 	return lines
 }
 

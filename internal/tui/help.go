@@ -5,6 +5,7 @@ import (
 
 	"github.com/flocktop/flocktop/internal/board"
 	"github.com/flocktop/flocktop/internal/display"
+	"github.com/flocktop/flocktop/internal/lang"
 )
 
 // entry is a term and its meaning.
@@ -16,13 +17,13 @@ type entry struct {
 func (m *model) help(width int) []display.Line {
 	const keysWidth, narrowestLegend = 68, 50
 	legend := func(width int) []display.Line {
-		return display.Stack(glossary("States", stateLegend(), width), glossary("Marks", markLegend(), width), glossary("Mouse", m.mouseLegend(), width))
+		return display.Stack(glossary(lang.T("States"), stateLegend(), width), glossary(lang.T("Marks"), markLegend(), width), glossary(lang.T("Mouse"), m.mouseLegend(), width))
 	}
 	beside := width - keysWidth - display.Width(display.SideRule)
 	if beside < narrowestLegend {
-		return display.Stack(glossary("Keys", m.keyLegend(), width), legend(width))
+		return display.Stack(glossary(lang.T("Keys"), m.keyLegend(), width), legend(width))
 	}
-	return display.SideBySide(glossary("Keys", m.keyLegend(), keysWidth), legend(beside), keysWidth)
+	return display.SideBySide(glossary(lang.T("Keys"), m.keyLegend(), keysWidth), legend(beside), keysWidth)
 }
 
 func glossary(title string, entries []entry, width int) []display.Line {
@@ -61,30 +62,30 @@ func (b *binding) labels() []string {
 func stateLegend() []entry {
 	status := func(s board.Session) display.Line { return display.StatusOf(&s).Line() }
 	return []entry{
-		{status(board.Session{State: board.Waiting}), "Needs you; the word says what for"},
-		{status(board.Session{State: board.Waiting, Reason: board.Error}), "Stopped by a failure or a limit"},
-		{status(board.Session{State: board.Idle, Unseen: true}), "Finished since you last looked"},
-		{status(board.Session{State: board.Working}), "A turn is under way"},
-		{status(board.Session{State: board.Idle}), "Alive, and the turn is over"},
-		{status(board.Session{State: board.Idle, Dormant: true}), "Idle for over a day"},
-		{status(board.Session{State: board.Unknown}), "Alive, and nothing tells more"},
-		{status(board.Session{State: board.Ended}), "Its process is gone, or moved on"},
+		{status(board.Session{State: board.Waiting}), lang.T("Needs you; the word says what for")},
+		{status(board.Session{State: board.Waiting, Reason: board.Error}), lang.T("Stopped by a failure or a limit")},
+		{status(board.Session{State: board.Idle, Unseen: true}), lang.T("Finished since you last looked")},
+		{status(board.Session{State: board.Working}), lang.T("A turn is under way")},
+		{status(board.Session{State: board.Idle}), lang.T("Alive, and the turn is over")},
+		{status(board.Session{State: board.Idle, Dormant: true}), lang.T("Idle for over a day")},
+		{status(board.Session{State: board.Unknown}), lang.T("Alive, and nothing tells more")},
+		{status(board.Session{State: board.Ended}), lang.T("Its process is gone, or moved on")},
 	}
 }
 
 func markLegend() []entry {
 	link := func(l board.Link) display.Line {
-		return display.Text(display.Plain, "agent").Add(display.Caution, display.LinkMark(l))
+		return display.Text(display.Plain, lang.T("agent")).Add(display.Caution, display.LinkMark(l))
 	}
 	return []entry{
-		{link(board.Inferred), "Its transcript was inferred"},
-		{link(board.Ambiguous), "Several transcripts fit its process"},
-		{display.ApprovalsOffMark().Add(display.Plain, " title"), "Its approvals are off"},
-		{display.HealthMark(board.Warning).Space(1).Join(display.HealthMark(board.Critical)), "Silent, failing or nearly full; ▲ is worse"},
-		{display.Text(display.Plain, "detached"), "It runs without a terminal"},
-		{display.Text(display.Plain, "$1.20+"), "Some of its tokens have no price"},
-		{display.Text(display.Plain, "2/5"), "To-do items done"},
-		{display.Text(display.Place, ":5173"), "A port that it listens on"},
+		{link(board.Inferred), lang.T("Its transcript was inferred")},
+		{link(board.Ambiguous), lang.T("Several transcripts fit its process")},
+		{display.ApprovalsOffMark().Add(display.Plain, " "+lang.T("title")), lang.T("Its approvals are off")},
+		{display.HealthMark(board.Warning).Space(1).Join(display.HealthMark(board.Critical)), lang.T("Silent, failing or nearly full; ▲ is worse")},
+		{display.Text(display.Plain, lang.T("detached")), lang.T("It runs without a terminal")},
+		{display.Text(display.Plain, "$1.20+"), lang.T("Some of its tokens have no price")},
+		{display.Text(display.Plain, "2/5"), lang.T("To-do items done")},
+		{display.Text(display.Place, ":5173"), lang.T("A port that it listens on")},
 	}
 }
 
@@ -93,8 +94,8 @@ func (m *model) mouseLegend() []entry {
 		return nil
 	}
 	return []entry{
-		{display.Text(display.Accent, "click"), "Select, sort, answer or press a key"},
-		{display.Text(display.Accent, "double click"), "Go to the session's terminal"},
-		{display.Text(display.Accent, "wheel"), "Scroll the pane under the pointer"},
+		{display.Text(display.Accent, lang.T("click")), lang.T("Select, sort, answer or press a key")},
+		{display.Text(display.Accent, lang.T("double click")), lang.T("Go to the session's terminal")},
+		{display.Text(display.Accent, lang.T("wheel")), lang.T("Scroll the pane under the pointer")},
 	}
 }

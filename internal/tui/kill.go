@@ -12,6 +12,7 @@ import (
 	"github.com/flocktop/flocktop/internal/board"
 	"github.com/flocktop/flocktop/internal/control"
 	"github.com/flocktop/flocktop/internal/display"
+	"github.com/flocktop/flocktop/internal/lang"
 	"github.com/flocktop/flocktop/internal/text"
 )
 
@@ -47,17 +48,17 @@ func (m *model) kill(key string, choose func() *warrant) tea.Cmd {
 	w, now := m.kills.asked, m.clock.Now
 	switch {
 	case m.kills.underWay != nil:
-		m.inform("Still ending " + m.kills.underWay.what + ", so nothing more was done.")
+		m.inform(lang.T("Still ending {0}, so nothing more was done.", m.kills.underWay.what))
 	case w == nil || w.key != key || !w.lastPress.Equal(m.previousStroke) || now.Sub(w.askedAt).Abs() >= confirmTime:
 		if m.kills.asked = choose(); m.kills.asked != nil {
 			m.kills.asked.key, m.kills.asked.askedAt = key, now
-			m.ask("Press")
+			m.ask(false)
 		}
 	case m.hasty:
-		m.ask("Pause, then press")
+		m.ask(true)
 	default:
 		m.kills.asked, m.kills.underWay = nil, w
-		m.notify(display.Fresh, "◌", "Ending "+text.Count(len(w.processes), "process")+"…", time.Minute)
+		m.notify(display.Fresh, "◌", lang.N(len(w.processes), "Ending {0} process…", "Ending {0} processes…"), time.Minute)
 		return func() tea.Msg {
 			killed, err := m.backend.Kill(m.ctx, w.victims)
 			return killedMsg{killed, err}
@@ -67,12 +68,15 @@ func (m *model) kill(key string, choose func() *warrant) tea.Cmd {
 }
 
 // ask has the count first, where no window can cut it off.
-func (m *model) ask(press string) {
+func (m *model) ask(hasty bool) {
 	w := m.kills.asked
 	w.lastPress = m.clock.Now
-	question := fmt.Sprintf("End %s? %s %s again. (%s)", text.Count(len(w.processes), "process"), press, w.key, w.what)
+	question := lang.N(len(w.processes), "End {0} process? Press {1} again. ({2})", "End {0} processes? Press {1} again. ({2})", w.key, w.what)
+	if hasty {
+		question = lang.N(len(w.processes), "End {0} process? Pause, then press {1} again. ({2})", "End {0} processes? Pause, then press {1} again. ({2})", w.key, w.what)
+	}
 	if w.doubt != "" {
-		question += " It may still be wanted: " + w.doubt
+		question += " " + lang.T("It may still be wanted: {0}", w.doubt)
 	}
 	m.notify(display.Attention, "?", question, w.askedAt.Add(confirmTime).Sub(m.clock.Now))
 }
@@ -90,24 +94,24 @@ func (m *model) reportKill(msg killedMsg) tea.Cmd {
 	m.kills.underWay, m.kills.exited = nil, k.Exited
 	var report []string
 	if freed := k.Freed(); freed.Processes > 0 {
-		report = append(report, "Ended "+text.Count(freed.Processes, "process")+" and freed "+display.Held(freed)+".")
+		report = append(report, lang.N(freed.Processes, "Ended {0} process and freed {1}.", "Ended {0} processes and freed {1}.", display.Held(freed)))
 	}
 	fine := len(report)
 	if msg.err != nil {
 		report = append(report, msg.err.Error())
 	}
 	for i := range k.Survived {
-		report = append(report, "Still running: "+gist(&k.Survived[i])+".")
+		report = append(report, lang.T("Still running: {0}.", gist(&k.Survived[i])))
 	}
 	for i := range k.Spared {
-		report = append(report, "Spared "+gist(&k.Spared[i].Process)+": "+k.Spared[i].Why+".")
+		report = append(report, lang.T("Spared {0}: {1}.", gist(&k.Spared[i].Process), k.Spared[i].Why))
 	}
 	switch {
 	case len(report) > fine:
 		m.leaving = false
 		m.fail(errors.New(strings.Join(report, " ")))
 	case fine == 0:
-		m.inform("Nothing was left to end.")
+		m.inform(lang.T("Nothing was left to end."))
 	default:
 		m.notify(display.Busy, "✓", report[0], 2*noticeTime)
 	}
@@ -129,9 +133,9 @@ func among(processes []board.Process, p *board.Process) bool {
 func (m *model) leftoverStatus(l *board.Leftover) display.Status {
 	switch {
 	case m.kills.underWay != nil && among(m.kills.underWay.processes, l.Root()):
-		return display.Status{Glyph: "◌", Word: "ending", Role: display.Fresh}
+		return display.Status{Glyph: "◌", Word: lang.T("ending"), Role: display.Fresh}
 	case among(m.kills.exited, l.Root()):
-		return display.Status{Glyph: "✓", Word: "ended", Role: display.Busy}
+		return display.Status{Glyph: "✓", Word: lang.T("ended"), Role: display.Busy}
 	}
 	return display.LeftoverStatus(l)
 }

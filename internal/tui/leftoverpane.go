@@ -9,6 +9,7 @@ import (
 
 	"github.com/flocktop/flocktop/internal/board"
 	"github.com/flocktop/flocktop/internal/display"
+	"github.com/flocktop/flocktop/internal/lang"
 	"github.com/flocktop/flocktop/internal/text"
 )
 
@@ -22,21 +23,21 @@ func (m *model) leftoverLine() []display.Line {
 	if len(offered) == 0 {
 		return nil
 	}
-	key := display.Line(nil).Space(len(hintGap)).Join(hint(leftoversKey, "review"))
+	key := display.Line(nil).Space(len(hintGap)).Join(hint(leftoversKey, lang.T("review")))
 	return []display.Line{display.Text(display.Caution, " ▲ "+display.LeftoversSummary(offered)).Cut(m.width - key.Width()).Join(key)}
 }
 
 // labelDormant says on the list's bottom edge what the sessions that have been idle for a day hold.
 func (m *model) labelDormant(p *pane) {
 	if summary := display.DormantSummary(m.board.Sessions); summary != "" && p.boxed() {
-		p.buttons = display.Text(display.Muted, summary).Then(hintGap, hint(dormantKey, "select"))
+		p.buttons = display.Text(display.Muted, summary).Then(hintGap, hint(dormantKey, lang.T("select")))
 		m.onClick(edgeMargin, p.y+p.height-1, p.buttons.Width(), (*model).selectDormant)
 	}
 }
 
 func (m *model) leftoverPanes(whole pane) []display.Line {
 	const listFrame, smallestSplit = 3, 10
-	whole.border, whole.title = display.Rule, display.Text(display.Strong, "Leftovers")
+	whole.border, whole.title = display.Rule, display.Text(display.Strong, lang.T("Leftovers"))
 	if len(m.leftovers.all) == 0 {
 		return m.noLeftovers(whole)
 	}
@@ -50,9 +51,9 @@ func (m *model) leftoverPanes(whole pane) []display.Line {
 }
 
 func (m *model) noLeftovers(p pane) []display.Line {
-	heading, remark := "No leftovers", "What a dead session leaves running appears here."
+	heading, remark := lang.T("No leftovers"), lang.T("What a dead session leaves running appears here.")
 	if m.received == nil || m.received.Leftovers == nil {
-		heading, remark = "Leftovers are not known", "The processes have not been read."
+		heading, remark = lang.T("Leftovers are not known"), lang.T("The processes have not been read.")
 	}
 	lines := slices.Concat(display.Wrap(display.Accent, heading, p.innerWidth()), display.Wrap(display.Muted, remark, p.innerWidth()))
 	return p.draw(centred(lines, p.innerWidth(), p.inner().Dy()), noCursor)
@@ -80,7 +81,7 @@ func (m *model) leftoverList(p pane) []display.Line {
 		return nil
 	}})
 	if certain := len(m.certainLeftovers()); certain > 0 {
-		m.addButtons(&p, []button{{key: endAllKey, meaning: "end the " + strconv.Itoa(certain) + " certain", run: (*model).endCertainLeftovers}})
+		m.addButtons(&p, []button{{key: endAllKey, meaning: lang.T("end the {0} certain", certain), run: (*model).endCertainLeftovers}})
 	}
 	return p.draw(append(content, table[1+l.top:]...), len(content)+l.cursor-l.top)
 }
@@ -91,7 +92,7 @@ func (m *model) leftoverDetail(p pane) []display.Line {
 	}
 	l := m.leftovers.selected()
 	status := m.leftoverStatus(l)
-	p.border, p.corner = display.Rule, display.Text(display.Faint, string(l.Reason))
+	p.border, p.corner = display.Rule, display.Text(display.Faint, lang.Term(l.Reason))
 	p.title = display.Text(status.Role, status.Glyph+" ").Add(display.Strong, text.Line(l.Root().Command, noticeLimit))
 	content := display.Stack(display.LeftoverFacts(l, p.innerWidth()), display.ProcessTree(l.Processes, &m.clock, p.innerWidth()))
 	content = m.scrolled(&p, &m.page, content)
@@ -101,10 +102,10 @@ func (m *model) leftoverDetail(p pane) []display.Line {
 
 func leftoverButtons(l *board.Leftover) []button {
 	if l.Kept {
-		return []button{{key: keepKey, meaning: "offer it again", run: (*model).toggleKept}}
+		return []button{{key: keepKey, meaning: lang.T("offer it again"), run: (*model).toggleKept}}
 	}
 	return []button{
-		{key: endKey, meaning: "end " + text.Count(len(l.Processes), "process"), run: (*model).endLeftover},
-		{key: keepKey, meaning: "keep", run: (*model).toggleKept},
+		{key: endKey, meaning: lang.N(len(l.Processes), "end {0} process", "end {0} processes"), run: (*model).endLeftover},
+		{key: keepKey, meaning: lang.T("keep"), run: (*model).toggleKept},
 	}
 }

@@ -8,7 +8,7 @@ import (
 	"github.com/flocktop/flocktop/internal/board"
 	"github.com/flocktop/flocktop/internal/control"
 	"github.com/flocktop/flocktop/internal/display"
-	"github.com/flocktop/flocktop/internal/text"
+	"github.com/flocktop/flocktop/internal/lang"
 )
 
 const leftoversKey, endKey, endAllKey, keepKey, dormantKey = "L", "x", "A", "H", "z"
@@ -53,9 +53,9 @@ func (m *model) endLeftover() tea.Cmd {
 	return m.kill(endKey, func() *warrant {
 		switch l := m.leftovers.selected(); {
 		case l == nil:
-			m.inform("There is no leftover to end.")
+			m.inform(lang.T("There is no leftover to end."))
 		case l.Kept:
-			m.inform("You keep this one. " + keepKey + " offers it again.")
+			m.inform(lang.T("You keep this one. {0} offers it again.", keepKey))
 		case m.settled(&m.leftovers.picker):
 			// One that was certain when the user chose it is spared if it no longer is.
 			return &warrant{what: gist(l.Root()), doubt: l.Doubt, victims: []control.Victim{{Process: *l.Root(), Certain: l.Certain()}}, processes: l.Processes}
@@ -72,10 +72,10 @@ func (m *model) endCertainLeftovers() tea.Cmd {
 	return m.kill(endAllKey, func() *warrant {
 		certain := m.certainLeftovers()
 		if len(certain) == 0 {
-			m.inform("No leftover is certain.")
+			m.inform(lang.T("No leftover is certain."))
 			return nil
 		}
-		w := &warrant{what: text.Count(len(certain), "certain leftover"), victims: control.CertainVictims(m.received)}
+		w := &warrant{what: lang.N(len(certain), "{0} certain leftover", "{0} certain leftovers"), victims: control.CertainVictims(m.received)}
 		for i := range certain {
 			w.processes = append(w.processes, certain[i].Processes...)
 		}
@@ -87,7 +87,7 @@ func (m *model) toggleKept() tea.Cmd {
 	switch l := m.leftovers.selected(); {
 	case l == nil:
 	case m.hasty:
-		m.inform(tooFast)
+		m.inform(tooFast())
 	case m.settled(&m.leftovers.picker):
 		return func() tea.Msg {
 			kept, err := m.backend.Keep(m.ctx, *l.Root(), !l.Kept)
@@ -102,9 +102,9 @@ func (m *model) reportKept(msg keptMsg) {
 	case msg.err != nil:
 		m.fail(msg.err)
 	case l.Kept:
-		m.succeed("Kept " + gist(l.Root()) + ". It is not offered again.")
+		m.succeed(lang.T("Kept {0}. It is not offered again.", gist(l.Root())))
 	default:
-		m.succeed("Offered again: " + gist(l.Root()) + ".")
+		m.succeed(lang.T("Offered again: {0}.", gist(l.Root())))
 	}
 }
 
@@ -113,10 +113,10 @@ func (m *model) selectDormant() tea.Cmd {
 	for step := range m.list.rows {
 		if row := (m.list.cursor + step + 1) % len(m.list.rows); m.list.rows[row].Dormant {
 			m.list.moveTo(row)
-			m.inform(display.Heading(m.list.rows[row]) + " has been idle for over a day. x stops it.")
+			m.inform(lang.T("{0} has been idle for over a day. x stops it.", display.Heading(m.list.rows[row])))
 			return nil
 		}
 	}
-	m.inform("No session listed has been idle for a day.")
+	m.inform(lang.T("No session listed has been idle for a day."))
 	return nil
 }

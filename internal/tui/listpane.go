@@ -7,6 +7,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/flocktop/flocktop/internal/display"
+	"github.com/flocktop/flocktop/internal/lang"
 )
 
 func (m *model) listPane(p pane) []display.Line {
@@ -49,26 +50,26 @@ func (m *model) listPane(p pane) []display.Line {
 
 // labelList writes on the list's border how it is filtered and sorted.
 func (m *model) labelList(p *pane) {
-	p.border, p.title = display.Rule, display.Text(display.Strong, "Sessions")
+	p.border, p.title = display.Rule, display.Text(display.Strong, lang.T("Sessions"))
 	if m.board == nil {
 		return
 	}
 	count := strconv.Itoa(len(m.list.rows))
 	if m.list.filter != "" {
-		count += " of " + strconv.Itoa(len(m.board.Sessions))
+		count = lang.T("{0} of {1}", count, len(m.board.Sessions))
 	}
 	p.title = p.title.Space(1).Add(display.Faint, count)
 	if m.list.filter != "" {
 		p.title = p.title.Space(2).Add(display.Accent, "/"+m.list.filter)
 	}
 	if m.showEnded {
-		p.corner = display.Text(display.Muted, "with ended")
+		p.corner = display.Text(display.Muted, lang.T("with ended"))
 	}
 	if hidden := len(m.received.Sessions) - len(m.board.Sessions); hidden > 0 {
-		p.corner = p.corner.Then(" · ", display.Text(display.Muted, strconv.Itoa(hidden)+" hidden"))
+		p.corner = p.corner.Then(" · ", display.Text(display.Muted, lang.T("{0} hidden", hidden)))
 	} else if m.showHidden {
-		p.corner = p.corner.Then(" · ", display.Text(display.Muted, "with hidden"))
+		p.corner = p.corner.Then(" · ", display.Text(display.Muted, lang.T("with hidden")))
 	}
-	p.corner = p.corner.Then(" · ", display.Text(display.Faint, "by ").
-		Add(display.Muted, m.list.order.key().name+" "+m.list.order.mark()))
+	key := display.Text(display.Muted, m.list.order.key().label)
+	p.corner = p.corner.Then(" · ", display.Around(display.Faint, lang.T("by {0}", display.Slot), key).Add(display.Muted, " "+m.list.order.mark()))
 }

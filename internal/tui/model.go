@@ -8,6 +8,7 @@ import (
 
 	"github.com/flocktop/flocktop/internal/board"
 	"github.com/flocktop/flocktop/internal/display"
+	"github.com/flocktop/flocktop/internal/lang"
 )
 
 // screen is what fills the window between the header and the footer. Screens combine into sets.
@@ -194,7 +195,7 @@ func (m *model) receive(b *board.Board) {
 	}
 	if !kept && m.screen == detailScreen || m.screen == subagentScreen && (!kept || m.opened() == nil) {
 		m.screen = boardScreen
-		m.inform("That session has left the board.")
+		m.inform(lang.T("That session has left the board."))
 	}
 }
 

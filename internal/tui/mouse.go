@@ -9,6 +9,7 @@ import (
 
 	"github.com/flocktop/flocktop/internal/board"
 	"github.com/flocktop/flocktop/internal/display"
+	"github.com/flocktop/flocktop/internal/lang"
 )
 
 const (
@@ -83,7 +84,7 @@ func (m *model) clickRow(at image.Point) tea.Cmd {
 	}
 	m.lastClick = click{}
 	if !continues(s, first.session) || m.list.selected() != s || justNow(m.list.placedAt[row], first.at) {
-		m.inform("The rows have just moved, so nothing was done.")
+		m.inform(lang.T("The rows have just moved, so nothing was done."))
 		return nil
 	}
 	return m.jump()

@@ -2,10 +2,10 @@ package tui
 
 import (
 	"slices"
-	"strconv"
 
 	"github.com/flocktop/flocktop/internal/board"
 	"github.com/flocktop/flocktop/internal/display"
+	"github.com/flocktop/flocktop/internal/lang"
 )
 
 func (m *model) pagePane(p pane, title string, content []display.Line) []display.Line {
@@ -19,9 +19,9 @@ func (m *model) problemLine() []display.Line {
 	if m.board == nil || len(m.board.Problems) == 0 || m.screen == problemsScreen {
 		return nil
 	}
-	first, meaning := m.board.Problems[0], "details"
+	first, meaning := m.board.Problems[0], lang.T("details")
 	if count := len(m.board.Problems); count > 1 {
-		meaning = "all " + strconv.Itoa(count) + " problems"
+		meaning = lang.T("all {0} problems", count)
 	}
 	summary := display.Text(display.Danger, " ! "+first.Source+": ").Join(display.Wrap(display.Muted, first.Message, 0)[0])
 	return []display.Line{display.Spread(summary, spaced(hint(problemsKey, meaning)), m.width)}
@@ -36,11 +36,11 @@ func (m *model) problems(width int) []display.Line {
 	for _, p := range b.Problems {
 		lines = append(lines, display.WrapAfter(display.Text(display.Danger, "! "+p.Source+": "), display.Plain, p.Message, width)...)
 	}
-	return display.Stack(orElse(lines, "Nothing is wrong.", width), lookedIn(b, width))
+	return display.Stack(orElse(lines, lang.T("Nothing is wrong."), width), lookedIn(b, width))
 }
 
 func lookedIn(b *board.Board, width int) []display.Line {
-	return titled("Where flocktop looked", display.PlaceList(display.Gathered(b.Places), width))
+	return titled(lang.T("Where flocktop looked"), display.PlaceList(display.Gathered(b.Places), width))
 }
 
 func titled(title string, lines []display.Line) []display.Line {
@@ -58,17 +58,17 @@ func (m *model) emptyPane(p pane) []display.Line {
 	var lines []display.Line
 	switch {
 	case m.board == nil:
-		lines = display.Wrap(display.Faint, "Looking for sessions…", width)
+		lines = display.Wrap(display.Faint, lang.T("Looking for sessions…"), width)
 	case len(m.board.Sessions) > 0:
-		lines = display.Stack(display.Wrap(display.Strong, "No session matches the filter.", width), []display.Line{hint("esc", "clears it")})
+		lines = display.Stack(display.Wrap(display.Strong, lang.T("No session matches the filter."), width), []display.Line{hint("esc", lang.T("clears it"))})
 	case len(m.received.Sessions) > 0:
-		lines = display.Stack(display.Wrap(display.Strong, "Every session is hidden.", width), []display.Line{hint(".", "lists them")})
+		lines = display.Stack(display.Wrap(display.Strong, lang.T("Every session is hidden."), width), []display.Line{hint(".", lang.T("lists them"))})
 	default:
 		lines = display.Stack(
 			slices.Concat(
-				display.Wrap(display.Accent, "No agent sessions", width),
-				display.Wrap(display.Muted, "Start an agent in any terminal and it appears here by itself.", width),
-				display.Wrap(display.Muted, "To see the board with sample data, run: flocktop demo", width)),
+				display.Wrap(display.Accent, lang.T("No agent sessions"), width),
+				display.Wrap(display.Muted, lang.T("Start an agent in any terminal and it appears here by itself."), width),
+				display.Wrap(display.Muted, lang.T("To see the board with sample data, run: flocktop demo"), width)),
 			lookedIn(m.board, width))
 	}
 	content := centred(lines, p.innerWidth(), p.inner().Dy())

@@ -2,9 +2,9 @@ package tui
 
 import (
 	"image"
-	"strconv"
 
 	"github.com/flocktop/flocktop/internal/display"
+	"github.com/flocktop/flocktop/internal/lang"
 )
 
 // pane is a box as wide as the window.
@@ -108,10 +108,10 @@ func (m *model) scrolled(p *pane, s *scroller, content []display.Line) []display
 func overflow(above, below int) display.Line {
 	var line display.Line
 	if above > 0 {
-		line = display.Text(display.Muted, "↑ "+strconv.Itoa(above)+" more")
+		line = display.Text(display.Muted, "↑ "+lang.T("{0} more", above))
 	}
 	if below > 0 {
-		line = line.Then("  ", display.Text(display.Muted, "↓ "+strconv.Itoa(below)+" more"))
+		line = line.Then("  ", display.Text(display.Muted, "↓ "+lang.T("{0} more", below)))
 	}
 	return line
 }

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/flocktop/flocktop/internal/board"
+	"github.com/flocktop/flocktop/internal/lang"
 )
 
 type processID struct {
@@ -40,7 +41,7 @@ func (p *picker) moveBy(rows int) {
 func (m *model) settled(p *picker) bool {
 	jumped := justNow(p.jumpedAt, m.clock.Now)
 	if jumped {
-		m.inform("The selection has just changed, so nothing was done.")
+		m.inform(lang.T("The selection has just changed, so nothing was done."))
 	}
 	return !jumped
 }

@@ -8,26 +8,28 @@ import (
 
 	"github.com/flocktop/flocktop/internal/board"
 	"github.com/flocktop/flocktop/internal/display"
+	"github.com/flocktop/flocktop/internal/lang"
 )
 
 type sortKey struct {
-	name    string
+	name    string // as the settings give it
+	label   string
 	column  display.Column
 	compare func(a, b *board.Session) int
 }
 
 func sortKeys() []sortKey {
 	return []sortKey{
-		{"state", display.StateColumn, board.Compare},
-		{"activity", display.ActivityColumn, func(a, b *board.Session) int { return b.LastActive.Compare(a.LastActive) }},
-		{"project", display.ProjectColumn, func(a, b *board.Session) int {
+		{"state", lang.T("state"), display.StateColumn, board.Compare},
+		{"activity", lang.T("activity"), display.ActivityColumn, func(a, b *board.Session) int { return b.LastActive.Compare(a.LastActive) }},
+		{"project", lang.T("project"), display.ProjectColumn, func(a, b *board.Session) int {
 			return cmp.Compare(strings.ToLower(a.Project), strings.ToLower(b.Project))
 		}},
-		{"agent", display.AgentColumn, func(a, b *board.Session) int { return cmp.Compare(a.Agent, b.Agent) }},
-		{"cost", display.CostColumn, largestFirst(costOf)},
-		{"context", display.ContextColumn, largestFirst(contextOf)},
-		{"cpu", display.CPUColumn, largestFirst(cpuOf)},
-		{"memory", display.MemoryColumn, largestFirst(memoryOf)},
+		{"agent", lang.T("agent"), display.AgentColumn, func(a, b *board.Session) int { return cmp.Compare(a.Agent, b.Agent) }},
+		{"cost", lang.T("cost"), display.CostColumn, largestFirst(costOf)},
+		{"context", lang.T("context"), display.ContextColumn, largestFirst(contextOf)},
+		{"cpu", "cpu", display.CPUColumn, largestFirst(cpuOf)},
+		{"memory", lang.T("memory"), display.MemoryColumn, largestFirst(memoryOf)},
 	}
 }
 

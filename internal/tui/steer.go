@@ -7,6 +7,7 @@ import (
 
 	"github.com/flocktop/flocktop/internal/board"
 	"github.com/flocktop/flocktop/internal/display"
+	"github.com/flocktop/flocktop/internal/lang"
 )
 
 // confirmTime is how long the second press of stop may take.
@@ -16,7 +17,7 @@ const confirmTime = 4 * time.Second
 func (m *model) alive() bool {
 	ended := m.list.selected().State == board.Ended
 	if ended {
-		m.inform("This session has ended.")
+		m.inform(lang.T("This session has ended."))
 	}
 	return !ended
 }
@@ -29,7 +30,7 @@ func (m *model) interrupt() tea.Cmd {
 	if !ok {
 		return nil
 	}
-	e := errand{verb: verb{doing: "breaking in"}, result: "interrupted"}
+	e := errand{verb: verb{doing: lang.T("breaking in")}, result: lang.T("interrupted")}
 	return m.dispatch(&s, e, func() error { return m.backend.Interrupt(m.ctx, s) })
 }
 
@@ -41,7 +42,7 @@ func (m *model) stop() tea.Cmd {
 	if asked := m.stopAsked; m.hasty || !asked.Equal(m.previousStroke) || m.clock.Now.Sub(asked).Abs() > confirmTime {
 		if s, ok := m.aimedAt(); ok {
 			m.stopAsked = m.clock.Now
-			m.notify(display.Attention, "?", `Stop "`+display.Heading(&s)+`"? Press x again to end its agent.`, confirmTime)
+			m.notify(display.Attention, "?", lang.T(`Stop "{0}"? Press x again to end its agent.`, display.Heading(&s)), confirmTime)
 		}
 		return nil
 	}
@@ -50,7 +51,7 @@ func (m *model) stop() tea.Cmd {
 		return nil
 	}
 	m.stopAsked = time.Time{}
-	e := errand{verb: verb{doing: "stopping"}, result: "stopped"}
+	e := errand{verb: verb{doing: lang.T("stopping")}, result: lang.T("stopped")}
 	return m.dispatch(&s, e, func() error { return m.backend.Stop(m.ctx, s) })
 }
 
@@ -59,9 +60,9 @@ func (m *model) hide() tea.Cmd {
 	if !ok {
 		return nil
 	}
-	e := errand{verb: verb{doing: "hiding"}, result: "hidden until it does something new; . lists the hidden ones"}
+	e := errand{verb: verb{doing: lang.T("hiding")}, result: lang.T("hidden until it does something new; . lists the hidden ones")}
 	if s.Hidden {
-		e = errand{verb: verb{doing: "unhiding"}, result: "back on the board"}
+		e = errand{verb: verb{doing: lang.T("unhiding")}, result: lang.T("back on the board")}
 	}
 	return m.dispatch(&s, e, func() error { return m.backend.Hide(s, !s.Hidden) })
 }

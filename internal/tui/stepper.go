@@ -9,6 +9,7 @@ import (
 
 	"github.com/flocktop/flocktop/internal/board"
 	"github.com/flocktop/flocktop/internal/display"
+	"github.com/flocktop/flocktop/internal/lang"
 )
 
 // stepping is the question that the keys go to, if the selected prompt takes several picks.
@@ -42,7 +43,7 @@ func (m *model) mayStep() bool {
 		return false
 	case m.tab != overviewTab || place.End <= m.detail.top || place.Top >= m.detail.top+m.detail.height:
 		m.showQuestion()
-		m.inform("Nothing was picked: this is the question that comes next.")
+		m.inform(lang.T("Nothing was picked: this is the question that comes next."))
 		return false
 	}
 	_, ok := m.deliberatelyAimedAt()
@@ -53,7 +54,7 @@ func (m *model) pick(id string) tea.Cmd {
 	q := m.stepping()
 	option := slices.IndexFunc(q.Options, func(o board.Option) bool { return o.ID == id })
 	if option < 0 {
-		m.inform("This takes a digit from 1 to " + strconv.Itoa(len(q.Options)) + ", or d to decline.")
+		m.inform(lang.T("This takes a digit from 1 to {0}, or d to decline.", len(q.Options)))
 		return nil
 	}
 	if !m.mayStep() {
@@ -91,7 +92,7 @@ func (m *model) enter() tea.Cmd {
 	case m.enterJumps():
 		return m.jump()
 	case len(m.aim.picked()) == 0:
-		m.inform("Pick at least one first.")
+		m.inform(lang.T("Pick at least one first."))
 	case m.mayStep():
 		return m.stepOn()
 	}
@@ -136,20 +137,20 @@ func (m *model) showQuestion() {
 }
 
 func (m *model) stepButtons(s *board.Session, q *board.Choice, early bool) []button {
-	buttons := []button{{key: "1-" + strconv.Itoa(min(len(q.Options), 9)), meaning: "choose", dimmed: early}}
-	enter, at := button{key: "enter", meaning: "go there", run: (*model).enter}, m.aim.picking.At
+	buttons := []button{{key: "1-" + strconv.Itoa(min(len(q.Options), 9)), meaning: lang.T("choose"), dimmed: early}}
+	enter, at := button{key: "enter", meaning: lang.T("go there"), run: (*model).enter}, m.aim.picking.At
 	if q.Several {
-		buttons[0].meaning = "toggle"
+		buttons[0].meaning = lang.T("toggle")
 	}
 	if !m.enterJumps() {
-		if enter.meaning, enter.dimmed = "next", len(m.aim.picked()) == 0; at+1 == len(s.Prompt.Questions) {
-			enter.meaning = "send"
+		if enter.meaning, enter.dimmed = lang.T("next"), len(m.aim.picked()) == 0; at+1 == len(s.Prompt.Questions) {
+			enter.meaning = lang.T("send")
 		}
 	}
 	if buttons = append(buttons, enter); at > 0 {
-		buttons = append(buttons, button{key: "backspace", meaning: "back", run: (*model).stepBack})
+		buttons = append(buttons, button{key: "backspace", meaning: lang.T("back"), run: (*model).stepBack})
 	}
-	return append(buttons, button{key: "d", meaning: "decline", run: answering(board.Deny), dimmed: early})
+	return append(buttons, button{key: "d", meaning: lang.T("decline"), run: answering(board.Deny), dimmed: early})
 }
 
 // trackQuestion lets a click pick an option of the current question.

@@ -13,6 +13,7 @@ import (
 
 	"github.com/flocktop/flocktop/internal/board"
 	"github.com/flocktop/flocktop/internal/demo"
+	"github.com/flocktop/flocktop/internal/display"
 )
 
 func TestTheFilterNarrowsRowsAndTotalsButNotCounts(t *testing.T) {
@@ -167,7 +168,7 @@ func TestThemes(t *testing.T) {
 		{"dark", "0;15", white, dark},
 		{"light", "", nil, light},
 	} {
-		ui := startWith(t, Options{Theme: c.theme}, true, nil)
+		ui := startWith(t, Options{Theme: display.Theme{Name: c.theme}}, true, nil)
 		ui.model.guessBackground(c.colorFGBG)
 		ui.send(three())
 		ui.send(c.answer)
@@ -181,7 +182,7 @@ func TestNoColor(t *testing.T) {
 	if got := colorProfile([]string{"TERM=xterm-256color"}, "please"); got != colorprofile.ASCII {
 		t.Errorf("profile = %v", got)
 	}
-	ui := startWith(t, Options{Theme: "light", Label: "demo"}, false, demo.Board(noon()))
+	ui := startWith(t, Options{Theme: display.Theme{Name: "light"}, Label: "demo"}, false, demo.Board(noon()))
 	colorless := regexp.MustCompile(`\x1b\[0(;[127])*m`)
 	for _, key := range []string{"j", "tab", "tab", "tab", "?"} {
 		ui.press(key)
@@ -192,7 +193,7 @@ func TestNoColor(t *testing.T) {
 }
 
 func TestBadOptionsAreRefusedBeforeTheScreenOpens(t *testing.T) {
-	for want, o := range map[string]Options{`sort key "size"`: {Sort: "size"}, `theme "pink"`: {Theme: "pink"}} {
+	for want, o := range map[string]Options{`sort key "size"`: {Sort: "size"}, `theme "pink"`: {Theme: display.Theme{Name: "pink"}}} {
 		if err := Run(t.Context(), &recorder{}, o); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("err = %v, want it to name the %s", err, want)
 		}

@@ -8,6 +8,7 @@ import (
 	"github.com/flocktop/flocktop/internal/board"
 	"github.com/flocktop/flocktop/internal/control"
 	"github.com/flocktop/flocktop/internal/display"
+	"github.com/flocktop/flocktop/internal/lang"
 )
 
 // progress is the part of a session that changes when its story grows.
@@ -130,26 +131,28 @@ func (m *model) turnPages(p *pager, s *board.Session) error {
 func (p *pager) position(s *board.Session, err error) display.Line {
 	var line display.Line
 	if p.entry > 0 || p.line > 0 || p.story.Older != "" {
-		line = display.Text(display.Muted, "↑ more")
+		line = display.Text(display.Muted, "↑ "+lang.T("more"))
 	}
 	switch {
 	case err != nil:
 		return unreadable(err, 0)[0]
 	case p.toStart:
-		return display.Text(display.Muted, "reading back to the start…")
+		return display.Text(display.Muted, lang.T("reading back to the start…"))
 	case !p.atEnd:
-		return line.Then("  ", display.Text(display.Muted, "↓ more"))
+		return line.Then("  ", display.Text(display.Muted, "↓ "+lang.T("more")))
 	case s.State != board.Ended:
-		return line.Then("  ", display.Text(display.Busy, "● live"))
+		return line.Then("  ", display.Text(display.Busy, "● "+lang.T("live")))
 	}
 	return line
 }
 
-func stillReading() []display.Line { return []display.Line{display.Text(display.Faint, "Reading…")} }
+func stillReading() []display.Line {
+	return []display.Line{display.Text(display.Faint, lang.T("Reading…"))}
+}
 
 func unreadable(err error, width int) []display.Line {
 	if errors.Is(err, control.ErrNoStory) {
-		return display.Wrap(display.Faint, "This session has no transcript that flocktop can read.", width)
+		return display.Wrap(display.Faint, lang.T("This session has no transcript that flocktop can read."), width)
 	}
 	return display.WrapAfter(display.Text(display.Danger, "✗ "), display.Danger, safeText(err), width)
 }

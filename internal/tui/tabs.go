@@ -3,6 +3,7 @@ package tui
 import (
 	"github.com/flocktop/flocktop/internal/board"
 	"github.com/flocktop/flocktop/internal/display"
+	"github.com/flocktop/flocktop/internal/lang"
 )
 
 // tab is one view of a session.
@@ -34,14 +35,14 @@ const (
 
 func tabs() []tab {
 	return []tab{
-		overviewTab:     {"Overview", nil, plainTab(overview)},
-		conversationTab: {"Conversation", nil, storyTab(board.PartConversation, "Nothing has been said yet.")},
-		timelineTab:     {"Timeline", nil, storyTab(board.PartTimeline, "Nothing has happened yet.")},
-		commandsTab:     {"Commands", nil, storyTab(board.PartCommands, "No command has been run.")},
-		workTab:         {"Work", nil, (*model).work},
-		subagentsTab:    {"Subagents", countSubagents, (*model).subagents},
-		processesTab:    {"Processes", func(s *board.Session) int { return len(s.Processes) }, plainTab(processes)},
-		evidenceTab:     {"Evidence", nil, plainTab(evidence)},
+		overviewTab:     {lang.T("Overview"), nil, plainTab(overview)},
+		conversationTab: {lang.T("Conversation"), nil, storyTab(board.PartConversation, lang.T("Nothing has been said yet."))},
+		timelineTab:     {lang.T("Timeline"), nil, storyTab(board.PartTimeline, lang.T("Nothing has happened yet."))},
+		commandsTab:     {lang.T("Commands"), nil, storyTab(board.PartCommands, lang.T("No command has been run."))},
+		workTab:         {lang.T("Work"), nil, (*model).work},
+		subagentsTab:    {lang.T("Subagents"), countSubagents, (*model).subagents},
+		processesTab:    {lang.T("Processes"), func(s *board.Session) int { return len(s.Processes) }, plainTab(processes)},
+		evidenceTab:     {lang.T("Evidence"), nil, plainTab(evidence)},
 	}
 }
 
@@ -71,7 +72,7 @@ func overview(s *board.Session, r room) []display.Line {
 	}
 	factsWidth := r.width - storyWidth(r.width) - display.Width(display.SideRule)
 	r.width = storyWidth(r.width)
-	left := orElse(story(s, r), "Nothing of this session's conversation is known.", r.width)
+	left := orElse(story(s, r), lang.T("Nothing of this session's conversation is known."), r.width)
 	left = append(left, make([]display.Line, max(r.height-len(left), 0))...) // the rule runs to the bottom
 	return display.SideBySide(left, display.Facts(s, r.clock, factsWidth), r.width)
 }
@@ -109,11 +110,11 @@ func countSubagents(s *board.Session) int {
 }
 
 func processes(s *board.Session, r room) []display.Line {
-	return orElse(display.Processes(s, r.clock, r.width), "No process that this session started is known to be running.", r.width)
+	return orElse(display.Processes(s, r.clock, r.width), lang.T("No process that this session started is known to be running."), r.width)
 }
 
 func evidence(s *board.Session, r room) []display.Line {
-	return orElse(display.Evidence(s, r.clock, r.width), "There is no evidence about this session.", r.width)
+	return orElse(display.Evidence(s, r.clock, r.width), lang.T("There is no evidence about this session."), r.width)
 }
 
 func orElse(lines []display.Line, remark string, width int) []display.Line {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/flocktop/flocktop/internal/board"
 	"github.com/flocktop/flocktop/internal/display"
+	"github.com/flocktop/flocktop/internal/lang"
 )
 
 // team is the cursor in the Subagents tab, and the way to the subagent that is open.
@@ -31,9 +32,9 @@ func (t *team) cursor() int {
 func (m *model) subagents(p *pane, s *board.Session) ([]display.Line, int) {
 	width := p.innerWidth()
 	if len(s.Subagents) == 0 {
-		remark := "This session has started no subagents."
+		remark := lang.T("This session has started no subagents.")
 		if s.Subagents == nil && s.SubagentOf == "" {
-			remark = "This session's subagents are not known."
+			remark = lang.T("This session's subagents are not known.")
 		}
 		return m.scrolled(p, &m.detail, display.Wrap(display.Faint, remark, width)), noCursor
 	}
@@ -84,9 +85,9 @@ func (m *model) moveInTeam(rows int) {
 
 func (m *model) teamButtons() []button {
 	if m.screen == boardScreen {
-		return []button{{key: "J K", meaning: "select"}, {key: "space", meaning: "open it", run: (*model).openSubagent}}
+		return []button{{key: "J K", meaning: lang.T("select")}, {key: "space", meaning: lang.T("open it"), run: (*model).openSubagent}}
 	}
-	return []button{{key: "↑ ↓", meaning: "select"}, {key: "enter", meaning: "open it", run: (*model).openSubagent}}
+	return []button{{key: "↑ ↓", meaning: lang.T("select")}, {key: "enter", meaning: lang.T("open it"), run: (*model).openSubagent}}
 }
 
 func (m *model) enterOpens() bool { return m.screen != boardScreen && m.team.places != nil }

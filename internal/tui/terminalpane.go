@@ -10,7 +10,7 @@ import (
 
 	"github.com/flocktop/flocktop/internal/board"
 	"github.com/flocktop/flocktop/internal/display"
-	"github.com/flocktop/flocktop/internal/text"
+	"github.com/flocktop/flocktop/internal/lang"
 )
 
 // terminalPanes sets the preview beside the tree if both have room, and else below it.
@@ -45,13 +45,13 @@ func (m *model) terminalPanes(whole pane) []display.Line {
 }
 
 func (m *model) noTerminals(p pane, complete bool, err error) []display.Line {
-	p.border, p.title = display.Rule, display.Text(display.Strong, "Terminals")
-	lines := display.Wrap(display.Faint, "Looking for tmux servers…", p.innerWidth())
+	p.border, p.title = display.Rule, display.Text(display.Strong, lang.T("Terminals"))
+	lines := display.Wrap(display.Faint, lang.T("Looking for tmux servers…"), p.innerWidth())
 	if err != nil {
 		lines = unreadable(err, p.innerWidth())
 	} else if complete {
-		lines = slices.Concat(display.Wrap(display.Accent, "No tmux server is running", p.innerWidth()),
-			display.Wrap(display.Muted, "Start one, and its panes appear here by themselves.", p.innerWidth()))
+		lines = slices.Concat(display.Wrap(display.Accent, lang.T("No tmux server is running"), p.innerWidth()),
+			display.Wrap(display.Muted, lang.T("Start one, and its panes appear here by themselves."), p.innerWidth()))
 	}
 	return p.draw(centred(lines, p.innerWidth(), p.inner().Dy()), noCursor)
 }
@@ -59,9 +59,9 @@ func (m *model) noTerminals(p pane, complete bool, err error) []display.Line {
 func (m *model) treePane(p pane, lines []display.Line, complete bool) []display.Line {
 	const headings = 3 // of a server, a session and a window, above a pane
 	t, cursor := &m.terminals, noCursor
-	p.border, p.title = display.Rule, display.Text(display.Strong, "Terminals").Space(1).Add(display.Faint, text.Count(len(t.places), "pane"))
+	p.border, p.title = display.Rule, display.Text(display.Strong, lang.T("Terminals")).Space(1).Add(display.Faint, lang.N(len(t.places), "{0} pane", "{0} panes"))
 	if !complete {
-		p.corner = display.Text(display.Faint, "asking more servers…")
+		p.corner = display.Text(display.Faint, lang.T("asking more servers…"))
 	}
 	m.listHeight, t.tree.height = p.inner().Dy(), p.inner().Dy()
 	if len(t.places) > 0 {
@@ -105,7 +105,7 @@ func (m *model) previewPane(p pane) []display.Line {
 		p.title = p.title.Add(display.Strong, place.Command)
 	}
 	if place.Own {
-		return p.draw(centred(display.Wrap(display.Faint, "This is the pane that you are looking at.", p.innerWidth()), p.innerWidth(), p.inner().Dy()), noCursor)
+		return p.draw(centred(display.Wrap(display.Faint, lang.T("This is the pane that you are looking at."), p.innerWidth()), p.innerWidth(), p.inner().Dy()), noCursor)
 	}
 	screen := read(m, need{key: previewKey{place.Host, place.Address, place.Pane}, every: previewEvery, urgent: true},
 		func(ctx context.Context) (board.Preview, error) { return m.backend.Preview(ctx, *place.TerminalPane) })

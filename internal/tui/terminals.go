@@ -10,6 +10,7 @@ import (
 	"github.com/flocktop/flocktop/internal/board"
 	"github.com/flocktop/flocktop/internal/control"
 	"github.com/flocktop/flocktop/internal/display"
+	"github.com/flocktop/flocktop/internal/lang"
 )
 
 // How often the view looks for servers, lists each, and reads the selected pane.
@@ -111,7 +112,7 @@ func (m *model) jumpToPane() tea.Cmd {
 		return nil
 	}
 	if justNow(t.jumpedAt, m.clock.Now) {
-		m.inform("The selection has just changed, so nothing was done.")
+		m.inform(lang.T("The selection has just changed, so nothing was done."))
 		return nil
 	}
 	place := t.places[t.cursor]

@@ -2,30 +2,22 @@ package tui
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/flocktop/flocktop/internal/display"
 )
 
-// Themes lists the themes. The first is the default.
-func Themes() []string { return []string{"auto", "light", "dark"} }
-
 // setTheme takes the user's choice. With "auto" the board is dark until the terminal says otherwise.
-func (m *model) setTheme(theme string, color bool) error {
-	palette := display.Dark()
-	switch theme {
-	case "", "auto":
-		m.followsBackground = color
-	case "light":
-		palette = display.Light()
-	case "dark":
-	default:
-		return fmt.Errorf("unknown theme %q: use auto, light or dark", theme)
+func (m *model) setTheme(theme display.Theme, color bool) error {
+	if theme.Name != "" && !slices.Contains(display.Themes(), theme.Name) {
+		return fmt.Errorf("unknown theme %q: use one of %s", theme.Name, strings.Join(display.Themes(), ", "))
 	}
 	if !color {
-		palette = display.Monochrome()
+		theme.Name = display.MonoTheme
 	}
-	m.canvas = canvas{palette: palette}
+	m.followsBackground = theme.Name != display.MonoTheme && theme.Background() == display.AnyBackground
+	m.canvas = canvas{palette: theme.Palette(display.DarkBackground)}
 	return nil
 }
 
@@ -33,10 +25,11 @@ func (m *model) setBackground(dark bool) {
 	if !m.followsBackground {
 		return
 	}
-	m.canvas = canvas{palette: display.Light()}
+	background := display.LightBackground
 	if dark {
-		m.canvas = canvas{palette: display.Dark()}
+		background = display.DarkBackground
 	}
+	m.canvas = canvas{palette: m.options.Theme.Palette(background)}
 }
 
 // guessBackground reads COLORFGBG ("0;15"), for terminals that do not answer when asked.

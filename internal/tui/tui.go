@@ -20,6 +20,7 @@ import (
 
 	"github.com/flocktop/flocktop/internal/board"
 	"github.com/flocktop/flocktop/internal/control"
+	"github.com/flocktop/flocktop/internal/display"
 )
 
 // Backend supplies the boards, and does what the user asks.
@@ -59,7 +60,7 @@ type Backend interface {
 // Options are the user's settings.
 type Options struct {
 	Sort  string // one of SortKeys; empty for the first
-	Theme string // "auto" (or empty), "light" or "dark"
+	Theme display.Theme
 	Mouse bool
 	Label string // shown prominently in the header
 	Popup bool   // quit after a jump, and on Esc

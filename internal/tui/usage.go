@@ -7,6 +7,7 @@ import (
 
 	"github.com/flocktop/flocktop/internal/board"
 	"github.com/flocktop/flocktop/internal/display"
+	"github.com/flocktop/flocktop/internal/lang"
 )
 
 const usageKey = "u"
@@ -83,15 +84,15 @@ func (m *model) usagePane(p pane) []display.Line {
 	case m.spending.err != nil:
 		summary = unreadable(m.spending.err, width)
 	case s == nil:
-		summary = display.Wrap(display.Caution, "Still counting: the first time, every transcript is read.", width)
+		summary = display.Wrap(display.Caution, lang.T("Still counting: the first time, every transcript is read."), width)
 	case s.Unread > 0:
-		summary = display.Wrap(display.Caution, "Still counting: "+display.Bytes(s.Unread)+" of history is left, so these figures are too low.", width)
+		summary = display.Wrap(display.Caution, lang.T("Still counting: {0} of history is left, so these figures are too low.", display.Bytes(s.Unread)), width)
 	}
 	if m.received != nil {
-		limits = titled("Plan limits", display.LimitLinesWithin(m.received.Limits, &m.clock, width))
+		limits = titled(lang.T("Plan limits"), display.LimitLinesWithin(m.received.Limits, &m.clock, width))
 	}
 	if s == nil {
-		return m.pagePane(p, "Usage", display.Stack(summary, limits))
+		return m.pagePane(p, lang.T("Usage"), display.Stack(summary, limits))
 	}
 	summary = slices.Concat(summary, display.SpendingSummary(s, width))
 	for _, problem := range s.Problems {
@@ -100,9 +101,9 @@ func (m *model) usagePane(p pane) []display.Line {
 	agents = display.AgentTotals(s, width)
 	tables := display.Stack(agents, limits)
 	if width >= twoColumns && len(agents) > 0 && len(limits) > 0 {
-		limits = titled("Plan limits", display.LimitLinesWithin(m.received.Limits, &m.clock, width-tablesWidth-display.Width(display.SideRule)))
+		limits = titled(lang.T("Plan limits"), display.LimitLinesWithin(m.received.Limits, &m.clock, width-tablesWidth-display.Width(display.SideRule)))
 		tables = display.SideBySide(display.AgentTotals(s, tablesWidth), limits, tablesWidth)
 	}
 	chart := display.DayChart(s.Days, width, max(min(p.inner().Dy()-len(summary)-len(tables)-chartFrame, highestChart), lowestChart))
-	return m.pagePane(p, "Usage", display.Stack(summary, chart, tables))
+	return m.pagePane(p, lang.T("Usage"), display.Stack(summary, chart, tables))
 }

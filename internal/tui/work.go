@@ -6,6 +6,7 @@ import (
 
 	"github.com/flocktop/flocktop/internal/board"
 	"github.com/flocktop/flocktop/internal/display"
+	"github.com/flocktop/flocktop/internal/lang"
 )
 
 type (
@@ -37,20 +38,20 @@ func (m *model) work(p *pane, s *board.Session) ([]display.Line, int) {
 	}
 	var final []display.Line
 	if words := board.FinalAnswer(end.value.Entries); words != "" && s.State != board.Working {
-		final = titled("Final answer", display.Wrap(display.Plain, words, width))
+		final = titled(lang.T("Final answer"), display.Wrap(display.Plain, words, width))
 	}
 	list := display.TodoList(todo.value, width)
 	if todo.err != nil {
 		list = unreadable(todo.err, width)
 	}
-	changed := orElse(display.Files(files.value, s.Cwd, &m.clock, width), "None by its own tools.", width)
+	changed := orElse(display.Files(files.value, s.Cwd, &m.clock, width), lang.T("None by its own tools."), width)
 	switch {
 	case files.err != nil:
 		changed = unreadable(files.err, width)
 	case !files.done:
 		changed = stillReading()
 	}
-	left, right := display.Stack(final, titled("To-do", list)), titled("Files changed", changed)
+	left, right := display.Stack(final, titled(lang.T("To-do"), list)), titled(lang.T("Files changed"), changed)
 	if width == p.innerWidth() || len(left) == 0 {
 		return m.scrolled(p, &m.detail, display.Stack(left, right)), noCursor
 	}
