@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"testing"
 )
 
 // agentsVariable names the folder that scripts/install-agents fills, if that is not the usual one.
@@ -34,6 +35,14 @@ func (w *World) Need(program, debianPackage string) {
 	w.Helper()
 	if _, err := exec.LookPath(program); err != nil {
 		w.Skipf("%s is missing. Install it, for example with: apt-get install %s", program, debianPackage)
+	}
+}
+
+// Need is World.Need for what a story prepares outside the sandbox.
+func Need(t *testing.T, program, howToInstall string) {
+	t.Helper()
+	if _, err := exec.LookPath(program); err != nil {
+		skipUnlessCI(t, program+" is missing. Install it, for example with: "+howToInstall)
 	}
 }
 

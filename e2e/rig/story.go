@@ -28,8 +28,17 @@ func Main(m *testing.M) {
 // It is the only way to a World, so no test can start flocktop or an agent on the real machine.
 func Story(t *testing.T, tell func(w *World)) {
 	t.Helper()
+	StoryWith(t, nil, func(w *World, _ string) { tell(w) })
+}
+
+// preparedVariable tells a story where its folder is.
+const preparedVariable = "E2E_PREPARED"
+
+// StoryWith is Story, after prepare has filled a folder outside the sandbox, where there is a compiler and a network.
+func StoryWith(t *testing.T, prepare func(dir string), tell func(w *World, dir string)) {
+	t.Helper()
 	if sandbox.Inside() {
-		tell(newWorld(t))
+		tell(newWorld(t), os.Getenv(preparedVariable))
 		return
 	}
 	if testing.Short() {
@@ -43,10 +52,16 @@ func Story(t *testing.T, tell func(w *World)) {
 		t.Fatal(err)
 	}
 	t.Parallel()
+	options := sandboxOptions(binary)
+	if prepare != nil {
+		dir := t.TempDir()
+		prepare(dir)
+		options.Share, options.Env = append(options.Share, dir), append(options.Env, preparedVariable+"="+dir)
+	}
 
 	ctx, cancel := context.WithTimeout(t.Context(), storyLimit+patience)
 	defer cancel()
-	out, err := sandbox.Command(ctx, sandboxOptions(binary),
+	out, err := sandbox.Command(ctx, options,
 		"-test.v", "-test.run="+onlyTest(t.Name()), "-test.timeout="+storyLimit.String()).CombinedOutput()
 	switch report := string(out); {
 	case err == nil && strings.Contains(report, "--- SKIP: "+t.Name()+" "):

@@ -81,6 +81,9 @@ func (env *Env) remark(format string, args ...any) {
 	fmt.Fprintln(env.Stderr, "flocktop:", env.legible(text.Visible(strings.TrimSpace(fmt.Sprintf(format, args...)))))
 }
 
+// Commands returns the tree of commands, for making manuals. They cannot be run.
+func Commands() *cobra.Command { return rootCommand(&Env{}) }
+
 func rootCommand(env *Env) *cobra.Command {
 	var list listOptions
 	var popup, printVersion bool
