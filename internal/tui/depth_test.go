@@ -13,12 +13,13 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/flocktop/flocktop/internal/board"
+	"github.com/flocktop/flocktop/internal/control"
 	"github.com/flocktop/flocktop/internal/demo"
 )
 
 // shelf is a Reader with one long story, which counts what it is asked.
 type shelf struct {
-	Reader
+	control.Reader
 	length                     int
 	stories, previews, ledgers int
 	spending                   board.Spending
@@ -225,7 +226,7 @@ func TestEnterDoesNothingJustAfterThePaneHasClosed(t *testing.T) {
 	ui.jumpedTo()
 }
 
-type withoutSecondServer struct{ Reader }
+type withoutSecondServer struct{ control.Reader }
 
 func (w withoutSecondServer) ListServer(ctx context.Context, server board.TerminalServer) board.TerminalServer {
 	if server.Name == "default" {

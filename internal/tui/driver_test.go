@@ -23,7 +23,7 @@ var _ Backend = (*demo.Backend)(nil)
 
 // recorder is a Backend that notes what it is asked.
 type recorder struct {
-	Reader
+	control.Reader
 	jumps, seen []string
 	deeds       []string
 	showEnded   bool

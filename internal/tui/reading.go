@@ -6,23 +6,7 @@ import (
 	"time"
 
 	tea "charm.land/bubbletea/v2"
-
-	"github.com/flocktop/flocktop/internal/board"
 )
-
-// Reader supplies what is read only while it is on screen. Its methods may block, and several run at once.
-type Reader interface {
-	Story(ctx context.Context, ref board.StoryRef, query board.StoryQuery) (board.Story, error)
-	Files(ctx context.Context, ref board.StoryRef) ([]board.FileChange, error)
-	Todo(ctx context.Context, s *board.Session) ([]board.TodoItem, error)
-	Team(ctx context.Context, s *board.Session) (board.Team, error)
-
-	Spending(ctx context.Context) (*board.Spending, error)
-
-	Servers(ctx context.Context) ([]board.TerminalServer, error)
-	ListServer(ctx context.Context, server board.TerminalServer) board.TerminalServer
-	Preview(ctx context.Context, pane board.TerminalPane) (board.Preview, error)
-}
 
 // need is how a frame asks for something that must be read. The read runs on a goroutine of
 // its own; the first frame that no longer asks cancels it, and forgets the result.

@@ -25,36 +25,13 @@ import (
 
 // Backend supplies the boards, and does what the user asks.
 type Backend interface {
-	Reader
+	control.Control
 
 	// Boards delivers the latest board, and is closed when the source stops.
 	Boards() <-chan *board.Board
 	// ShowEnded says whether later boards include the sessions that ended in the last 24 hours.
 	// It must not block.
 	ShowEnded(show bool)
-	// Jump brings a session's terminal to the front. It may block.
-	Jump(ctx context.Context, s board.Session) (control.Arrival, error)
-	// JumpToPane does the same for a pane, whatever runs in it.
-	JumpToPane(ctx context.Context, pane board.TerminalPane) (control.Arrival, error)
-	// Resume brings an ended session back, and goes there. It may block.
-	Resume(ctx context.Context, s board.Session) (control.Arrival, error)
-	// MarkSeen records that the user opened a session's detail. It may block.
-	MarkSeen(s board.Session) error
-
-	// These may block for seconds, and several may run at once, each for another session.
-
-	// Answer gives an option to the very prompt that s holds, or to none.
-	Answer(ctx context.Context, s board.Session, option string) error
-	Send(ctx context.Context, s board.Session, message string) error
-	Interrupt(ctx context.Context, s board.Session) error
-	Stop(ctx context.Context, s board.Session) error
-	Name(ctx context.Context, s board.Session, name string) error
-	Hide(s board.Session, hidden bool) error
-
-	// Kill ends the victims that a new scan bears out, and nothing else.
-	Kill(ctx context.Context, victims []control.Victim) (control.Killed, error)
-	// Keep has the leftover with this root never offered again, or undoes that.
-	Keep(ctx context.Context, root board.Process, keep bool) (board.Leftover, error)
 }
 
 // Options are the user's settings.
