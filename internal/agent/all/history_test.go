@@ -72,7 +72,9 @@ func recorded(recording string, served []agenttest.Request) []agenttest.Request 
 	case "grok/killed", "opencode/killed": // the turn or step of the last never ended
 		return served[:len(served)-1]
 	case "qwen/killed": // follow-up suggestions
-		return slices.DeleteFunc(served, func(r agenttest.Request) bool { return slices.Contains([]int64{4, 8, 11, 14, 18, 21, 26}, r.Prompt/1000) })
+		return slices.DeleteFunc(served, func(r agenttest.Request) bool {
+			return slices.Contains([]int64{4, 8, 11, 14, 18, 21, 26}, r.Prompt/1000)
+		})
 	}
 	return served
 }
