@@ -1,5 +1,11 @@
 package board
 
+import (
+	"crypto/sha256"
+	"fmt"
+	"iter"
+)
+
 // TerminalServer is one multiplexer's server, with all that it shows.
 // Its Address names a socket, so a web server takes it from its own listing and never from a client.
 type TerminalServer struct {
@@ -9,6 +15,27 @@ type TerminalServer struct {
 	Address  string
 	Sessions []TerminalSession // none if it is not running, or has not been asked
 	Problem  string            // why it could not be listed
+}
+
+// Panes yields every pane, once for each session that has its window.
+func (s *TerminalServer) Panes() iter.Seq[*TerminalPane] {
+	return func(yield func(*TerminalPane) bool) {
+		for _, session := range s.Sessions {
+			for _, window := range session.Windows {
+				for i := range window.Panes {
+					if !yield(&window.Panes[i]) {
+						return
+					}
+				}
+			}
+		}
+	}
+}
+
+// PaneID names one of the server's panes. With the pid in it, it never names a later server's pane of the same number.
+func (s *TerminalServer) PaneID(p *TerminalPane) string {
+	sum := sha256.Sum256(fmt.Appendf(nil, "%q %q %q %d", s.Host, s.Address, p.Pane, p.PID))
+	return fmt.Sprintf("%x", sum[:8])
 }
 
 // TerminalSession is a group of windows that a client attaches to.

@@ -23,7 +23,7 @@ func (env *Env) sender(s setup, command string, standIn bool) *notify.Sender {
 	local := env.control(s)
 	local.OwnTerminal = false // a click has no terminal to attach in
 	return notify.New(notify.Options{
-		StateDir: s.dirs.State, Settings: s.config.Notify, Getenv: env.Getenv, Terminal: env.ownTerminal(), Now: env.Now,
+		StateDir: s.dirs.State, Settings: s.config.Notify, Page: s.config.Web.URL, Getenv: env.Getenv, Terminal: env.ownTerminal(), Now: env.Now,
 		Command: command, StandIn: standIn, Watched: local.Watched,
 		Jump: func(ctx context.Context, session board.Session) error {
 			_, err := local.Jump(ctx, session)

@@ -48,7 +48,22 @@ func (b *liveBackend) publish(next *board.Board) {
 }
 
 func runBoard(ctx context.Context, env *Env, popup bool) error {
-	m, s, err := env.open()
+	s, err := env.setup()
+	if err != nil {
+		return err
+	}
+	var sender *notify.Sender
+	if !popup { // it is gone too soon to remind, withdraw or be clicked
+		sender = env.sender(s, "board", false)
+	}
+	options := env.screenOptions(s.config.Board)
+	options.Popup, options.Quiet = popup, env.quiet(s)
+	return env.live(ctx, s, sender, func(ctx context.Context, backend *liveBackend) error { return tui.Run(ctx, backend, options) })
+}
+
+// live watches this machine for as long as a front end runs. sender may be nil.
+func (env *Env) live(ctx context.Context, s setup, sender *notify.Sender, show func(context.Context, *liveBackend) error) error {
+	m, err := env.monitor(s)
 	if err != nil {
 		return err
 	}
@@ -61,8 +76,7 @@ func runBoard(ctx context.Context, env *Env, popup bool) error {
 	publish := backend.publish
 	var sending sync.WaitGroup
 	defer sending.Wait()
-	if !popup { // it is gone too soon to remind, withdraw or be clicked
-		sender := env.sender(s, "board", false)
+	if sender != nil {
 		sending.Go(func() { sender.Run(ctx) })
 		publish = func(b *board.Board) {
 			backend.publish(b)
@@ -74,15 +88,17 @@ func runBoard(ctx context.Context, env *Env, popup bool) error {
 		defer close(backend.boards)
 		watched <- m.Watch(ctx, publish)
 	}()
-	options := env.screenOptions(s.config.Board)
-	options.Popup = popup
-	options.Quiet = func() (time.Time, bool) {
+	err = show(ctx, backend)
+	stop()
+	return cmp.Or(<-watched, err)
+}
+
+// quiet returns what tells a front end whether alerts are held.
+func (env *Env) quiet(s setup) func() (until time.Time, on bool) {
+	return func() (time.Time, bool) {
 		quiet, _ := notify.QuietAt(s.dirs.State, env.Now()) // doctor reports a file that cannot be read
 		return quiet.Until, quiet.On
 	}
-	err = tui.Run(ctx, backend, options)
-	stop()
-	return cmp.Or(<-watched, err)
 }
 
 func (env *Env) screenOptions(settings config.Board) tui.Options {

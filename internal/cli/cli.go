@@ -119,7 +119,7 @@ not a terminal.`,
 		title    string
 		commands []*cobra.Command
 	}{
-		{"Look", []*cobra.Command{listCommand(env), showCommand(env), terminalsCommand(env), usageCommand(env), demoCommand(env)}},
+		{"Look", []*cobra.Command{listCommand(env), showCommand(env), terminalsCommand(env), usageCommand(env), serveCommand(env), demoCommand(env)}},
 		{"Act", slices.Concat(jumpCommands(env), answerCommands(env), markCommands(env))},
 		{"Look back", historyCommands(env)},
 		{"Clean up", leftoverCommands(env)},

@@ -171,13 +171,16 @@ func (env *Env) readUsage(ctx context.Context, s setup, query board.UsageQuery) 
 // spendingCommand is what a live board runs to have the ledger updated.
 func spendingCommand(env *Env) *cobra.Command {
 	return &cobra.Command{
-		Use: control.SpendingVerb, Hidden: true, Args: cobra.NoArgs,
-		RunE: func(command *cobra.Command, _ []string) error {
+		Use: control.SpendingVerb, Hidden: true, Args: cobra.MaximumNArgs(1),
+		RunE: func(command *cobra.Command, args []string) error {
 			s, err := env.setup()
 			if err != nil {
 				return err
 			}
 			limitLedgerMemory()
+			if len(args) == 1 {
+				return env.control(s).ServeUsageReport(command.Context(), args[0], env.Stdout)
+			}
 			return env.control(s).ServeSpending(command.Context(), env.Stdout)
 		},
 	}

@@ -20,6 +20,7 @@ type Config struct {
 	Notify   Notify            `json:"notify" toml:"notify"`
 	Kill     Kill              `json:"kill" toml:"kill"`
 	Hooks    Hooks             `json:"hooks" toml:"hooks"`
+	Web      Web               `json:"web" toml:"web"`
 	Agents   map[string]Agent  `json:"agents" toml:"agents"`
 	Prices   []Price           `json:"prices" toml:"prices"`
 }
@@ -54,7 +55,7 @@ type namedSection struct {
 }
 
 func (c *Config) sections() []namedSection {
-	return []namedSection{{"jump", &c.Jump}, {"notify", &c.Notify}, {"hooks", &c.Hooks}, {"kill", &c.Kill}}
+	return []namedSection{{"jump", &c.Jump}, {"notify", &c.Notify}, {"hooks", &c.Hooks}, {"kill", &c.Kill}, {"web", &c.Web}}
 }
 
 // Path returns the settings file of a config folder.

@@ -48,21 +48,27 @@ func (a *action) untilClosed(ctx context.Context, promptID string) error {
 	}))
 }
 
-func (a *action) checkPrompt(id string) error {
+func (a *action) checkPrompt(id string) error { return CheckPrompt(&a.Session, id) }
+
+// CheckPrompt refuses, as stale, a prompt that is not the session's open one.
+func CheckPrompt(s *board.Session, id string) error {
+	now := "asks something else now"
 	switch {
-	case a.Prompt == nil:
-		return refuse("that prompt is no longer open: the session is %s", a.standing())
-	case a.Prompt.ID != id:
-		return refuse("that prompt is no longer open: the session asks something else now")
+	case s.Prompt == nil:
+		now = "is " + standing(s)
+	case s.Prompt.ID == id:
+		return nil
 	}
-	return nil
+	return &RefusedError{Reason: "that prompt is no longer open: the session " + now, Stale: true}
 }
 
-func (a *action) standing() string {
-	if a.Reason == board.Suspended {
-		return string(a.Reason)
+func (a *action) standing() string { return standing(&a.Session) }
+
+func standing(s *board.Session) string {
+	if s.Reason == board.Suspended {
+		return string(s.Reason)
 	}
-	return string(a.State)
+	return string(s.State)
 }
 
 // deliver takes the safest route that there is.

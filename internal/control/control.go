@@ -34,11 +34,16 @@ type Local struct {
 }
 
 // RefusedError means that an action was not certain to be safe, so nothing was sent.
-type RefusedError struct{ Reason string }
+type RefusedError struct {
+	Reason string
+	Stale  bool // the prompt that it was meant for has closed
+}
 
 func (e *RefusedError) Error() string { return "nothing was sent: " + e.Reason }
 
 // ErrTimedOut means that what was waited for did not happen in time.
 var ErrTimedOut = errors.New("timed out")
 
-func refuse(format string, args ...any) error { return &RefusedError{fmt.Sprintf(format, args...)} }
+func refuse(format string, args ...any) error {
+	return &RefusedError{Reason: fmt.Sprintf(format, args...)}
+}

@@ -41,6 +41,8 @@ type Reader interface {
 	Team(ctx context.Context, s *board.Session) (board.Team, error)
 
 	Spending(ctx context.Context) (*board.Spending, error)
+	// UsageReport leaves the plans' limits out, which are on the board.
+	UsageReport(ctx context.Context, query board.UsageQuery) (*board.UsageReport, error)
 
 	Servers(ctx context.Context) ([]board.TerminalServer, error)
 	ListServer(ctx context.Context, server board.TerminalServer) board.TerminalServer

@@ -11,6 +11,9 @@ import (
 
 const home = "/home/user"
 
+// Home is the samples' home folder.
+const Home = home
+
 func pane(session string, window, id int) *board.Terminal {
 	return &board.Terminal{
 		Kind: "tmux", Server: "default", Address: "/tmp/tmux-1000/default", Pane: "%" + strconv.Itoa(id),

@@ -119,8 +119,6 @@ func storyOf(s *board.Session) []board.Entry {
 
 // Spending returns a month of working weeks, in which today goes on as the samples work.
 func (r Records) Spending(context.Context) (*board.Spending, error) {
-	const tokensPerDollar = 1_300_000
-	costing := func(usd float64) board.Usage { return *usage(int64(usd*tokensPerDollar), usd) }
 	b, today := r.board(), map[string]float64{}
 	spending := &board.Spending{At: b.At, LastHour: costing(4.62)}
 	var all, before float64

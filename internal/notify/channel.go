@@ -53,6 +53,8 @@ type passingError struct {
 
 // Surroundings are what the channels need of this process.
 type Surroundings struct {
+	// Page is the address of the web board, or empty.
+	Page   string
 	Getenv func(string) string
 	// Terminal is the one that this process draws on, or nil. It must be the very
 	// file that the board is written to, as that keeps two writes from mixing.
@@ -75,7 +77,7 @@ func Channels(settings config.Notify, around Surroundings) []*Channel {
 	add(settings.Desktop != config.Off, Channel{Name: "desktop", route: desk, reminds: true, optional: settings.Desktop == config.Auto})
 	add(settings.Terminal != config.Off, Channel{Name: "terminal", route: term, reminds: true, optional: true})
 	add(settings.Sound, Channel{Name: "sound", route: sound{settings.SoundFile}, reminds: true})
-	add(settings.Ntfy.Reveal() != "", Channel{Name: "ntfy", route: ntfy{settings.Ntfy, settings.NtfyToken}})
+	add(settings.Ntfy.Reveal() != "", Channel{Name: "ntfy", route: ntfy{settings.Ntfy, settings.NtfyToken, around.Page}})
 	add(settings.Webhook.Reveal() != "", Channel{Name: "webhook", route: webhook{settings.Webhook}})
 	add(settings.Slack.Reveal() != "", Channel{Name: "slack", route: slack{settings.Slack}, gap: slackGap})
 	add(settings.Discord.Reveal() != "", Channel{Name: "discord", route: discord{settings.Discord}, gap: discordGap})

@@ -10,7 +10,10 @@ import (
 	"github.com/flocktop/flocktop/internal/config"
 )
 
-type ntfy struct{ topic, token config.Secret }
+type ntfy struct {
+	topic, token config.Secret
+	page         string
+}
 
 type ntfyMessage struct {
 	Topic    string   `json:"topic"`
@@ -18,6 +21,7 @@ type ntfyMessage struct {
 	Message  string   `json:"message"`
 	Priority int      `json:"priority"`
 	Tags     []string `json:"tags"`
+	Click    string   `json:"click,omitempty"`
 }
 
 func (n ntfy) probe(context.Context) (string, error) {
@@ -34,7 +38,7 @@ func (n ntfy) send(ctx context.Context, a Alert, _ string) (string, error) {
 	if err != nil {
 		return "", errors.New("the URL is not valid")
 	}
-	message := ntfyMessage{Title: a.Title, Message: a.Body, Priority: 4, Tags: []string{"red_circle"}}
+	message := ntfyMessage{Title: a.Title, Message: a.Body, Priority: 4, Tags: []string{"red_circle"}, Click: n.link(a)}
 	root.Path, message.Topic = path.Split(strings.TrimRight(root.Path, "/"))
 	if a.Kind == Finished || a.Kind == Leftover || a.Kind == Test {
 		message.Priority, message.Tags = 3, []string{"white_check_mark"}
@@ -43,4 +47,15 @@ func (n ntfy) send(ctx context.Context, a Alert, _ string) (string, error) {
 		message.Priority, message.Tags = 3, []string{"warning"}
 	}
 	return "", post(ctx, root.String(), n.token.Reveal(), message)
+}
+
+// link is where a tap leads: to the session, or to the inbox if the alert is about several or none that lives.
+func (n ntfy) link(a Alert) string {
+	switch {
+	case n.page == "":
+		return ""
+	case len(a.Subjects) != 1 || a.Kind == Leftover:
+		return n.page + "/"
+	}
+	return n.page + "/#/session/" + strings.ReplaceAll(url.QueryEscape(a.Subjects[0].ID), "+", "%20")
 }

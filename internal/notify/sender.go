@@ -28,13 +28,14 @@ const (
 type Options struct {
 	StateDir string
 	Settings config.Notify
+	Page     string // see Surroundings
 	Getenv   func(string) string
 	Terminal io.Writer // see Surroundings
 	Now      func() time.Time
 	Watched  func(context.Context, board.Session) bool
 	Jump     func(context.Context, board.Session) error
 
-	Command string // "board" or "watch"
+	Command string // "board", "serve" or "watch"
 	// StandIn makes it leave, rather than stand by, when it does not have the lock.
 	StandIn bool
 }
@@ -72,7 +73,7 @@ func New(o Options) *Sender {
 	for _, seconds := range o.Settings.ReminderSeconds {
 		s.rules.reminders = append(s.rules.reminders, time.Duration(seconds)*time.Second)
 	}
-	s.channels = Channels(o.Settings, Surroundings{Getenv: o.Getenv, Terminal: o.Terminal, Jump: s.jump})
+	s.channels = Channels(o.Settings, Surroundings{Page: o.Page, Getenv: o.Getenv, Terminal: o.Terminal, Jump: s.jump})
 	s.outcomes = make(chan outcome, len(s.channels))
 	return s
 }

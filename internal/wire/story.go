@@ -115,12 +115,43 @@ func FromDepth(s *board.Session, d *board.Depth) Shown {
 	return Shown{
 		Detail: FromSession(s), SubagentOf: known(s.SubagentOf), Goal: known(d.Goal), FinalAnswer: known(d.Answer),
 		Conversation: each(d.Conversation, FromEntry), Timeline: each(d.Timeline, FromEntry), Commands: each(d.Commands, fromRun),
-		Files: each(d.Files, func(f *board.FileChange) FileChange {
-			return FileChange{f.Path, f.Change, f.Added, f.Removed, f.Edits, moment(f.At)}
-		}),
-		TodoItems: each(d.Todo, func(item *board.TodoItem) TodoItem { return TodoItem(*item) }),
-		Team:      FromTeam(s, d.Team), Omitted: omitted(d.Whole),
+		Files: each(d.Files, fromFileChange), TodoItems: each(d.Todo, fromTodoItem),
+		Team: FromTeam(s, d.Team), Omitted: omitted(d.Whole),
 	}
+}
+
+func fromFileChange(f *board.FileChange) FileChange {
+	return FileChange{f.Path, f.Change, f.Added, f.Removed, f.Edits, moment(f.At)}
+}
+
+func fromTodoItem(item *board.TodoItem) TodoItem { return TodoItem(*item) }
+
+// Files is what a session has changed.
+type Files struct {
+	Files []FileChange `json:"files"`
+}
+
+// FromFiles converts them.
+func FromFiles(files []board.FileChange) Files { return Files{all(files, fromFileChange)} }
+
+// TodoList is a session's to-do list.
+type TodoList struct {
+	Items []TodoItem `json:"todo_items"`
+}
+
+// FromTodo converts it.
+func FromTodo(items []board.TodoItem) TodoList { return TodoList{all(items, fromTodoItem)} }
+
+// StoryPage is a run of a story's entries.
+type StoryPage struct {
+	Entries []Entry `json:"entries"`
+	Older   *string `json:"older"`
+	Fresh   bool    `json:"fresh"` // it is the last page
+}
+
+// FromStory converts a page.
+func FromStory(s board.Story) StoryPage {
+	return StoryPage{all(s.Entries, FromEntry), known(string(s.Older)), s.Fresh}
 }
 
 func omitted(whole board.Parts) []string {

@@ -35,6 +35,7 @@ type TerminalWindow struct {
 
 // TerminalPane shows one program.
 type TerminalPane struct {
+	ID       string     `json:"id"`
 	Pane     string     `json:"pane"`
 	Index    int        `json:"index"`
 	Location string     `json:"location"`
@@ -61,13 +62,14 @@ type PaneAgent struct {
 
 // FromTerminals converts servers, and names the board's session in each pane.
 func FromTerminals(servers []board.TerminalServer, b *board.Board) Terminals {
-	window := func(w *board.TerminalWindow) TerminalWindow {
-		return TerminalWindow{w.Index, w.Name, w.Active, all(w.Panes, func(p *board.TerminalPane) TerminalPane { return fromPane(p, b.SessionIn(p)) })}
-	}
-	session := func(s *board.TerminalSession) TerminalSession {
-		return TerminalSession{s.Name, s.Attached, all(s.Windows, window)}
-	}
 	return Terminals{Schema, all(servers, func(s *board.TerminalServer) TerminalServer {
+		pane := func(p *board.TerminalPane) TerminalPane { return fromPane(s.PaneID(p), p, b.SessionIn(p)) }
+		window := func(w *board.TerminalWindow) TerminalWindow {
+			return TerminalWindow{w.Index, w.Name, w.Active, all(w.Panes, pane)}
+		}
+		session := func(s *board.TerminalSession) TerminalSession {
+			return TerminalSession{s.Name, s.Attached, all(s.Windows, window)}
+		}
 		server := TerminalServer{Host: s.Host, Kind: s.Kind, Name: s.Name, Socket: s.Address, Problem: known(s.Problem)}
 		if s.Problem == "" {
 			server.Sessions = all(s.Sessions, session)
@@ -76,9 +78,9 @@ func FromTerminals(servers []board.TerminalServer, b *board.Board) Terminals {
 	})}
 }
 
-func fromPane(p *board.TerminalPane, s *board.Session) TerminalPane {
+func fromPane(id string, p *board.TerminalPane, s *board.Session) TerminalPane {
 	pane := TerminalPane{
-		Pane: p.Pane, Index: p.Index, Location: p.Location, TTY: known(p.TTY), PID: p.PID, Command: known(p.Command), Cwd: known(p.Cwd),
+		ID: id, Pane: p.Pane, Index: p.Index, Location: p.Location, TTY: known(p.TTY), PID: p.PID, Command: known(p.Command), Cwd: known(p.Cwd),
 		Width: p.Width, Height: p.Height, Active: p.Active, Dead: p.Dead,
 	}
 	if s != nil {

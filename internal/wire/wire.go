@@ -24,6 +24,9 @@ func Write[T any](w io.Writer, value T, indent bool) error {
 	return err
 }
 
+// Marshal returns a value as one line, with no newline.
+func Marshal[T any](value T) ([]byte, error) { return json.Marshal(value, writeOptions(false)...) }
+
 func writeOptions(indent bool) []json.Options {
 	options := []json.Options{json.FormatNilSliceAsNull(true), json.Deterministic(true), jsontext.AllowInvalidUTF8(true)}
 	if indent {
