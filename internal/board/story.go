@@ -86,7 +86,8 @@ func (s Story) WithNewer(page Story) Story {
 		return page
 	}
 	entries, late := joinAll(s.Entries, page.Late)
-	s.Entries, s.Newer, s.Fresh = append(entries, page.Entries...), page.Newer, false
+	entries = append(entries, page.Entries...)
+	s.Entries, s.Newer, s.Fresh = entries, page.Newer, false
 	if s.Older != "" {
 		s.Late = Pending(s.Late, late)
 	}

@@ -13,9 +13,9 @@ import (
 func TestLeftoversWhereNothingAdoptsOrphans(t *testing.T) {
 	const gone, live = 900, 20
 	system, marks := new(proctest.System), map[int]int{}
-	add := func(pid, parent, markedBy int, tty string, args ...string) *proctest.Process {
+	add := func(pid, parent, markedBy int, tty string, args ...string) {
 		marks[pid] = markedBy
-		return system.Add(&proctest.Process{Args: args, Stat: proc.Stat{
+		system.Add(&proctest.Process{Args: args, Stat: proc.Stat{
 			ID: proc.ID{PID: pid, Start: uint64(pid)}, PPID: parent, FixedParent: true, Name: args[0], TTY: tty, Session: 1000 + pid,
 		}})
 	}

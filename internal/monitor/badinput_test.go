@@ -111,7 +111,7 @@ func TestAHungDaemonFallsBackToTitles(t *testing.T) {
 	t.Parallel()
 	m := newMachine(t, noon)
 	m.thread(m.codexDaemon(), threadID(9), "Name")
-	m.append(rolloutOf(threadID(9)), m.turnStarts()+m.escalate("c1", "make"))
+	m.append(rolloutOf(threadID(9)), m.turnStarts()+m.escalateMake())
 	m.terminal.Show(m.start(10, 1, "/work/api", "codex"), "[ ! ] Action Required | Name | api", "")
 	d := m.serveDaemon()
 	d.lock.Lock()

@@ -33,8 +33,8 @@ func (m *machine) script(id, code string) string {
 	return m.record("response_item", `{"type":"custom_tool_call","call_id":%q,"name":"exec","input":%q}`, id, code)
 }
 
-func (m *machine) escalate(id, command string) string {
-	return m.script(id, fmt.Sprintf(`await tools.exec_command({cmd: %q, sandbox_permissions: "require_escalated"})`, command))
+func (m *machine) escalateMake() string {
+	return m.script("c1", `await tools.exec_command({cmd: "make", sandbox_permissions: "require_escalated"})`)
 }
 
 func (m *machine) runningTotal(input, last int) string {
@@ -111,7 +111,7 @@ func TestTitlesThatFitTwoThreadsLinkNeither(t *testing.T) {
 	equal(t, "sessions", standings(b), map[string]string{"codex:pid-10": "idle", "codex:pid-11": "idle"})
 	equal(t, "link", b.Sessions[0].Link, board.Ambiguous)
 
-	m.append(rolloutOf(threadID(9)), m.turnStarts()+m.escalate("c1", "make"))
+	m.append(rolloutOf(threadID(9)), m.turnStarts()+m.escalateMake())
 	m.terminal.Show(m.system.Processes[11], "[ ! ] Action Required | Same | api", "")
 	equal(t, "once their states differ", []string{m.session("11").ID, m.session("10").ID}, []string{"codex:" + threadID(9), "codex:" + threadID(8)})
 }
@@ -126,7 +126,7 @@ func TestALongNameIsMatchedByItsStart(t *testing.T) {
 func TestWithNoPaneAnUnstartedEscalationIsAWait(t *testing.T) {
 	m := newMachine(t, noon)
 	m.thread(m.start(10, 1, "/work/api", "codex", "--no-daemon"), threadID(9), "Name")
-	m.append(rolloutOf(threadID(9)), m.turnStarts()+m.escalate("c1", "make"))
+	m.append(rolloutOf(threadID(9)), m.turnStarts()+m.escalateMake())
 	equal(t, "at once", standing(m.session("10")), "working/tool")
 	m.pass(5 * time.Second)
 	equal(t, "later", promptOf(m.session("10")), "Shell: make")
@@ -140,7 +140,7 @@ func TestATurnThatACrashLeftOpenIsNotWorkAfterAResume(t *testing.T) {
 	m := newMachine(t, noon)
 	client := m.start(10, 1, "/work/api", "codex", "--no-daemon")
 	m.thread(client, threadID(9), "Name")
-	m.append(rolloutOf(threadID(9)), m.turnStarts()+m.escalate("c1", "make"))
+	m.append(rolloutOf(threadID(9)), m.turnStarts()+m.escalateMake())
 	m.pass(time.Hour)
 	m.write(".codex/thread-writer-locks/"+threadID(9)+".lock", "")
 	m.terminal.Show(client, "Name | api", "")

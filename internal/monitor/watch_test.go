@@ -87,7 +87,7 @@ func TestWatchSeesAWaitThatOnlyTheTitleTells(t *testing.T) {
 	m, id := newMachine(t, time.Now()), threadID(9)
 	client := m.start(10, 1, "/work/api", "codex", "--no-daemon")
 	m.thread(client, id, "Name")
-	m.append(rolloutOf(id), m.turnStarts()+m.escalate("c1", "make"))
+	m.append(rolloutOf(id), m.turnStarts()+m.escalateMake())
 	m.terminal.Show(client, "⠦ Name | api", "")
 	await := m.watch()
 	await(id, "working/tool")

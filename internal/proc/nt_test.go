@@ -48,7 +48,7 @@ func TestWindowsProcessList(t *testing.T) {
 	if err := parseNTProcesses(data, ntBase, table); err != nil || len(table) != 1 || table[4242] != want {
 		t.Errorf("got %+v, %v\nwant %+v", table, err, want)
 	}
-	for size := range len(data) {
+	for size := range data {
 		if err := parseNTProcesses(data[:size], ntBase, table); !errors.Is(err, errNTLayout) {
 			t.Fatalf("cut at %d: %v", size, err)
 		}

@@ -8,7 +8,7 @@ import (
 	"sync"
 )
 
-// ReaderVariable, if it is "ps", has processes read through ps and lsof.
+// ReaderVariable chooses the reader of processes: "ps" or "native".
 const ReaderVariable = "FLOCKTOP_PROCESSES"
 
 // Choice picks the reader of processes, once.
