@@ -52,7 +52,7 @@ func meanings() []func(*Session, string) bool {
 		func(s *Session, name string) bool { return s.ID == name || s.ownID() == name },
 		func(s *Session, name string) bool { return s.Name == name },
 		func(s *Session, name string) bool {
-			return s.PID != 0 && (name == strconv.Itoa(s.PID) || name == ProcessID(s.Agent, s.PID))
+			return s.PID != 0 && name == strconv.Itoa(s.PID) || s.StartedAs(name)
 		},
 		func(s *Session, name string) bool { return s.Project == name },
 		(*Session).HasIDPart,

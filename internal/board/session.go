@@ -19,8 +19,11 @@ type Session struct {
 	StartedAt time.Time
 	Parent    string // the session that started this one
 	PID       int    // the agent process in the user's terminal
-	Link      Link
-	Terminal  *Terminal // nil when it has none: a live session is then "detached"
+	// LauncherPID is the agent's own process above that one, which passed for the session until it had started it.
+	LauncherPID int
+	Run         *Run // set if flocktop runs it headless
+	Link        Link
+	Terminal    *Terminal // nil when it has none: a live session is then "detached"
 
 	Cwd        string
 	Project    string

@@ -85,11 +85,11 @@ func (b *Board) SessionIn(pane *TerminalPane) (found *Session) {
 
 // Preview is a pane's screen, down to the last row that has any text. It holds no control character and no secret.
 type Preview struct {
-	Rows [][]Run
+	Rows [][]Stretch
 }
 
-// Run is a stretch of a row in one style.
-type Run struct {
+// Stretch is a part of a row in one style.
+type Stretch struct {
 	Text  string
 	Style Style
 }

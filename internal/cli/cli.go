@@ -109,7 +109,7 @@ not a terminal.`,
 		},
 	}
 	root.SetHelpCommand(helpCommand())
-	root.AddCommand(spendingCommand(env))
+	root.AddCommand(spendingCommand(env), takeOverCommand(env))
 	// The library's own flag needs a template, and with text/template the linker keeps every method: 3 MB.
 	root.Flags().BoolVarP(&printVersion, "version", "v", false, "print the version")
 	root.PersistentFlags().Var(&env.style.language, "lang", "the `LANGUAGE` of the board, tables and alerts: en, zh-Hant, zh-Hans or ko")

@@ -138,6 +138,6 @@ func (env *Env) control(s setup) *control.Local {
 		Terminals: env.Terminals, Marks: store.MarksIn(s.dirs.State), StateDir: s.dirs.State,
 		Observed:    func() bool { return notify.Running(s.dirs.State) },
 		OwnTerminal: env.Attended && env.Interactive, Settings: s.config, Getenv: env.Getenv, Now: env.Now,
-		Program: env.Program,
+		Program: env.Program, Agents: s.agents, Home: s.home,
 	}
 }

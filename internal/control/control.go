@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/flocktop/flocktop/internal/agent"
 	"github.com/flocktop/flocktop/internal/config"
 	"github.com/flocktop/flocktop/internal/monitor"
 	"github.com/flocktop/flocktop/internal/store"
@@ -19,6 +20,8 @@ import (
 type Local struct {
 	// Open returns a monitor for the length of one action.
 	Open      func() (*monitor.Monitor, error)
+	Agents    func() []agent.Agent
+	Home      string // the user's
 	Terminals []terminal.Host
 	Marks     store.MarksFile
 	StateDir  string

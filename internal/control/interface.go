@@ -19,6 +19,13 @@ type Control interface {
 	// MarkSeen records that the user opened a session's detail.
 	MarkSeen(s board.Session) error
 
+	// Launchable lists the agents that Start knows.
+	Launchable(ctx context.Context) ([]board.Launcher, error)
+	// Start starts a session. A *LaunchError means that the launch itself is at fault.
+	Start(ctx context.Context, launch board.Launch) (Started, error)
+	// Retry starts a managed run that failed or was stopped again, as a new one.
+	Retry(ctx context.Context, s board.Session) (Started, error)
+
 	// Answer gives an option to the very prompt that s holds, or to none.
 	Answer(ctx context.Context, s board.Session, option string) error
 	Send(ctx context.Context, s board.Session, message string) error

@@ -25,6 +25,8 @@ type deeds struct {
 	names  map[string]string
 	turns  map[string][]turn
 
+	launched []launched
+
 	killed, kept map[int]bool // by pid
 }
 

@@ -53,14 +53,14 @@ const plain, red, green, yellow, blue, grey = 0, 1, 2, 3, 4, 244
 
 // write adds a row for each line of words. Only the first has the mark.
 func (s *screen) write(color uint8, mark string, wordsColor uint8, words string) {
-	paint := func(color uint8, text string) board.Run {
+	paint := func(color uint8, text string) board.Stretch {
 		if color == plain {
-			return board.Run{Text: text}
+			return board.Stretch{Text: text}
 		}
-		return board.Run{Text: text, Style: board.Style{Foreground: board.Color{Kind: board.IndexedColor, Index: color}}}
+		return board.Stretch{Text: text, Style: board.Style{Foreground: board.Color{Kind: board.IndexedColor, Index: color}}}
 	}
 	for line := range strings.SplitSeq(ansi.Wrap(strings.ReplaceAll(words, "\t", "    "), paneWidth-len(mark), ""), "\n") {
-		s.Rows, mark = append(s.Rows, []board.Run{paint(color, mark), paint(wordsColor, line)}), "  "
+		s.Rows, mark = append(s.Rows, []board.Stretch{paint(color, mark), paint(wordsColor, line)}), "  "
 	}
 }
 

@@ -18,6 +18,9 @@ func boardAt(start, now time.Time, showEnded bool, done *deeds) *board.Board {
 	beat := int(now.Sub(start) / beatLength)
 	b := &board.Board{At: timeOf(start, beat), Places: []board.Place{{Source: "demo", Found: true, Detail: "sample data; nothing was read"}}}
 	sessions := slices.Concat(waiting(start), working(start), resting(start), []board.Session{cycling(start, beat)}, ended(start))
+	for n := range done.launched {
+		sessions = append(sessions, done.started(n, now))
+	}
 	for i := range sessions {
 		s := &sessions[i]
 		done.apply(s, now)

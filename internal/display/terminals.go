@@ -76,7 +76,7 @@ func paneCells(p PlacedPane) []Line {
 }
 
 // PreviewRow draws a row of a pane's screen in its own colours.
-func PreviewRow(runs []board.Run) Line {
+func PreviewRow(runs []board.Stretch) Line {
 	line := make(Line, 0, len(runs))
 	for _, run := range runs {
 		line = append(line, Span{text: run.Text, cells: Width(run.Text), style: run.Style})

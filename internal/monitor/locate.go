@@ -3,6 +3,7 @@ package monitor
 import (
 	"fmt"
 
+	"github.com/flocktop/flocktop/internal/agent"
 	"github.com/flocktop/flocktop/internal/board"
 	"github.com/flocktop/flocktop/internal/proc"
 )
@@ -12,6 +13,9 @@ func (p *pass) locate(process *proc.Process, s *board.Session) (visible bool) {
 	evidence := board.Evidence{Topic: board.AboutTerminal, Source: "process", Saw: "it has no terminal"}
 	if process != nil {
 		s.PID = process.PID
+		if parent := process.Parent(); p.roles[parent] == agent.Helper {
+			s.LauncherPID = parent.PID
+		}
 	}
 	if process != nil && process.TTY != "" {
 		s.Terminal = &board.Terminal{TTY: process.TTY}

@@ -104,12 +104,12 @@ func (l styledLine) reworded(other string) styledLine {
 }
 
 // rows wraps the line as the terminal did, less the blanks at its end.
-func (l styledLine) rows(width int) [][]board.Run {
+func (l styledLine) rows(width int) [][]board.Stretch {
 	end := len(l.text)
 	for end > 0 && l.text[end-1] == ' ' && l.styles[end-1].Background == (board.Color{}) && l.styles[end-1].Effects&board.Reverse == 0 {
 		end--
 	}
-	rows := [][]board.Run{nil}
+	rows := [][]board.Stretch{nil}
 	for at, start, column := 0, 0, 0; at < end; {
 		character, cells := ansi.FirstGraphemeCluster(l.text[at:end], ansi.GraphemeWidth)
 		if column += cells; column > width && column > cells {
@@ -117,7 +117,7 @@ func (l styledLine) rows(width int) [][]board.Run {
 		}
 		row := &rows[len(rows)-1]
 		if len(*row) == 0 || (*row)[len(*row)-1].Style != l.styles[at] {
-			*row, start = append(*row, board.Run{Style: l.styles[at]}), at
+			*row, start = append(*row, board.Stretch{Style: l.styles[at]}), at
 		}
 		at += len(character)
 		(*row)[len(*row)-1].Text = l.text[start:at]

@@ -37,7 +37,7 @@ func TestAPreviewKeepsOnlyTextAndStyles(t *testing.T) {
 		}
 	}
 	red, rgb := board.Color{Kind: board.IndexedColor, Index: 9}, board.Color{Kind: board.TrueColor, R: 1, G: 2, B: 3}
-	want := [][]board.Run{
+	want := [][]board.Stretch{
 		{{Text: "a", Style: board.Style{Foreground: red, Background: rgb, Effects: board.Bold}}},
 		{{Text: "b", Style: board.Style{Foreground: red, Effects: board.Underline}}, {Text: "c", Style: board.Style{Foreground: rgb}}},
 	}

@@ -123,7 +123,7 @@ func OpenWindow(ctx context.Context, getenv func(string) string, command *exec.C
 	}
 	args := []string{"new-window", "-P", "-F", "#{pane_pid}", "-t", "=" + clients[at].session + ":"}
 	if command.Dir != "" {
-		args = append(args, "-c", strings.ReplaceAll(command.Dir, "#", "##")) // it is read as a format
+		args = append(args, "-c", literal(command.Dir))
 	}
 	for _, pair := range env {
 		args = append(args, "-e", pair)
@@ -137,12 +137,7 @@ func OpenWindow(ctx context.Context, getenv func(string) string, command *exec.C
 		args = append(args, "-u", name)
 	}
 	args = append(append(args, command.Path), command.Args[1:]...)
-	for i, arg := range args {
-		if word, ends := strings.CutSuffix(arg, ";"); ends {
-			args[i] = word + `\;` // or it would end tmux's command
-		}
-	}
-	out, err := t.run(ctx, socket, args...)
+	out, err := t.run(ctx, socket, asWords(args)...)
 	if err != nil {
 		return 0, err
 	}

@@ -19,6 +19,7 @@ type Session struct {
 	PID        *int          `json:"pid"`
 	Link       board.Link    `json:"link"`
 	Terminal   *Terminal     `json:"terminal"`
+	Run        *Run          `json:"run"`
 	Cwd        *string       `json:"cwd"`
 	Project    *string       `json:"project"`
 	Branch     *string       `json:"branch"`
@@ -81,6 +82,16 @@ type Terminal struct {
 	Pane     *string `json:"pane"`
 	Location *string `json:"location"`
 	TTY      *string `json:"tty"`
+}
+
+// Run is a headless run that flocktop manages.
+type Run struct {
+	ID          string          `json:"id"`
+	Status      board.RunStatus `json:"status"`
+	AllowWrites bool            `json:"allow_writes"`
+	ExitCode    *int            `json:"exit_code"`
+	Error       *string         `json:"error"`
+	Retryable   bool            `json:"retryable"`
 }
 
 // Todo is the progress of a to-do list.
@@ -167,6 +178,9 @@ func fromSession(s *board.Session) Session {
 	}
 	if t := s.Terminal; t != nil {
 		out.Terminal = &Terminal{known(t.Kind), known(t.Server), known(t.Pane), known(t.Location), known(t.TTY)}
+	}
+	if r := s.Run; r != nil {
+		out.Run = &Run{r.ID, r.Status, r.AllowWrites, r.ExitCode, known(r.Error), r.Retryable()}
 	}
 	if c := s.Context; c != nil {
 		if out.Context = (&Context{Used: c.Used}); c.Window > 0 {

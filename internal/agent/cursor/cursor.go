@@ -45,6 +45,9 @@ func New() *Cursor {
 	return c
 }
 
+// Program implements agent.Starter.
+func (*Cursor) Program() string { return identity.Names[0] }
+
 // Name implements agent.Agent.
 func (*Cursor) Name() string { return "cursor" }
 

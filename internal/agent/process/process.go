@@ -32,6 +32,16 @@ type Agent struct {
 // Name implements agent.Agent.
 func (a *Agent) Name() string { return a.ID }
 
+// Program implements agent.Starter.
+func (a *Agent) Program() string {
+	for _, name := range slices.Concat(a.Launch.Resume, a.Reopen, a.Identity.Names, a.Identity.Common) {
+		if !strings.HasSuffix(name, "*") {
+			return name
+		}
+	}
+	return ""
+}
+
 // Card implements agent.Carded.
 func (a *Agent) Card() agent.Card {
 	return agent.Card{Title: a.Title, Level: agent.ByProcess, RanAgainst: a.Ran}
