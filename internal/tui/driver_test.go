@@ -26,6 +26,7 @@ type recorder struct {
 	control.Reader
 	jumps, seen []string
 	deeds       []string
+	launches    []board.Launch
 	showEnded   bool
 	arrival     control.Arrival
 	killed      control.Killed
@@ -47,6 +48,19 @@ func (r *recorder) JumpToPane(_ context.Context, pane board.TerminalPane) (contr
 
 func (r *recorder) Resume(_ context.Context, s board.Session) (control.Arrival, error) {
 	return r.arrival, r.note(s.ID, "resume")
+}
+
+func (*recorder) Launchable(ctx context.Context) ([]board.Launcher, error) {
+	return new(demo.Backend).Launchable(ctx)
+}
+
+func (r *recorder) Start(_ context.Context, launch board.Launch) (control.Started, error) {
+	r.launches = append(r.launches, launch)
+	return control.Started{Session: "claude:pid-9", Arrival: r.arrival}, r.err
+}
+
+func (r *recorder) Retry(_ context.Context, s board.Session) (control.Started, error) {
+	return control.Started{Arrival: r.arrival}, r.note(s.ID, "retry")
 }
 
 func (r *recorder) MarkSeen(s board.Session) error {

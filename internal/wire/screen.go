@@ -24,10 +24,10 @@ type Span struct {
 
 // FromPreview converts a pane's screen.
 func FromPreview(p board.Preview) Screen {
-	return Screen{all(p.Rows, func(row *[]board.Run) []Span { return all(*row, fromStyledRun) })}
+	return Screen{all(p.Rows, func(row *[]board.Stretch) []Span { return all(*row, fromStyledRun) })}
 }
 
-func fromStyledRun(run *board.Run) Span {
+func fromStyledRun(run *board.Stretch) Span {
 	span := Span{Text: run.Text, Foreground: fromColor(run.Style.Foreground), Background: fromColor(run.Style.Background)}
 	for _, e := range []struct {
 		effect board.Effects

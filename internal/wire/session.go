@@ -19,7 +19,7 @@ type Session struct {
 	PID        *int          `json:"pid"`
 	Link       board.Link    `json:"link"`
 	Terminal   *Terminal     `json:"terminal"`
-	Run        *Run          `json:"run"`
+	Run        *ManagedRun   `json:"run"`
 	Cwd        *string       `json:"cwd"`
 	Project    *string       `json:"project"`
 	Branch     *string       `json:"branch"`
@@ -84,8 +84,8 @@ type Terminal struct {
 	TTY      *string `json:"tty"`
 }
 
-// Run is a headless run that flocktop manages.
-type Run struct {
+// ManagedRun is a headless run that flocktop manages.
+type ManagedRun struct {
 	ID          string          `json:"id"`
 	Status      board.RunStatus `json:"status"`
 	AllowWrites bool            `json:"allow_writes"`
@@ -180,7 +180,7 @@ func fromSession(s *board.Session) Session {
 		out.Terminal = &Terminal{known(t.Kind), known(t.Server), known(t.Pane), known(t.Location), known(t.TTY)}
 	}
 	if r := s.Run; r != nil {
-		out.Run = &Run{r.ID, r.Status, r.AllowWrites, r.ExitCode, known(r.Error), r.Retryable()}
+		out.Run = &ManagedRun{r.ID, r.Status, r.AllowWrites, r.ExitCode, known(r.Error), r.Retryable()}
 	}
 	if c := s.Context; c != nil {
 		if out.Context = (&Context{Used: c.Used}); c.Window > 0 {
