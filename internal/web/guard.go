@@ -31,6 +31,11 @@ func newGuard(entrance *Entrance, o Options) guard {
 // wrap applies what holds for every request, with or without a token.
 func (g *guard) wrap(routes http.Handler, limits limits) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		defer func() { // the server's own log is off
+			if cause := recover(); cause != nil {
+				writeError(w, failed.because("flocktop has a bug: %v", cause))
+			}
+		}()
 		header := w.Header()
 		header.Set("Content-Security-Policy", contentPolicy)
 		header.Set("Cross-Origin-Opener-Policy", "same-origin")

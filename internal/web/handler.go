@@ -53,6 +53,9 @@ func acting[Body, Answer any](s *server, act func(*http.Request, Body) (Answer, 
 		if s.ReadOnly {
 			return answer, readOnly.because("this server was started with --read-only")
 		}
+		if r.URL.RawQuery != "" { // with ?subagent=, it would be done to the whole session
+			return answer, badRequest.because("an action takes no parameters, and a subagent cannot be acted on")
+		}
 		var body Body
 		if err := readBody(r, &body); err != nil {
 			return answer, err
