@@ -28,7 +28,12 @@ type measure struct {
 	take func(*bench) ([]result, error)
 }
 
-func allMeasures() []measure {
+func allMeasures() []measure { return append(usualMeasures(), largeMeasures()...) }
+
+// largeMeasures are always taken on the large workload.
+func largeMeasures() []measure { return []measure{{"pages", "", (*bench).pages}} }
+
+func usualMeasures() []measure {
 	return []measure{
 		{"list", "ps", (*bench).warmList},
 		{"cold", "ps", (*bench).coldList},
@@ -50,7 +55,11 @@ const settling = 6 * time.Second
 
 func runInside(opts options) error {
 	progress("building the workload")
-	load, err := workload.Build(workload.Usual(), opts.seed)
+	shape := workload.Usual()
+	if opts.large {
+		shape = workload.Large()
+	}
+	load, err := workload.Build(shape, opts.seed)
 	if err != nil {
 		return err
 	}

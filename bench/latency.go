@@ -57,7 +57,7 @@ func (b *bench) timeWaits(probe *workload.Probe, pause time.Duration) (delays sa
 		return nil, err
 	}
 	defer board.Kill()
-	t := trial{board: board, probe: probe, othersWaiting: b.load.Truth().Waiting()}
+	t := trial{probe: probe, othersWaiting: b.load.Truth().Waiting(), await: awaitOn(board, probe.Title())}
 	stopWriting := b.load.StartWriting(probe.Title())
 	defer func() { err = errors.Join(err, stopWriting()) }()
 	for range b.trials {
@@ -70,15 +70,16 @@ func (b *bench) timeWaits(probe *workload.Probe, pause time.Duration) (delays sa
 	return delays, nil
 }
 
-// trial makes one session wait, and watches the board.
+// trial makes one session wait, and watches a front end.
 type trial struct {
-	board         *screen.Screen
 	probe         *workload.Probe
 	othersWaiting int
+	// await returns when the front end came to show whether the probe waits, and how many do.
+	await func(probeWaits bool, waiting int) (time.Time, error)
 }
 
 func (t trial) run(pause time.Duration) (time.Duration, error) {
-	if _, err := t.await("working", t.othersWaiting); err != nil {
+	if _, err := t.await(false, t.othersWaiting); err != nil {
 		return 0, err
 	}
 	if err := t.probe.Call(); err != nil {
@@ -86,21 +87,26 @@ func (t trial) run(pause time.Duration) (time.Duration, error) {
 	}
 	time.Sleep(pause)
 	// An open call alone must not pass for a wait.
-	if _, err := t.await("working", t.othersWaiting); err != nil {
+	if _, err := t.await(false, t.othersWaiting); err != nil {
 		return 0, errors.Join(err, t.probe.Approve())
 	}
 	asked := time.Now()
 	if err := t.probe.Ask(); err != nil {
 		return 0, err
 	}
-	shown, err := t.await("permission", t.othersWaiting+1)
+	shown, err := t.await(true, t.othersWaiting+1)
 	return shown.Sub(asked), errors.Join(err, t.probe.Approve())
 }
 
-// await returns when both the probe's row and the header came to show a state.
-func (t trial) await(word string, waiting int) (time.Time, error) {
-	title := t.probe.Title()
-	return t.board.Await(fmt.Sprintf("%q as %s, with %d waiting", title, word, waiting), patience, func(text string) bool {
-		return rowShows(text, title, word) && countsWaiting(text, waiting)
-	})
+// awaitOn looks at both the probe's row and the header.
+func awaitOn(board *screen.Screen, title string) func(bool, int) (time.Time, error) {
+	return func(probeWaits bool, waiting int) (time.Time, error) {
+		word := "working"
+		if probeWaits {
+			word = "permission"
+		}
+		return board.Await(fmt.Sprintf("%q as %s, with %d waiting", title, word, waiting), patience, func(text string) bool {
+			return rowShows(text, title, word) && countsWaiting(text, waiting)
+		})
+	}
 }

@@ -73,7 +73,9 @@ func enterSandbox(opts options, args []string) error {
 	if peer, err := exec.LookPath(ccusage); err == nil { // it may lie in /tmp or the home, which the sandbox hides
 		share = append(share, filepath.Dir(peer))
 	}
-	err = sandbox.Run(ctx, sandbox.Options{Share: share, Env: []string{"PATH=" + dir + ":" + os.Getenv("PATH")}}, args...)
+	for _, args := range opts.runs(args) {
+		err = errors.Join(err, sandbox.Run(ctx, sandbox.Options{Share: share, Env: []string{"PATH=" + dir + ":" + os.Getenv("PATH")}}, args...))
+	}
 	return passOnExitCode(err)
 }
 

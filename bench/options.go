@@ -25,6 +25,7 @@ type options struct {
 	seed     uint64
 	binary   string
 	writing  bool
+	large    bool
 	command  []string
 }
 
@@ -43,6 +44,7 @@ func parseOptions(args []string) (options, error) {
 	flags.IntVar(&opts.trials, "trials", 21, "how often each of the other measures is repeated")
 	flags.Uint64Var(&opts.seed, "seed", 1, "decides the workload's text, sizes and tokens")
 	flags.StringVar(&opts.binary, "binary", "", "measure this `file` instead of building flocktop")
+	flags.BoolVar(&opts.large, "large", false, "use the large workload, as the measure pages always does")
 	flags.BoolVar(&opts.writing, "writing", false, "keep four agents writing while COMMAND runs")
 	if err := flags.Parse(args); errors.Is(err, flag.ErrHelp) {
 		return opts, err
@@ -76,9 +78,33 @@ func chooseMeasures(list string) ([]measure, error) {
 	return chosen, nil
 }
 
-func measureNames() string {
+// runs returns the arguments of each sandbox that is needed, as one holds one workload.
+func (o options) runs(args []string) (runs [][]string) {
+	if o.large || o.command != nil {
+		return [][]string{args}
+	}
+	var usual, large []measure
+	for _, m := range o.measures {
+		if slices.ContainsFunc(largeMeasures(), func(l measure) bool { return l.name == m.name }) {
+			large = append(large, m)
+		} else {
+			usual = append(usual, m)
+		}
+	}
+	if usual != nil {
+		runs = append(runs, slices.Concat(args, []string{"-only", namesOf(usual)}))
+	}
+	if large != nil {
+		runs = append(runs, slices.Concat(args, []string{"-large", "-only", namesOf(large)}))
+	}
+	return runs
+}
+
+func measureNames() string { return namesOf(allMeasures()) }
+
+func namesOf(measures []measure) string {
 	var names []string
-	for _, m := range allMeasures() {
+	for _, m := range measures {
 		names = append(names, m.name)
 	}
 	return strings.Join(names, ",")

@@ -35,7 +35,7 @@ func (s *session) claudeProcesses() lookalike.Process {
 		agent.Children = append(agent.Children, s.bashTool(testCommand, lookalike.Command("node node_modules/.bin/jest")))
 	case background:
 		server := lookalike.Command("node node_modules/.bin/astro dev")
-		server.Port = 4321
+		server.Port = 4321 + s.repeat
 		agent.Children = append(agent.Children, s.bashTool("pnpm dev", server))
 	}
 	return agent

@@ -25,7 +25,7 @@ type session struct {
 }
 
 func (w *Workload) writeLive(shape Shape) error {
-	roles := cast()
+	roles := castOf(shape.LiveSessions)
 	sizes := shares(w.dice, len(roles)-1, shape.LiveBytes/2, 0.8)
 	sizes = slices.Insert(sizes, slices.IndexFunc(roles, func(r role) bool { return r.largest }), shape.LiveBytes/2)
 	for i, r := range roles {

@@ -57,6 +57,9 @@ func (w *Workload) SocketProbe() (*Probe, error) {
 	}}, nil
 }
 
+// ID is the session's id on the board.
+func (p *Probe) ID() string { return string(p.session.agent) + ":" + p.session.ID }
+
 // Title is the session's title.
 func (p *Probe) Title() string { return p.session.title }
 

@@ -3,6 +3,7 @@
 package workload
 
 import (
+	"fmt"
 	"time"
 
 	"github.com/flocktop/flocktop/bench/transcript"
@@ -10,6 +11,7 @@ import (
 
 // Shape is the size of a workload.
 type Shape struct {
+	LiveSessions int // at least the dozen of cast
 	Processes    int // in all
 	PastSessions int
 	PastBytes    int
@@ -18,7 +20,12 @@ type Shape struct {
 
 // Usual is the machine of someone who runs a dozen agents every day.
 func Usual() Shape {
-	return Shape{Processes: 500, PastSessions: 1000, PastBytes: 360e6, LiveBytes: 100e6}
+	return Shape{LiveSessions: 12, Processes: 500, PastSessions: 1000, PastBytes: 360e6, LiveBytes: 100e6}
+}
+
+// Large has ten times as many of everything. Its transcripts are shorter, so that they fit in memory.
+func Large() Shape {
+	return Shape{LiveSessions: 120, Processes: 5000, PastSessions: 10_000, PastBytes: 720e6, LiveBytes: 200e6}
 }
 
 // activity is what a live session is doing.
@@ -54,6 +61,7 @@ type role struct {
 	quietFor time.Duration
 	tuiPort  int  // where the terminal client listens, if Codex's shared daemon runs the session
 	resumed  bool // its id is in its arguments
+	repeat   int  // of the cast, in a workload that has several
 	largest  bool // it has half of all live bytes, and subagents
 }
 
@@ -83,6 +91,21 @@ func cast() []role {
 		{title: "Resize the pool", agent: codex, project: "terraform", activity: needsApproval, quietFor: time.Minute, tuiPort: 40001},
 		{title: titleProbeTitle, agent: codex, project: "compiler", activity: thinking, tuiPort: 40002},
 	}
+}
+
+// castOf repeats the cast, under other titles and in other folders, until there are so many.
+func castOf(count int) []role {
+	roles := cast()
+	for i, dozen := len(roles), len(roles); i < count; i++ {
+		r := roles[i%dozen]
+		r.repeat, r.largest = i/dozen, false
+		r.title, r.project = fmt.Sprintf("Close ticket %04d", i), fmt.Sprint(r.project, "-", r.repeat)
+		if r.underDaemon() {
+			r.tuiPort += 10 * r.repeat
+		}
+		roles = append(roles, r)
+	}
+	return roles
 }
 
 // shares splits a budget of bytes into log-normal parts.
