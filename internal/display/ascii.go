@@ -8,7 +8,7 @@ import (
 // Each character of drawn is written as the one below it.
 const (
 	drawn    = "◆●○◌✓✗·…△▲▸▾▴■≡❯»‹›↳↑↓←→×━╸─│┤├└╭╮╰╯┌┐┘┬┴┼▌█▁▂▃▄▅▆▇" + "ÀÁÂÃÄÅÇÈÉÊËÌÍÎÏÑÒÓÔÕÖÙÚÛÜÝàáâãäåçèéêëìíîïñòóôõöùúûüýÿ" + "‘’“”–—•"
-	standIns = "!*o:+x-~^A>v^#=>><>>^v<>x==-|+|`++++++++++>#__..::#" + "AAAAAACEEEEIIIINOOOOOUUUUYaaaaaaceeeeiiiinooooouuuuyy" + `''""--*`
+	standIns = "!*o:+x-~^#>v^#=>><>>^v<>x==-|+|`++++++++++>#__..::#" + "AAAAAACEEEEIIIINOOOOOUUUUYaaaaaaceeeeiiiinooooouuuuyy" + `''""--*`
 )
 
 // ASCII returns a text in ASCII alone, and as wide as it was. What has no stand-in becomes a "?" a cell.
