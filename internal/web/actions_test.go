@@ -45,6 +45,12 @@ func TestActions(t *testing.T) {
 		{idles + "/hide", "", bad, "needs", ""},
 		{idles + "/seen", "", "200", "", "seen codex:b"},
 
+		{"/api/start", `{"agent":"codex","folder":"~/a","args":["-x"]}`, "200", `{"session":"codex:pid-7"}`,
+			"start {Agent:codex Folder:~/a Args:[-x] Attach:false Headless:false Prompt: Model: AllowWrites:false}"},
+		{"/api/start", `{"headless":true,"prompt":"$(a)","model":"m","allow_writes":true}`, "200", "",
+			"start {Agent: Folder: Args:[] Attach:false Headless:true Prompt:$(a) Model:m AllowWrites:true}"},
+		{ofSession("codex:pid-7") + "/retry", "", "200", `{"session":"codex:run-2"}`, "retry codex:b"},
+
 		{"/api/kill", `{"victims":[{` + left + `,"certain":true}]}`, "200", `"freed_bytes":64,"freed_ports":[3000]`, `kill 10 134000000000000007 "" true`},
 		{"/api/kill", `{"victims":[{` + child + `,"session":"codex:b"}]}`, "200", "", `kill 30 3 "codex:b" false`},
 		{"/api/kill", `{"victims":[{` + child + `}]}`, "409 stale", "pid 30", ""},
@@ -73,6 +79,7 @@ func TestControlsErrorsKeepTheirKind(t *testing.T) {
 	}{
 		{control.CheckPrompt(&board.Session{State: board.Working}, "p1"), "409 stale", "is working"}, // the board was a moment old
 		{&control.RefusedError{Reason: "a draft"}, "422 refused", "nothing was sent: a draft"},
+		{&control.LaunchError{Reason: "no agent"}, "400 bad_request", "no agent"},
 		{board.ErrNoSuchOption, "400 bad_request", "no such option"},
 		{errors.New("ran API_KEY=hunter2hunter2 x"), "500 failed", "ran API_KEY=*** x"},
 	} {

@@ -52,6 +52,9 @@ func codeOf(err error) code {
 	if own, ok := errors.AsType[*apiError](err); ok {
 		return own.Code
 	}
+	if _, senseless := errors.AsType[*control.LaunchError](err); senseless {
+		return badRequest
+	}
 	switch refusal, isRefusal := errors.AsType[*control.RefusedError](err); {
 	case isRefusal && refusal.Stale:
 		return stale

@@ -69,7 +69,8 @@ func TestEverySampleCanBeRead(t *testing.T) {
 	for _, session := range s.first.Sessions {
 		read(session.ID, "", session.Subagents)
 	}
-	for _, want := range []string{`"saw":"`, `"kind":"reply"`, `"lines_added":`, `"status":"in_progress"`, `"goal":"`, `{"text":"? ","fg":"3"}`, `"fg":"#808080"`} {
+	all.WriteString(s.ask("GET /api/launchable", "").body)
+	for _, want := range []string{`"installed":true`, `"saw":"`, `"kind":"reply"`, `"lines_added":`, `"status":"in_progress"`, `"goal":"`, `{"text":"? ","fg":"3"}`, `"fg":"#808080"`} {
 		if !strings.Contains(all.String(), want) {
 			t.Errorf("nothing has %s", want)
 		}

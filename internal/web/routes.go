@@ -58,6 +58,10 @@ func (s *server) privateRoutes() map[string]http.HandlerFunc {
 		"POST /api/sessions/{session}/hide":      onSession(s, s.hide),
 		"POST /api/sessions/{session}/seen":      onSession(s, s.seen),
 
+		"GET /api/launchable":                answering(s, s.launchable),
+		"POST /api/start":                    acting(s, s.start),
+		"POST /api/sessions/{session}/retry": onSession(s, s.retry),
+
 		"POST /api/kill": acting(s, s.kill),
 		"POST /api/keep": acting(s, s.keep),
 	}

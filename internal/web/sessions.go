@@ -30,7 +30,11 @@ func (s *server) session(r *http.Request) (*board.Session, error) {
 		return nil, err
 	}
 	id := r.PathValue("session")
-	if at := slices.IndexFunc(b.Sessions, func(s board.Session) bool { return s.ID == id }); at >= 0 {
+	at := slices.IndexFunc(b.Sessions, func(s board.Session) bool { return s.ID == id })
+	if at < 0 {
+		at = slices.IndexFunc(b.Sessions, func(s board.Session) bool { return s.StartedAs(id) }) // the live ones come first
+	}
+	if at >= 0 {
 		return &b.Sessions[at], nil
 	}
 	return nil, fmt.Errorf("%w: %q", board.ErrNoSession, id)

@@ -109,6 +109,14 @@ func (r *recorder) Keep(ctx context.Context, root board.Process, keep bool) (boa
 	return board.Leftover{}, r.note(ctx, "keep %d %d %t", root.PID, root.Start, keep)
 }
 
+func (r *recorder) Start(ctx context.Context, l board.Launch) (control.Started, error) {
+	return control.Started{Session: "codex:pid-7"}, r.note(ctx, "start %+v", l)
+}
+
+func (r *recorder) Retry(ctx context.Context, s board.Session) (control.Started, error) {
+	return control.Started{Session: "codex:run-2"}, r.note(ctx, "retry %s", s.ID)
+}
+
 func (r *recorder) Story(ctx context.Context, ref board.StoryRef, query board.StoryQuery) (board.Story, error) {
 	if r.story != nil {
 		return r.story(query), nil
@@ -170,7 +178,7 @@ func smallBoard() *board.Board {
 		At: time.Date(2026, 3, 4, 12, 0, 0, 0, time.UTC),
 		Sessions: []board.Session{
 			{ID: asker, Host: "box", State: board.Waiting, Prompt: &board.Prompt{ID: "p1", Text: "Bash: ls"}},
-			{ID: idler, Host: "here", State: board.Idle, Project: "api", Processes: []board.Process{{PID: 30, Start: 3}}},
+			{ID: idler, Agent: "codex", PID: 7, Host: "here", State: board.Idle, Project: "api", Processes: []board.Process{{PID: 30, Start: 3}}},
 			{ID: "codex:hidden", State: board.Idle, Hidden: true},
 			{ID: "codex:ended", State: board.Ended},
 		},

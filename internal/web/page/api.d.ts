@@ -431,6 +431,6 @@ export function kill(victims: Victim[]): Promise<Killed>;
 export function keep(leftover: Pick<Leftover, "host" | "pid" | "start">, kept: boolean): Promise<void>;
 
 export function launchable(): Promise<Launchable[]>;
-/** Both give the new session's id. */
+/** Both give an id for the new session. The agent may soon give it another, which `detail` of the first one tells. */
 export function start(launch: Launch): Promise<string>;
 export function retry(session: string): Promise<string>;
