@@ -18,11 +18,11 @@ func TestEachWayToInstallGivesABoard(t *testing.T) {
 	rig.StoryWith(t, func(dir string) { installBothWays(t, dir) }, func(w *rig.World, dir string) {
 		w.Run("cp", "/bin/sleep", sandbox.Home+"/aider")
 		tmux := w.Tmux(rig.DefaultServer)
-		tmux.Open(rig.API).Type(sandbox.Home+"/aider", "infinity")
+		tmux.Open(sandbox.Home).Type(sandbox.Home+"/aider", "infinity")
 		for _, program := range []string{"go/bin/flocktop", "deb/usr/bin/flocktop"} {
 			board := tmux.Open(sandbox.Home)
 			board.Type(filepath.Join(dir, program))
-			board.UntilMatches(`unknown.*aider +api`)
+			board.UntilMatches(`unknown.*aider +home`)
 		}
 		for path, words := range map[string]string{
 			"man/man1/flocktop.1":                     "inbox for AI coding agents",

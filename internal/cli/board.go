@@ -13,6 +13,7 @@ import (
 	"github.com/flocktop/flocktop/internal/control"
 	"github.com/flocktop/flocktop/internal/demo"
 	"github.com/flocktop/flocktop/internal/lang"
+	"github.com/flocktop/flocktop/internal/lean"
 	"github.com/flocktop/flocktop/internal/monitor"
 	"github.com/flocktop/flocktop/internal/notify"
 	"github.com/flocktop/flocktop/internal/tui"
@@ -68,7 +69,7 @@ func (env *Env) live(ctx context.Context, s setup, sender *notify.Sender, show f
 		return err
 	}
 	defer m.Close()
-	settleIn()
+	lean.ForWeeks()
 	m.SetQuery(boardQuery())
 	backend := &liveBackend{Local: env.control(s), monitor: m, boards: make(chan *board.Board, 1)}
 

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"runtime/debug"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -12,6 +11,7 @@ import (
 	"github.com/flocktop/flocktop/internal/board"
 	"github.com/flocktop/flocktop/internal/display"
 	"github.com/flocktop/flocktop/internal/lang"
+	"github.com/flocktop/flocktop/internal/lean"
 	"github.com/flocktop/flocktop/internal/wire"
 )
 
@@ -62,7 +62,7 @@ func (o *listOptions) run(ctx context.Context, env *Env) error {
 	if err != nil {
 		return err
 	}
-	debug.SetGCPercent(400) // a usual run then ends before its first collection
+	lean.ForAMoment()
 	m, _, err := env.open()
 	if err != nil {
 		return err

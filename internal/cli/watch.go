@@ -6,8 +6,6 @@ import (
 	"os"
 	"os/signal"
 	"reflect"
-	"runtime"
-	"runtime/debug"
 	"sync"
 	"syscall"
 	"time"
@@ -15,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/flocktop/flocktop/internal/board"
+	"github.com/flocktop/flocktop/internal/lean"
 	"github.com/flocktop/flocktop/internal/monitor"
 	"github.com/flocktop/flocktop/internal/wire"
 )
@@ -65,7 +64,7 @@ func (o *watchOptions) run(ctx context.Context, env *Env) error {
 	defer m.Close()
 	query.Limits = true
 	m.SetQuery(query)
-	settleIn()
+	lean.ForWeeks()
 
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
@@ -105,7 +104,7 @@ func (o *watchOptions) sendAlerts(ctx context.Context, env *Env) error {
 	}
 	defer m.Close()
 	m.SetQuery(monitor.Query{Hasty: true, Limits: s.config.Notify.LimitPercent > 0}) // CPU can wait for the next poll
-	settleIn()
+	lean.ForWeeks()
 
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
@@ -128,11 +127,4 @@ func (o *watchOptions) sendAlerts(ctx context.Context, env *Env) error {
 	stop()
 	group.Wait()
 	return err
-}
-
-// settleIn tunes the runtime for a process that mostly sleeps, for weeks. With
-// one processor, each wake-up stirs one thread instead of several.
-func settleIn() {
-	runtime.GOMAXPROCS(1)
-	debug.SetGCPercent(60)
 }

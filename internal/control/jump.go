@@ -92,6 +92,10 @@ func (l *Local) Watched(ctx context.Context, s board.Session) bool {
 		return false
 	}
 	defer m.Close()
-	target, err := m.Target(ctx, s.ID)
-	return err == nil && target.Process != nil && terminal.Watched(ctx, l.Terminals, target.Procs, target.Process)
+	procs := m.Procs()
+	if procs.Scan(l.Now(), true) != nil {
+		return false
+	}
+	process := procs.Get(s.PID)
+	return process != nil && process.TTY == s.Terminal.TTY && terminal.Watched(ctx, l.Terminals, procs, process)
 }
