@@ -51,7 +51,7 @@ func installBothWays(t *testing.T, dir string) {
 		t.Helper()
 		command := exec.CommandContext(t.Context(), argv[0], argv[1:]...)
 		command.Dir = in
-		command.Env = append(os.Environ(), "GOBIN="+filepath.Join(dir, "go/bin"), "ONE_TARGET=1", "GIT_CONFIG_GLOBAL=/dev/null")
+		command.Env = append(os.Environ(), "GOBIN="+filepath.Join(dir, "go/bin"), "ONE_TARGET=1", "CGO_ENABLED=0", "GIT_CONFIG_GLOBAL=/dev/null")
 		if out, err := command.CombinedOutput(); err != nil {
 			t.Fatalf("%q: %v\n%s", argv, err, out)
 		}

@@ -12,33 +12,47 @@ import (
 	"sync"
 )
 
-// binaryVariable tells a story where the binary is.
-const binaryVariable = "E2E_BINARY"
+// These tell a story where the binaries are.
+const (
+	binaryVariable  = "E2E_BINARY"
+	watcherVariable = "E2E_WATCHER"
+)
+
+// binaries are flocktop as users get it, and as the story's watcher runs it: with the race detector, if the tests have it.
+type binaries struct{ plain, watcher string }
 
 // binaryDir is set once the binary is being built.
 var binaryDir string
 
-// buildBinary builds flocktop on first use, with the race detector if the tests have it.
-var buildBinary = sync.OnceValues(func() (string, error) {
+// buildBinaries builds flocktop on first use.
+var buildBinaries = sync.OnceValues(func() (built binaries, err error) {
 	module, err := exec.Command("go", "list", "-m", "-f", "{{.Dir}}").Output()
 	if err != nil {
-		return "", fmt.Errorf("find the module: %w", err)
+		return built, fmt.Errorf("find the module: %w", err)
 	}
 	root := strings.TrimSpace(string(module))
 	if err := dependOnSources(root); err != nil {
-		return "", err
+		return built, err
 	}
 	if binaryDir, err = os.MkdirTemp("", "flocktop-e2e"); err != nil {
-		return "", err
+		return built, err
 	}
-	binary := filepath.Join(binaryDir, "flocktop")
-	build := exec.Command("go", "build", "-buildvcs=false", fmt.Sprintf("-race=%t", hasRaceDetector()), "-o", binary, ".")
-	build.Dir = root
-	if out, err := build.CombinedOutput(); err != nil {
-		return "", fmt.Errorf("build flocktop: %w\n%s", err, out)
+	plain := filepath.Join(binaryDir, "flocktop")
+	if err := build(root, plain, "CGO_ENABLED=0", "-race=false"); err != nil || !hasRaceDetector() {
+		return binaries{plain, plain}, err
 	}
-	return binary, nil
+	watcher := filepath.Join(binaryDir, "race", "flocktop")
+	return binaries{plain, watcher}, build(root, watcher, "CGO_ENABLED=1", "-race")
 })
+
+func build(root, binary, variable, flag string) error {
+	command := exec.Command("go", "build", "-buildvcs=false", "-ldflags=-w", flag, "-o", binary, ".")
+	command.Dir, command.Env = root, append(os.Environ(), variable)
+	if out, err := command.CombinedOutput(); err != nil {
+		return fmt.Errorf("build flocktop: %w\n%s", err, out)
+	}
+	return nil
+}
 
 func removeBinary() {
 	if binaryDir != "" {

@@ -47,12 +47,12 @@ func StoryWith(t *testing.T, prepare func(dir string), tell func(w *World, dir s
 	if err := sandbox.Available(); err != nil {
 		skipUnlessCI(t, err.Error()+"\nSee docs/testing.md.")
 	}
-	binary, err := buildBinary()
+	built, err := buildBinaries()
 	if err != nil {
 		t.Fatal(err)
 	}
 	t.Parallel()
-	options := sandboxOptions(binary)
+	options := sandboxOptions(built)
 	if prepare != nil {
 		dir := t.TempDir()
 		prepare(dir)
@@ -71,11 +71,13 @@ func StoryWith(t *testing.T, prepare func(dir string), tell func(w *World, dir s
 	}
 }
 
-func sandboxOptions(binary string) sandbox.Options {
-	path := []string{filepath.Dir(binary), os.Getenv("PATH")}
+func sandboxOptions(built binaries) sandbox.Options {
+	path := []string{binaryDir, os.Getenv("PATH")}
 	opts := sandbox.Options{
-		Share: []string{binary},
-		Env:   []string{binaryVariable + "=" + binary, "GORACE=atexit_sleep_ms=0 log_path=" + raceLog},
+		Share: []string{binaryDir},
+		Env: []string{
+			binaryVariable + "=" + built.plain, watcherVariable + "=" + built.watcher, "GORACE=atexit_sleep_ms=0 log_path=" + raceLog,
+		},
 	}
 	if dir, ok := installedAgents(); ok {
 		path = append([]string{agentsBin(dir), filepath.Join(dir, "node", "bin")}, path...)

@@ -7,6 +7,8 @@ import (
 	"errors"
 	"os"
 	"sync"
+
+	"github.com/flocktop/flocktop/internal/sandbox"
 )
 
 // watcher is a flocktop watch --json that runs all through a story.
@@ -26,7 +28,7 @@ func (w *World) RestartWatcher() {
 	}
 	ctx, stop := context.WithCancel(w.Context())
 	watch := &watcher{stop: stop, ended: make(chan struct{})}
-	cmd := flocktopCommand(ctx, "watch", "--json")
+	cmd := sandbox.Exec(ctx, os.Getenv(watcherVariable), "watch", "--json")
 	// With files of its own it cannot help list, which has to be right with nothing else running.
 	dir := w.TempDir()
 	watch.state = dir + "/state"
