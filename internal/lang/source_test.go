@@ -28,6 +28,9 @@ func keysInSource(t *testing.T) []string {
 	t.Helper()
 	s := source{t: t, positions: token.NewFileSet(), keys: map[string]bool{}, constants: map[string][]string{}}
 	err := filepath.WalkDir("..", func(path string, _ fs.DirEntry, err error) error {
+		if err == nil && strings.HasSuffix(path, ".js") {
+			return s.script(path)
+		}
 		if err != nil || !strings.HasSuffix(path, ".go") || strings.HasSuffix(path, "_test.go") {
 			return err
 		}
@@ -84,12 +87,7 @@ func (s *source) call(function string, args []ast.Expr) {
 		}
 		return value
 	}
-	add := func(key string, arguments int) {
-		s.keys[key] = true
-		if got := placeholders(key); len(got) != arguments || arguments > 0 && got[arguments-1] != "{"+strconv.Itoa(arguments-1)+"}" {
-			s.t.Errorf("%s: %q is given %d arguments", s.positions.Position(args[0].Pos()), key, arguments)
-		}
-	}
+	add := func(key string, arguments int) { s.add(s.positions.Position(args[0].Pos()).String(), key, arguments) }
 	switch function {
 	case "T":
 		add(text(0), len(args)-1)
@@ -99,6 +97,13 @@ func (s *source) call(function string, args []ast.Expr) {
 		add(text(1)+" ["+text(0)+"]", 0)
 	case "Date":
 		add(text(0), 0)
+	}
+}
+
+func (s *source) add(where, key string, arguments int) {
+	s.keys[key] = true
+	if got := placeholders(key); len(got) != arguments || arguments > 0 && got[arguments-1] != "{"+strconv.Itoa(arguments-1)+"}" {
+		s.t.Errorf("%s: %q is given %d arguments", where, key, arguments)
 	}
 }
 

@@ -1,0 +1,92 @@
+// Runs in each page before its own scripts. A function throws if the page is not as it wants.
+
+(() => {
+  const frame = () => new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve)));
+  /** @param {string} selector */
+  const all = (selector) => /** @type {HTMLElement[]} */ ([...(document.querySelector("dialog[open]") ?? document).querySelectorAll(selector)]);
+
+  /** The first control in sight with a name, or a first line, that is this. @param {string} name */
+  function control(name) {
+    const found = all("button, a, label, textarea, input").find((one) =>
+      one.checkVisibility() && (one.ariaLabel ?? one.innerText).split("\n").find((line) => !/^\d*$/.test(line.trim()))?.trim() === name);
+    if (!found) throw new Error(`no control is called ${name}:\n${document.body.innerText}`);
+    return found;
+  }
+
+  /** While it is set, the board's news waits here, as on a slow network. @type {Uint8Array[] | null} */
+  let held = null;
+  const realFetch = fetch;
+  window.fetch = async (address, init) => {
+    const response = await realFetch(address, init);
+    if (address !== "/api/events" || !response.ok) return response;
+    /** @type {TransformStream<Uint8Array, Uint8Array>} */
+    const valve = new TransformStream({
+      transform(chunk, stream) {
+        held?.push(chunk);
+        stream.enqueue(held ? new TextEncoder().encode("\n") : chunk); // The page still takes itself for live.
+        probe.releaseNews = () => {
+          held?.forEach((one) => stream.enqueue(one));
+          held = null;
+        };
+      },
+    });
+    return new Response(response.body?.pipeThrough(valve));
+  };
+
+  const probe = {
+    holdNews: () => void (held = []),
+    releaseNews: () => void (held = null),
+    text: () => `${document.title}\n${document.body.innerText}`,
+    count: (/** @type {string} */ selector) => all(selector).length,
+    draft: () => (document.activeElement instanceof HTMLTextAreaElement ? document.activeElement.value : ""),
+
+    /** @param {string} hash */
+    async go(hash) {
+      location.hash = hash;
+      await frame();
+    },
+
+    async settled() {
+      await frame();
+      if (!document.querySelector("main") || all(".loading, [aria-disabled]").length > 0) throw new Error("the page has not settled");
+    },
+
+    /** @param {string} name */
+    async locate(name) {
+      await frame();
+      const found = control(name);
+      found.scrollIntoView({ block: "nearest", inline: "nearest" });
+      const box = found.getBoundingClientRect();
+      const [x, y] = [box.x + box.width / 2, box.y + box.height / 2];
+      if (found.matches(":disabled, [aria-disabled]") || !found.contains(document.elementFromPoint(x, y))) throw new Error(`${name} takes no click now`);
+      return { x, y };
+    },
+
+    /** Clicks a control in the very frame in which it appears. @param {string} name */
+    ambush(name) {
+      new MutationObserver((_, observer) => {
+        const found = all("button").find((one) => one.innerText === name);
+        if (!found) return;
+        observer.disconnect();
+        found.click();
+        document.body.dataset.ambushed = name;
+      }).observe(document.body, { childList: true, subtree: true });
+    },
+
+    /** @param {string} label @param {string} value */
+    choose(label, value) {
+      const list = /** @type {HTMLSelectElement} */ (control(label).querySelector("select"));
+      list.value = value;
+      list.dispatchEvent(new Event("input"));
+    },
+
+    /** Only a pane's screen and the row of tabs may scroll sideways. */
+    fits() {
+      const wide = [document.documentElement, ...all(".app, main, .tab, .story"), ...document.querySelectorAll("dialog")].find((one) => one.scrollWidth > one.clientWidth);
+      if (wide) throw new Error(`${wide.localName}.${wide.className} is ${wide.scrollWidth} px wide in ${wide.clientWidth} at ${location.hash}`);
+    },
+
+    links: (/** @type {string} */ selector) => all(selector).map((one) => one.getAttribute("href")),
+  };
+  Object.assign(window, { probe });
+})();
