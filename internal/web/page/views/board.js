@@ -45,7 +45,7 @@ function card(s) {
     h("footer", null,
       typeof full === "number" && h("span.context", { title: T("context") }, h("span.unseen", null, t("context")), meter(full), percent(full)),
       h("b", null, cost(s.usage)),
-      h("span.grow.clip", null, dotted(!!s.cpu_percent && `cpu ${percent(s.cpu_percent)}`, bytes(s.rss_bytes), whereOf(s)))));
+      h("span.grow.clip", null, dotted((s.cpu_percent ?? 0) >= 1 && `cpu ${percent(s.cpu_percent)}`, bytes(s.rss_bytes), whereOf(s)))));
 }
 
 function inbox() {

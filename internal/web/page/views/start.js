@@ -6,7 +6,7 @@ import { folder } from "../core/format.js";
 import { T, t } from "../core/lang.js";
 import { use } from "../core/resource.js";
 import { link } from "../core/route.js";
-import { canAct, state, update, writable } from "../core/state.js";
+import { canAct, state, update } from "../core/state.js";
 import { closeDialog, dialogButtons, openDialog } from "../parts/dialog.js";
 import { messageOf } from "../parts/toasts.js";
 import { bound, button, checkbox, empty, field, form, loaded, notice, select } from "../parts/widgets.js";
@@ -57,4 +57,4 @@ function openStart() {
 }
 
 /** @param {string} look */
-export const startButton = (look) => writable() && button(t("Start an agent"), { class: look, disabled: !canAct(), onclick: openStart }, "plus");
+export const startButton = (look) => !state.about?.read_only && button(t("Start an agent"), { class: look, disabled: !canAct(), onclick: openStart }, "plus");
