@@ -13,42 +13,20 @@
     return found;
   }
 
-  /** While it is set, the board's news waits here, as on a slow network. @type {Uint8Array[] | null} */
-  let held = null;
-  const realFetch = fetch;
-  window.fetch = async (address, init) => {
-    const response = await realFetch(address, init);
-    if (address !== "/api/events" || !response.ok) return response;
-    /** @type {TransformStream<Uint8Array, Uint8Array>} */
-    const valve = new TransformStream({
-      transform(chunk, stream) {
-        held?.push(chunk);
-        stream.enqueue(held ? new TextEncoder().encode("\n") : chunk); // The page still takes itself for live.
-        probe.releaseNews = () => {
-          held?.forEach((one) => stream.enqueue(one));
-          held = null;
-        };
-      },
-    });
-    return new Response(response.body?.pipeThrough(valve));
-  };
-
   const probe = {
-    holdNews: () => void (held = []),
-    releaseNews: () => void (held = null),
     text: () => `${document.title}\n${document.body.innerText}`,
-    count: (/** @type {string} */ selector) => all(selector).length,
+    count: (/** @type {string} */ selector) => document.querySelectorAll(selector).length,
+    selectAll: () => /** @type {HTMLInputElement} */ (document.activeElement).select(),
     draft: () => (document.activeElement instanceof HTMLTextAreaElement ? document.activeElement.value : ""),
 
-    /** @param {string} hash */
-    async go(hash) {
-      location.hash = hash;
+    async loaded() {
       await frame();
+      if (!document.querySelector("main") || all(".loading").length > 0) throw new Error("the page is still reading");
     },
 
     async settled() {
-      await frame();
-      if (!document.querySelector("main") || all(".loading, [aria-disabled]").length > 0) throw new Error("the page has not settled");
+      await probe.loaded();
+      if (all("[aria-disabled]").length > 0) throw new Error("some button has not settled");
     },
 
     /** @param {string} name */
@@ -69,7 +47,7 @@
         if (!found) return;
         observer.disconnect();
         found.click();
-        document.body.dataset.ambushed = name;
+        document.body.dataset.ambushed = "";
       }).observe(document.body, { childList: true, subtree: true });
     },
 
@@ -86,7 +64,15 @@
       if (wide) throw new Error(`${wide.localName}.${wide.className} is ${wide.scrollWidth} px wide in ${wide.clientWidth} at ${location.hash}`);
     },
 
-    links: (/** @type {string} */ selector) => all(selector).map((one) => one.getAttribute("href")),
+    /** Scrolls a story to its top, and wants the entry there to stay put while earlier ones arrive. */
+    async readBack() {
+      const [story] = all(".story");
+      const [first] = all(".entry");
+      story.scrollTop = 0;
+      const before = first.getBoundingClientRect().bottom;
+      for (const deadline = Date.now() + 30_000; all(".entry")[0] === first && Date.now() < deadline; ) await frame();
+      if (all(".entry")[0] === first || Math.abs(first.getBoundingClientRect().bottom - before) > 1) throw new Error("the story did not read back in place");
+    },
   };
   Object.assign(window, { probe });
 })();

@@ -1,0 +1,123 @@
+package e2e
+
+import (
+	"fmt"
+	"net/url"
+	"testing"
+
+	"github.com/flocktop/flocktop/e2e/browser"
+	"github.com/flocktop/flocktop/e2e/model"
+	"github.com/flocktop/flocktop/e2e/rig"
+)
+
+func TestAnAgentIsAnsweredAndSteeredFromThePage(t *testing.T) {
+	rig.Story(t, func(w *rig.World) {
+		const markup = `<img id=planted src=http://localhost:1/x><b id=planted>bold</b>`
+		page := w.Serve()
+		page.Visit("/?token=" + page.Token)
+		page.UntilShows("No agent sessions")
+		page.Inspect()
+
+		// A click on a button that has only just appeared does nothing, so the prompt is still there for a deliberate one.
+		w.Must(page.Do("ambush", "Allow once"))
+		claude := w.StartClaude(rig.Launch{})
+		command := "touch one # " + markup
+		claude.Prompt("Make "+markup, model.Bash(command), model.Bash("touch two"), model.Bash("touch three"))
+		page.UntilShows("(1) flocktop", command)
+		page.UntilHas(1, "[data-ambushed]")
+		page.Inspect()
+		page.Tap("Allow once")
+		w.UntilExists(rig.API + "/one")
+
+		// The page falls behind, and its click on the second prompt must not answer the third.
+		page.UntilShows("Bash: touch two")
+		page.Lag()
+		claude.UntilShows(rig.ClaudeAsksPermission)
+		claude.Choose("Yes")
+		claude.Expect(rig.Asks("Bash: touch three"))
+		page.Tolerate("409")
+		page.Tap("Allow once")
+		page.UntilShows("That prompt is no longer open")
+		page.Tap("Dismiss")
+		page.Cut()
+		page.UntilShows("Reconnecting…")
+		page.UntilHas(0, ".prompt button:enabled")
+		page.Mend()
+		page.UntilShows("Bash: touch three")
+		page.Tap("Deny")
+		claude.Expect(rig.Is("idle/interrupted"))
+		w.Absent(rig.API + "/three")
+
+		// A draft and the focus outlast an update.
+		reads := make([]model.Step, 110) // more than a page of the timeline
+		for i := range reads {
+			reads[i] = model.Read(fmt.Sprint(rig.API, "/missing-", i))
+		}
+		w.Model.Script("Start the servers", model.AskUserQuestions(model.Question{Text: "Which host?", Labels: []string{"Here", "There"}},
+			model.Question{Text: "Which parts?", Labels: []string{"Web", "Mail", "Queue"}, Several: true}),
+			model.AllAtOnce(reads...), model.Bash("setsid sleep 7001 >/dev/null 2>&1 &"), model.Say("Said "+markup))
+		page.Visit("/#/session/" + url.QueryEscape(claude.ID()))
+		title := claude.Expect().Title
+		page.UntilShows(title)
+		page.Fill("Message to "+title, "Start the servers")
+		w.Output("name", claude.ID(), "<b id=planted>name</b>")
+		page.UntilShows("<b id=planted>name</b>")
+		if draft, err := browser.Ask[string](page.Tab, "draft"); draft != "Start the servers" {
+			w.Fatalf("the focus is on %q, %v", draft, err)
+		}
+		w.Must(page.Press("\r"))
+		page.Tap("There", "Queue", "Web")
+		page.Inspect()
+		page.Tap("Send")
+		page.UntilShows("setsid sleep 7001")
+		page.Tap("Allow once", "Conversation")
+		page.UntilShows("Make "+markup, "Said "+markup)
+		page.UntilHas(0, "#planted")
+		page.Inspect()
+		page.Tap("Timeline")
+		page.UntilShows("Show earlier")
+		w.Must(page.Do("readBack"))
+		page.UntilShows("Make " + markup)
+		w.Run("grep", "-qE", `There.*Which parts.*Web, Queue`, w.Show(claude.ID()).Transcript)
+
+		left := w.PIDOf("sleep 7001")
+		w.Kill(claude.PID)
+		page.Tap("Leftovers", "Keep", "Offer it again", "End 1 process…")
+		page.UntilShows("End 1 process?")
+		w.StillRuns(left)
+		page.Tap("End 1 process")
+		w.UntilGone(left)
+		page.UntilShows("Ended 1 process", "No leftovers")
+	})
+}
+
+func TestEveryViewOfThePageFitsAPhoneAndNamesItsControls(t *testing.T) {
+	rig.Story(t, func(w *rig.World) {
+		page := w.Serve("--demo")
+		tour := func(controls ...string) {
+			w.Helper()
+			for _, name := range controls {
+				page.Tap(name)
+				page.Inspect()
+			}
+		}
+		page.Tolerate("401")
+		page.Visit("/")
+		page.Fill("Access token", page.Token)
+		page.Inspect()
+		tour("Sign in")
+
+		page.Fill("Filter the sessions", "claude billing")
+		page.UntilHas(1, ".card")
+		tour("Prorate plan changes", "Conversation", "Timeline", "Commands", "Work", "Processes", "End this process", "Cancel",
+			"Terminal", "Evidence", "Stop", "Cancel", "Rename", "Cancel", "Subagents", "test-runner")
+		page.UntilShows("Run the tests against the payment sandbox")
+		tour("Terminals", "zsh", "Usage", "Leftovers", "End all certain…", "Cancel", "Inbox", "Settings")
+
+		w.Must(page.Do("choose", "Language", "ko"))
+		page.UntilShows("설정", "한 번 허용")
+		page.Inspect()
+		page.Tap("로그아웃")
+		page.UntilShows("flocktop에 로그인")
+	})
+}
