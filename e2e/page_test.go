@@ -55,8 +55,8 @@ func TestAnAgentIsAnsweredAndSteeredFromThePage(t *testing.T) {
 		}
 		w.Model.Script("Start the servers", model.AskUserQuestions(model.Question{Text: "Which host?", Labels: []string{"Here", "There"}},
 			model.Question{Text: "Which parts?", Labels: []string{"Web", "Mail", "Queue"}, Several: true}),
-			model.AllAtOnce(reads...), model.Bash("setsid sleep 7001 >/dev/null 2>&1 &"), model.Say("Said "+markup))
-		page.Visit("/#/session/" + url.QueryEscape(claude.ID()))
+			model.Bash("setsid sleep 7001 >/dev/null 2>&1 &"), model.Together(reads[0], reads[1:]...), model.Say("Said "+markup))
+		page.Visit("/?new-load#/session/" + url.QueryEscape(claude.ID()))
 		title := claude.Expect().Title
 		page.UntilShows(title)
 		page.Fill("Message to "+title, "Start the servers")
@@ -69,6 +69,7 @@ func TestAnAgentIsAnsweredAndSteeredFromThePage(t *testing.T) {
 		page.Tap("There", "Queue", "Web")
 		page.Inspect()
 		page.Tap("Send")
+		claude.UntilMatches(`Which parts\?.*Web, Queue`)
 		page.UntilShows("setsid sleep 7001")
 		page.Tap("Allow once", "Conversation")
 		page.UntilShows("Make "+markup, "Said "+markup)
@@ -78,7 +79,6 @@ func TestAnAgentIsAnsweredAndSteeredFromThePage(t *testing.T) {
 		page.UntilShows("Show earlier")
 		w.Must(page.Do("readBack"))
 		page.UntilShows("Make " + markup)
-		w.Run("grep", "-qE", `There.*Which parts.*Web, Queue`, w.Show(claude.ID()).Transcript)
 
 		left := w.PIDOf("sleep 7001")
 		w.Kill(claude.PID)
@@ -107,6 +107,14 @@ func TestEveryViewOfThePageFitsAPhoneAndNamesItsControls(t *testing.T) {
 		page.Inspect()
 		tour("Sign in")
 
+		// The second prompt moves up when the first is answered, and a click in that frame does nothing.
+		w.Until(func() error { return page.Do("settled") })
+		w.Must(page.Do("ambush", "Decline"))
+		page.Tap("Allow once")
+		page.UntilHas(1, "[data-ambushed]")
+		page.Tap("SQLite in memory")
+		page.UntilShows("Answered SQLite in memory")
+
 		page.Fill("Filter the sessions", "claude billing")
 		page.UntilHas(1, ".card")
 		tour("Prorate plan changes", "Conversation", "Timeline", "Commands", "Work", "Processes", "End this process", "Cancel",
@@ -115,7 +123,7 @@ func TestEveryViewOfThePageFitsAPhoneAndNamesItsControls(t *testing.T) {
 		tour("Terminals", "zsh", "Usage", "Leftovers", "End all certain…", "Cancel", "Inbox", "Settings")
 
 		w.Must(page.Do("choose", "Language", "ko"))
-		page.UntilShows("설정", "한 번 허용")
+		page.UntilShows("설정", "수신함")
 		page.Inspect()
 		page.Tap("로그아웃")
 		page.UntilShows("flocktop에 로그인")

@@ -40,11 +40,13 @@
       return { x, y };
     },
 
-    /** Clicks a control in the very frame in which it appears. @param {string} name */
+    /** Clicks a control in the very frame in which it appears, or moves up. @param {string} name */
     ambush(name) {
+      const find = () => all("button").find((one) => one.innerText === name);
+      const before = find()?.offsetTop ?? Infinity;
       new MutationObserver((_, observer) => {
-        const found = all("button").find((one) => one.innerText === name);
-        if (!found) return;
+        const found = find();
+        if (!found || found.offsetTop >= before) return;
         observer.disconnect();
         found.click();
         document.body.dataset.ambushed = "";

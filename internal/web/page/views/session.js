@@ -8,7 +8,7 @@ import { h } from "../core/dom.js";
 import { age, dotted } from "../core/format.js";
 import { T, t } from "../core/lang.js";
 import { use } from "../core/resource.js";
-import { link } from "../core/route.js";
+import { link, route } from "../core/route.js";
 import { activityOf, allSubagents, lookOf, titleOf } from "../core/sessions.js";
 import { canAct, writable } from "../core/state.js";
 import { sessionActions } from "../parts/actions.js";
@@ -78,7 +78,7 @@ function follow(board, id) {
     const heir = board.sessions.find((s) => s.pid === last.pid && s.host === last.host && s.state !== "ended");
     if (!heir) return found;
     moveDraft(id, heir.id);
-    location.replace(location.hash.replace(link("session", id), link("session", heir.id)));
+    location.replace(link("session", heir.id, ...route().slice(2, 3)));
     return (lastLive = heir);
   }
   return found;
