@@ -69,19 +69,24 @@ function heading({ session: s, subagent }) {
 /** @type {Session | undefined} */
 let lastLive;
 
-/** The view stays with a process when its session gets its real id, or is cleared. @param {Board} board @param {string} id */
+/** The session that took over from an id: its process after /clear, or the same one under its agent's own id. @param {Board} board @param {string} id @param {Session | undefined} found */
+function heirOf({ sessions }, id, found) {
+  const last = lastLive;
+  const sameProcess = last?.id === id && last.pid !== null && sessions.find((s) => s.pid === last.pid && s.host === last.host && s.state !== "ended");
+  if (sameProcess || found) return sameProcess;
+  const renamed = use(["renamed", id], () => api.detail(id), 2_000).value;
+  return sessions.find((s) => s.id === renamed?.id);
+}
+
+/** @param {Board} board @param {string} id */
 function follow(board, id) {
   const found = board.sessions.find((s) => s.id === id);
-  const last = lastLive;
-  if (found && found.state !== "ended") lastLive = found;
-  else if (last?.id === id && last.pid !== null) {
-    const heir = board.sessions.find((s) => s.pid === last.pid && s.host === last.host && s.state !== "ended");
-    if (!heir) return found;
-    moveDraft(id, heir.id);
-    location.replace(link("session", heir.id, ...route().slice(2, 3)));
-    return (lastLive = heir);
-  }
-  return found;
+  if (found && found.state !== "ended") return (lastLive = found);
+  const heir = heirOf(board, id, found);
+  if (!heir) return found;
+  moveDraft(id, heir.id);
+  location.replace(link("session", heir.id, ...route().slice(2, 3)));
+  return heir;
 }
 
 /** @param {Board} board @param {string[]} path The session's id, the tab, and a subagent's id. @returns {Child} */
