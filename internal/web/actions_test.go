@@ -72,7 +72,7 @@ func TestActions(t *testing.T) {
 
 func TestControlsErrorsKeepTheirKind(t *testing.T) {
 	failures := make(chan error, 1)
-	s := newSite(t, func(s *site) { s.recorder.outcome = func(context.Context) error { return <-failures } })
+	s := newSite(t, func(s *site) { s.outcome = func(context.Context) error { return <-failures } })
 	for _, tc := range []struct {
 		err           error
 		outcome, says string

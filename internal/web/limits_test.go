@@ -121,7 +121,7 @@ func TestAnActionIsFinishedWhateverBecomesOfItsClient(t *testing.T) {
 	began, release, ended := make(chan struct{}), make(chan struct{}), make(chan error, 1)
 	s := newSite(t, func(s *site) {
 		s.limits.actions, s.limits.queue = 1, time.Second
-		s.recorder.outcome = func(ctx context.Context) error {
+		s.outcome = func(ctx context.Context) error {
 			close(began)
 			<-release
 			ended <- ctx.Err()

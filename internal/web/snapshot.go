@@ -64,7 +64,7 @@ type change struct {
 	At           string             `json:"generated_at"`
 	Changed      map[string]members `json:"changed,omitempty"`
 	Order        *[]string          `json:"order,omitzero"`
-	Surroundings members            `json:",embed"`
+	Surroundings members            `json:",embed"` //nolint:staticcheck // it does not know this library's option
 }
 
 // changeSince returns the event that brings a page from an earlier snapshot to this one, or nil if they are alike.

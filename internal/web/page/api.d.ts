@@ -363,6 +363,7 @@ export type ErrorCode =
 
 /** What every function here rejects with. Its message is a sentence for the user, in English. */
 export class ApiError extends Error {
+  constructor(code: ErrorCode, status: number, message: string);
   code: ErrorCode;
   /** 0 when offline. */
   status: number;

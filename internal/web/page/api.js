@@ -206,7 +206,8 @@ export function subscribe(onBoard, onStatus) {
       }
       report("stale");
     } catch (error) {
-      report(error instanceof ApiError && error.code === "signed_out" ? "signed-out" : "stale");
+      const leftByChoice = status === "live" && !key();
+      report(leftByChoice || (error instanceof ApiError && error.code === "signed_out") ? "signed-out" : "stale");
     } finally {
       clearTimeout(watchdog);
       attempt.abort();
