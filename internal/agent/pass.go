@@ -51,7 +51,7 @@ type Pass struct {
 	// Held returns the calls of a session, by its own id, whose hooks wait for an answer.
 	Held func(session string) []HeldCall
 
-	// Hooked returns the id of the session that a process last ran a hook for, or "".
+	// Hooked returns the id of the session that a process last ran a hook for, or named in a managed run, or "".
 	Hooked func(p *proc.Process) string
 
 	UserHome   string

@@ -1,5 +1,13 @@
 package agent
 
+import (
+	"cmp"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+)
+
 // Starter is an Agent whose program is not called as it is. One with no program returns "".
 type Starter interface {
 	Program() string
@@ -29,7 +37,7 @@ type Job struct {
 	Model       string // may be empty
 	AllowWrites bool
 	PromptFile  string // for an agent that does not read its input
-	PolicyFile  string // where Invocation.Policy is put
+	PolicyFile  string // where Invocation.Policy is put; its name ends in .toml, which Gemini CLI insists on
 }
 
 // ModelFlag is the argument that chooses the job's model, if it has one.
@@ -43,12 +51,36 @@ func (j Job) ModelFlag() []string {
 // Invocation is what an agent's program is given.
 type Invocation struct {
 	Args   []string
-	Env    []string // NAME=value pairs, over ours
-	Policy string
+	Policy string // a file of settings, which Args names
 }
 
 // Heard is what one event tells of a run. All of it may be empty.
 type Heard struct {
 	Session string // the agent's own id
 	Failure string // why the run as a whole fails
+}
+
+// HearMessages reads Claude Code's stream-json, which Grok prints too.
+func HearMessages(line []byte) Heard {
+	var event struct {
+		Type    string   `json:"type"`
+		Subtype string   `json:"subtype"`
+		Session string   `json:"session_id"`
+		IsError bool     `json:"is_error"`
+		Result  string   `json:"result"`
+		Errors  []string `json:"errors"`
+	}
+	if !DecodeEvent(line, &event) {
+		return Heard{}
+	}
+	heard := Heard{Session: event.Session}
+	if event.Type == "result" && event.IsError {
+		heard.Failure = cmp.Or(strings.Join(event.Errors, "; "), event.Result, event.Subtype, "it failed")
+	}
+	return heard
+}
+
+// DecodeEvent reports whether a line is JSON of the right shape.
+func DecodeEvent[T any](line []byte, event *T) bool {
+	return json.Unmarshal(line, event, jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true)) == nil
 }

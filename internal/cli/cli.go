@@ -109,7 +109,7 @@ not a terminal.`,
 		},
 	}
 	root.SetHelpCommand(helpCommand())
-	root.AddCommand(spendingCommand(env), takeOverCommand(env))
+	root.AddCommand(spendingCommand(env), takeOverCommand(env), keepRunCommand(env))
 	// The library's own flag needs a template, and with text/template the linker keeps every method: 3 MB.
 	root.Flags().BoolVarP(&printVersion, "version", "v", false, "print the version")
 	root.PersistentFlags().Var(&env.style.language, "lang", "the `LANGUAGE` of the board, tables and alerts: en, zh-Hant, zh-Hans or ko")
@@ -120,7 +120,7 @@ not a terminal.`,
 		commands []*cobra.Command
 	}{
 		{"Look", []*cobra.Command{listCommand(env), showCommand(env), terminalsCommand(env), usageCommand(env), serveCommand(env), demoCommand(env)}},
-		{"Act", slices.Concat(jumpCommands(env), answerCommands(env), markCommands(env))},
+		{"Act", slices.Concat(jumpCommands(env), answerCommands(env), runCommands(env), markCommands(env))},
 		{"Look back", historyCommands(env)},
 		{"Clean up", leftoverCommands(env)},
 		{"Be told", slices.Concat(alertCommands(env), hookCommands(env))},

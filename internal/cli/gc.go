@@ -34,6 +34,7 @@ func collectors() []collector {
 		oldMarks,
 		func(s sweep) ([]store.Garbage, error) { return s.dirs.Unfinished(s.now) },
 		hookGarbage,
+		oldRuns,
 	}
 }
 

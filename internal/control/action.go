@@ -51,7 +51,7 @@ func (l *Local) act(ctx context.Context, s board.Session, do func(*action) error
 		return refuse("the session has ended")
 	case err != nil:
 		return err
-	case s.PID != 0 && a.PID != s.PID && !a.Hosted:
+	case s.PID != 0 && a.PID != s.PID && !a.Hosted && a.Keeper == nil:
 		return refuse("another process has the session now")
 	}
 	return do(a)
@@ -116,6 +116,8 @@ func (a *action) untilSession(ctx context.Context, is func() bool) error {
 // console returns the session's pane, if what is typed there is certain to reach the agent.
 func (a *action) console(ctx context.Context) (terminal.Console, error) {
 	switch {
+	case a.Keeper != nil:
+		return nil, errHeadless
 	case a.Terminal != nil && a.Process == nil && a.Hosted:
 		return nil, refuse("its pane shows another session of the same process; `flocktop jump` goes there")
 	case a.Terminal == nil || a.Process == nil:

@@ -101,6 +101,9 @@ func (l *Local) Start(ctx context.Context, launch board.Launch) (Started, error)
 	if err != nil {
 		return Started{}, err
 	}
+	if launch.Headless {
+		return l.startRun(ctx, self, &launch)
+	}
 	session, err := inNewSession(ctx, self, launch.Agent+"-"+filepath.Base(launch.Folder), command)
 	if errors.Is(err, terminal.ErrNoTmux) {
 		return Started{}, fmt.Errorf("%w. Install it first; only a headless run needs none", err)
@@ -170,20 +173,4 @@ func (l *Local) welcome(ctx context.Context, launch *board.Launch, session termi
 		}
 	}
 	return started, nil
-}
-
-// Retry starts a managed run that failed or was stopped again, as a new one.
-func (l *Local) Retry(_ context.Context, s board.Session) (Started, error) {
-	return Started{}, Retryable(&s)
-}
-
-// Retryable says why a session cannot be retried, or nil.
-func Retryable(s *board.Session) error {
-	switch {
-	case s.Run == nil:
-		return refuse("it is not a headless run that flocktop started")
-	case !s.Run.Retryable():
-		return refuse("only a run that failed or was stopped can be retried, and this one is %s", s.Run.Status)
-	}
-	return nil
 }

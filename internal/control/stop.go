@@ -15,6 +15,8 @@ func (l *Local) Interrupt(ctx context.Context, s board.Session) error {
 	return l.act(ctx, s, func(a *action) error {
 		var err error
 		switch {
+		case a.Keeper != nil:
+			return errHeadless
 		case !a.inTurn():
 			return refuse("it has no turn to interrupt: it is %s", a.standing())
 		case a.Handle.Interrupt != nil:
@@ -78,6 +80,8 @@ func (a *action) interruptByKey(ctx context.Context) error {
 func (l *Local) Stop(ctx context.Context, s board.Session) error {
 	return l.act(ctx, s, func(a *action) error {
 		switch {
+		case a.Keeper != nil:
+			return a.stopRun(ctx)
 		case a.Hosted && a.Handle.Stop == nil:
 			return refuse("it runs in a process that other sessions share, and that cannot be asked to stop it")
 		case a.Hosted:

@@ -77,7 +77,7 @@ func follow(s board.Session, states []board.State, boards <-chan *board.Board) (
 func successor(b *board.Board, s board.Session) board.Session {
 	for _, same := range []func(board.Session) bool{
 		func(now board.Session) bool { return s.PID != 0 && now.PID == s.PID && now.Agent == s.Agent },
-		func(now board.Session) bool { return now.ID == s.ID },
+		func(now board.Session) bool { return now.ID == s.ID || s.Run != nil && now.StartedAs(s.Run.ID) },
 	} {
 		if at := slices.IndexFunc(b.Sessions, same); at >= 0 {
 			return b.Sessions[at]

@@ -93,6 +93,8 @@ func LinkMark(link board.Link) string {
 func Activity(s *board.Session) string {
 	const enough = 1024 // bytes; wider than any window
 	switch {
+	case s.Run != nil && s.Run.Error != "":
+		return s.Run.Error
 	case s.Prompt != nil && s.Prompt.Text != "":
 		return s.Prompt.Text
 	case s.State == board.Waiting, s.State == board.Working, s.Reason == board.Interrupted, s.LastReply == "":

@@ -48,7 +48,7 @@ func (p *pass) askHistory(i int, a agent.Agent, query *Query) {
 	}
 	selection := agent.History{Since: p.now.Add(-query.Ended)}
 	if query.Match != nil {
-		selection.Match = func(id string) bool { return query.Match(a.Name(), id) }
+		selection.Match = func(id string) bool { return query.Match(a.Name(), id) || p.matchesByRun(query, a.Name(), id) }
 	}
 	view, h := p.viewFor(i), &p.history
 	listed := map[string]bool{}

@@ -78,6 +78,9 @@ func (p *pass) held(agentName, session string) []agent.HeldCall {
 
 // hookedSession implements agent.Pass.Hooked.
 func (p *pass) hookedSession(agentName string, process *proc.Process) string {
+	if k := p.runOf(agentName, process); k != nil && k.Session != "" {
+		return k.Session
+	}
 	for _, file := range p.hooks.current {
 		if file.Agent != agentName || file.Over(p.now, p.procs.Domain(), p.listed) != "" {
 			continue

@@ -74,6 +74,7 @@ type Monitor struct {
 	marks     marks
 	history   history
 	hooks     hooks
+	managed   managed
 	owners    owners
 	lineage   lineage
 	machine   machine

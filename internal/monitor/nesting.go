@@ -5,6 +5,7 @@ import (
 
 	"github.com/flocktop/flocktop/internal/agent"
 	"github.com/flocktop/flocktop/internal/proc"
+	"github.com/flocktop/flocktop/internal/runs"
 )
 
 // landlord returns the agent that started a process on its own terminal, or nil.
@@ -48,7 +49,8 @@ func isErrand(r *row) bool {
 			break
 		}
 		if isFlocktop(above) {
-			return true
+			_, keeps := runs.KeptBy(above)
+			return !keeps
 		}
 	}
 	return false

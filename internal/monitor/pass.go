@@ -61,6 +61,7 @@ func (p *pass) scan() error {
 	if err != nil {
 		return err
 	}
+	p.findKeepers()
 	p.readHooks()
 	sessions = append(sessions, p.hookedSenders()...)
 	maxAge := paneAge
@@ -75,6 +76,7 @@ func (p *pass) scan() error {
 func (p *pass) board() *board.Board {
 	p.Places = []board.Place{{Source: "processes", Found: true, Detail: text.Count(len(p.procs.All()), "process")}}
 	p.readHooks()
+	p.readRuns()
 	var rows []*row
 	p.unread = map[string]bool{}
 	for i, a := range p.Agents {
@@ -85,7 +87,7 @@ func (p *pass) board() *board.Board {
 		p.absorb(view.Report)
 		p.unread[a.Name()] = len(view.Problems) > 0
 	}
-	rows = slices.DeleteFunc(p.mergeHooks(rows), isErrand)
+	rows = p.mergeRuns(slices.DeleteFunc(p.mergeHooks(rows), isErrand))
 	p.name(rows)
 	p.setUp(rows)
 	p.attribute(rows)
@@ -98,6 +100,7 @@ func (p *pass) board() *board.Board {
 	p.rows = rows
 	sessions = append(sessions, p.ended(sessions)...)
 	sessions = append(sessions, p.endedByHooks(sessions)...)
+	sessions = append(sessions[:len(rows)], p.withEndedRuns(sessions[:len(rows)], sessions[len(rows):])...)
 	p.giveNames(rows, sessions)
 	p.markHidden(sessions)
 	slices.SortFunc(sessions, func(a, b board.Session) int { return board.Compare(&a, &b) })

@@ -17,6 +17,7 @@ type row struct {
 	agent.Observation
 	agent    agent.Agent
 	live     *leftover.Session // as attribution knows it, in a pass that polls
+	run      *keptRun          // set if flocktop runs it
 	turnOver bool              // it waits only because its last line is a question
 }
 

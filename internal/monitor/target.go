@@ -8,6 +8,7 @@ import (
 	"github.com/flocktop/flocktop/internal/agent"
 	"github.com/flocktop/flocktop/internal/board"
 	"github.com/flocktop/flocktop/internal/proc"
+	"github.com/flocktop/flocktop/internal/runs"
 	"github.com/flocktop/flocktop/internal/text"
 )
 
@@ -21,6 +22,9 @@ type Target struct {
 	// TurnOver means that it waits only because its last line is a question.
 	TurnOver bool
 	Procs    *proc.Table
+	// These are set for a managed run.
+	Keeper *proc.Process
+	RunDir runs.Dir
 }
 
 // Procs is the process table as of the last look.
@@ -49,7 +53,11 @@ func (m *Monitor) target(ctx context.Context, name string, meant func(*row, *boa
 	b := p.board()
 	for _, r := range p.rows {
 		if s, err := b.Find(text.Name(r.ID)); err == nil && meant(r, s) {
-			return &Target{Session: *s, Handle: r.Handle, Process: r.Process, Hosted: r.Hosted, TurnOver: r.turnOver, Procs: m.procs}, nil
+			target := &Target{Session: *s, Handle: r.Handle, Process: r.Process, Hosted: r.Hosted, TurnOver: r.turnOver, Procs: m.procs}
+			if r.run != nil {
+				target.Keeper, target.RunDir = r.run.keeper, r.run.dir
+			}
+			return target, nil
 		}
 	}
 	return nil, fmt.Errorf("%w: %s has ended", board.ErrNoSession, name)

@@ -50,7 +50,7 @@ func (g *Gemini) link(pass *agent.Pass, in project, processes []*proc.Process) m
 	}
 	links := family.Infer(pass, &g.memory.Pairs, slices.DeleteFunc(slices.Clone(processes), func(p *proc.Process) bool { return exact[p] != nil }), candidates)
 	for p, s := range exact {
-		links[p] = family.Link{Session: &s.Session, Kind: board.Exact, Source: "hook", Why: "this process ran the session's hook"}
+		links[p] = family.Link{Session: &s.Session, Kind: board.Exact, Source: "hook", Why: "this process ran the session's hook, or printed its id"}
 	}
 	for p, link := range links {
 		link.Loading = isLoading(pass, p, sessions)
