@@ -35,6 +35,7 @@ type Session struct {
 	PID        *int       `json:"pid"`
 	Link       string     `json:"link"`
 	Terminal   *Terminal  `json:"terminal"`
+	Run        *Run       `json:"run"`
 	Cwd        string     `json:"cwd"`
 	Project    string     `json:"project"`
 	Branch     string     `json:"branch"`

@@ -59,14 +59,7 @@ func (w *World) StartBackgroundClaude(prompt string) *Claude {
 
 func (w *World) typeClaude(l Launch) *Claude {
 	w.Helper()
-	env := []string{
-		"ANTHROPIC_BASE_URL=" + w.Model.URL,
-		"ANTHROPIC_API_KEY=" + madeUpKey,
-		"DISABLE_AUTOUPDATER=1",
-		"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1",
-		"CLAUDE_CODE_DISABLE_OFFICIAL_MARKETPLACE_AUTOINSTALL=1",
-		"CLAUDE_CODE_NO_FLICKER=1", // or it may offer this renderer in a dialog
-	}
+	env := w.claudeEnv()
 	if l.Home != "" {
 		env = append(env, "CLAUDE_CONFIG_DIR="+l.Home)
 	}
@@ -78,6 +71,17 @@ func (w *World) typeClaude(l Launch) *Claude {
 	// The default mode has the real API judge each command. A later --permission-mode wins.
 	c.Type(append([]string{"claude", "--permission-mode", "manual"}, l.Args...)...)
 	return c
+}
+
+func (w *World) claudeEnv() []string {
+	return []string{
+		"ANTHROPIC_BASE_URL=" + w.Model.URL,
+		"ANTHROPIC_API_KEY=" + madeUpKey,
+		"DISABLE_AUTOUPDATER=1",
+		"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1",
+		"CLAUDE_CODE_DISABLE_OFFICIAL_MARKETPLACE_AUTOINSTALL=1",
+		"CLAUDE_CODE_NO_FLICKER=1", // or it may offer this renderer in a dialog
+	}
 }
 
 // onboardClaude answers the questions of a first start. From then on the file is Claude Code's own.

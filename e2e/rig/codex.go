@@ -43,9 +43,7 @@ func (w *World) StartCodex(l Launch) *Codex {
 func (w *World) LaunchCodex(l Launch) *Codex {
 	w.Helper()
 	c := &Codex{home: cmp.Or(l.Home, sandbox.Home+"/.codex")}
-	if config := c.home + "/config.toml"; !exists(config) {
-		w.WriteFile(config, strings.NewReplacer("$MODEL_URL", w.Model.URL, "$API", API, "$WEB", Web).Replace(codexConfig)+l.Config)
-	}
+	w.setUpCodex(c.home, l.Config)
 	var env []string
 	if l.Home != "" {
 		env = append(env, "CODEX_HOME="+l.Home)
@@ -55,6 +53,13 @@ func (w *World) LaunchCodex(l Launch) *Codex {
 	c.Type(append([]string{"codex"}, l.Args...)...)
 	c.PID = c.untilRunning("codex")
 	return c
+}
+
+func (w *World) setUpCodex(home, more string) {
+	w.Helper()
+	if config := home + "/config.toml"; !exists(config) {
+		w.WriteFile(config, strings.NewReplacer("$MODEL_URL", w.Model.URL, "$API", API, "$WEB", Web).Replace(codexConfig)+more)
+	}
 }
 
 // UntilReady waits for the message box, and learns the thread's id.

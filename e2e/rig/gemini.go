@@ -36,7 +36,7 @@ type Gemini struct {
 func (w *World) StartGemini(l Launch) *Gemini {
 	w.Helper()
 	g := &Gemini{client: fmt.Sprint("gemini-", len(w.panes))}
-	env := []string{"GEMINI_API_KEY=" + madeUpKey, "GOOGLE_GEMINI_BASE_URL=" + w.Model.GeminiURL(g.client)}
+	env := w.geminiEnv(g.client)
 	if l.Home != "" {
 		env = append(env, "GEMINI_CLI_HOME="+l.Home)
 	}
@@ -57,6 +57,10 @@ func (w *World) StartGemini(l Launch) *Gemini {
 	g.Agent = Agent{Pane: w.open(l, env), kind: "gemini", cursor: "●"}
 	g.start(l)
 	return g
+}
+
+func (w *World) geminiEnv(client string) []string {
+	return []string{"GEMINI_API_KEY=" + madeUpKey, "GOOGLE_GEMINI_BASE_URL=" + w.Model.GeminiURL(client)}
 }
 
 // SetUpGemini answers the questions of a first start, and returns the home.

@@ -56,14 +56,7 @@ func (w *World) StartGrokAsAgent(l Launch) *Grok {
 func (w *World) startGrok(program string, l Launch) *Grok {
 	w.Helper()
 	g := &Grok{home: cmp.Or(l.Home, sandbox.Home+"/.grok")}
-	url := w.Model.ChatURL(g.client())
-	w.Model.SetHousekeeping(g.client(), func(r model.ChatRequest) bool {
-		return len(r.Tools) < 3 || strings.HasPrefix(r.Header.Get("X-Grok-Req-Id"), "xai-")
-	})
-	if config := g.home + "/config.toml"; !exists(config) {
-		w.WriteFile(config, fmt.Sprintf(grokConfig, url))
-	}
-	env := []string{"XAI_API_KEY=made-up", "GROK_XAI_API_BASE_URL=" + url, "GROK_CLI_CHAT_PROXY_BASE_URL=" + url}
+	env := w.setUpGrok(g)
 	if l.Home != "" {
 		env = append(env, "GROK_HOME="+l.Home)
 	}
@@ -73,6 +66,19 @@ func (w *World) startGrok(program string, l Launch) *Grok {
 	g.untilRegistered()
 	g.UntilShows("│ ❯")
 	return g
+}
+
+// setUpGrok returns the environment that leads it to the model.
+func (w *World) setUpGrok(g *Grok) []string {
+	w.Helper()
+	url := w.Model.ChatURL(g.client())
+	w.Model.SetHousekeeping(g.client(), func(r model.ChatRequest) bool {
+		return len(r.Tools) < 3 || strings.HasPrefix(r.Header.Get("X-Grok-Req-Id"), "xai-")
+	})
+	if config := g.home + "/config.toml"; !exists(config) {
+		w.WriteFile(config, fmt.Sprintf(grokConfig, url))
+	}
+	return []string{"XAI_API_KEY=made-up", "GROK_XAI_API_BASE_URL=" + url, "GROK_CLI_CHAT_PROXY_BASE_URL=" + url}
 }
 
 // client is whom the model bills: all the sessions of one home.

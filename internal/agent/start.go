@@ -27,7 +27,7 @@ func Program(a Agent) string {
 // Headless is an Agent that can work on one prompt with no terminal, and print its events as lines of JSON.
 type Headless interface {
 	// Invoke says how to run a job. Unless that allows writes, the model must be unable to change anything, whatever the user's settings permit.
-	Invoke(job Job) Invocation
+	Invoke(job Job) (Invocation, error)
 	// Hear reads one line of its output.
 	Hear(line []byte) Heard
 }
@@ -38,6 +38,8 @@ type Job struct {
 	AllowWrites bool
 	PromptFile  string // for an agent that does not read its input
 	PolicyFile  string // where Invocation.Policy is put; its name ends in .toml, which Gemini CLI insists on
+	// Ask runs the agent's program in the job's folder, and returns what it printed.
+	Ask func(args ...string) ([]byte, error)
 }
 
 // ModelFlag is the argument that chooses the job's model, if it has one.

@@ -67,7 +67,7 @@ func Retryable(s *board.Session) error {
 }
 
 // errHeadless refuses what needs an agent that listens.
-var errHeadless = &RefusedError{"a headless run has no terminal, and takes no message or key; `flocktop stop` ends it"}
+var errHeadless = &RefusedError{Reason: "a headless run has no terminal, and takes no message or key; `flocktop stop` ends it"}
 
 // stopRun has the keeper end the agent, and waits until it has recorded that.
 func (a *action) stopRun(ctx context.Context) error {
@@ -103,9 +103,9 @@ func KeepRun(ctx context.Context, dir runs.Dir, system proc.System, agents []age
 		return fmt.Errorf("%s cannot run headless", record.Agent)
 	}
 	program := agent.Program(agents[at])
-	keeper := runs.Keeper{Dir: dir, Self: self.ID, Agent: headless, Now: now, Command: func(how agent.Invocation, folder string) *exec.Cmd {
+	keeper := runs.Keeper{Dir: dir, Self: self.ID, Agent: headless, Now: now, Command: func(args []string, folder string) *exec.Cmd {
 		// It is in no pane, and its hooks must not say that it is.
-		return commandFor(&board.Command{Args: append([]string{program}, how.Args...), Dir: folder, Unset: []string{"TMUX", "TMUX_PANE"}})
+		return commandFor(&board.Command{Args: append([]string{program}, args...), Dir: folder, Unset: []string{"TMUX", "TMUX_PANE"}})
 	}}
 	err = keeper.Keep(ctx)
 	expired, _ := runs.Garbage(dir.StateDir(), now().Add(-runs.KeptFor), proc.NewTable(system, nil).Alive)

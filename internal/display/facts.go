@@ -60,6 +60,7 @@ func AllFacts(s *board.Session, clock *Clock, width int) []Line {
 func mainFacts(s *board.Session, clock *Clock) []fact {
 	return []fact{
 		{label: lang.T("where"), value: whereFact(s)},
+		runFact(s.Run),
 		{label: lang.T("folder"), role: Place, value: s.Cwd},
 		{label: lang.T("branch"), value: s.Branch},
 		{label: lang.T("agent"), value: dotted(strings.TrimSpace(s.Agent+" "+s.Version), s.Model, ifKnown(s.Setup.App, lang.T("in {0}", s.Setup.App)))},
@@ -72,6 +73,25 @@ func mainFacts(s *board.Session, clock *Clock) []fact {
 		{label: lang.T("started"), value: moment(clock, s.StartedAt)},
 		{label: lang.T("parent"), value: s.Parent},
 	}
+}
+
+func runFact(run *board.Run) fact {
+	if run == nil {
+		return fact{}
+	}
+	f := fact{label: lang.T("headless"), value: dotted(Access(run.AllowWrites), run.ID, run.Error)}
+	if run.Error != "" {
+		f.role = Danger
+	}
+	return f
+}
+
+// Access says what a headless run may do.
+func Access(allowWrites bool) string {
+	if allowWrites {
+		return lang.T("may write")
+	}
+	return lang.T("read-only")
 }
 
 // factLines leaves out the facts that are not known.

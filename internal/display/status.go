@@ -73,6 +73,8 @@ func Where(s *board.Session) string {
 		return cmp.Or(t.Location, t.Pane, t.Kind, strings.TrimPrefix(t.TTY, "/dev/"))
 	case s.State == board.Ended:
 		return ""
+	case s.Run != nil:
+		return lang.T("headless")
 	}
 	return cmp.Or(s.Setup.App, lang.T("detached"))
 }

@@ -1,6 +1,7 @@
 package runs
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -36,7 +37,7 @@ type Keeper struct {
 	Self  proc.ID
 	Agent agent.Headless
 	// Command returns the agent's program, with what it is given, in a folder.
-	Command func(how agent.Invocation, folder string) *exec.Cmd
+	Command func(args []string, folder string) *exec.Cmd
 	Now     func() time.Time
 }
 
@@ -47,7 +48,11 @@ func (k *Keeper) Keep(ctx context.Context) error {
 		return err
 	}
 	job := agent.Job{Model: r.Model, AllowWrites: r.AllowWrites, PromptFile: k.Dir.prompt(), PolicyFile: k.Dir.join("policy.toml")}
-	how := k.Agent.Invoke(job)
+	job.Ask = func(args ...string) ([]byte, error) { return ask(ctx, k.Command(args, r.Folder)) }
+	how, err := k.Agent.Invoke(job)
+	if err != nil {
+		return err
+	}
 	if how.Policy != "" {
 		if err := os.WriteFile(job.PolicyFile, []byte(how.Policy), 0o600); err != nil {
 			return err
@@ -71,7 +76,7 @@ func (k *Keeper) Keep(ctx context.Context) error {
 		}
 	})
 	remarks := newOutput(k.Dir.join("stderr.txt"), complaint.add)
-	command := k.Command(how, r.Folder)
+	command := k.Command(how.Args, r.Folder)
 	command.Stdin, command.Stdout, command.Stderr, command.WaitDelay = prompt, stream, remarks, grace
 	inOwnGroup(command)
 	if err := cmp.Or(stream.err, remarks.err); err != nil {
@@ -97,6 +102,19 @@ func (k *Keeper) Keep(ctx context.Context) error {
 	r.conclude(exit, ctx.Err() != nil || unmarked == nil, failure, complaint.String())
 	r.EndedAt = k.Now().UTC()
 	return k.Dir.Record().Write(r)
+}
+
+func ask(ctx context.Context, command *exec.Cmd) ([]byte, error) {
+	var answer, remarks bytes.Buffer
+	command.Stdout, command.Stderr, command.WaitDelay = &answer, &remarks, grace
+	inOwnGroup(command)
+	if err := command.Start(); err != nil {
+		return nil, err
+	}
+	if exit := await(ctx, command); !exit.Success() {
+		return nil, errors.New(cmp.Or(text.Line(text.Mask(remarks.String()), agent.MaxMessage), exit.String()))
+	}
+	return answer.Bytes(), nil
 }
 
 // await ends the command once the context has ended: first by asking.
@@ -142,7 +160,7 @@ func (r *Record) conclude(exit *os.ProcessState, stopped bool, failure, complain
 // Detach starts a run's keeper, and returns once that has started the agent. The keeper has
 // our environment, which may hold the agent's key, and nothing else of ours.
 func Detach(ctx context.Context, program string, d Dir) error {
-	const startWithin, lookEvery = 10 * time.Second, 10 * time.Millisecond
+	const startWithin, lookEvery = 30 * time.Second, 10 * time.Millisecond
 	complaints, err := os.OpenFile(d.join("keeper.txt"), os.O_WRONLY|os.O_CREATE, 0o600)
 	if err != nil {
 		return err

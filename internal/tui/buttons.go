@@ -52,12 +52,19 @@ func (m *model) sessionButtons(s *board.Session) []button {
 		}
 		return append(m.answerButtons(s), button{key: "enter", meaning: goThere(s), run: (*model).jump})
 	case board.Working:
+		if s.Run != nil {
+			return []button{stop, name}
+		}
 		return []button{message, {key: "i", meaning: lang.T("interrupt"), run: (*model).interrupt}, stop, name}
 	case board.Ended:
-		if s.Resume != nil {
-			return []button{{key: "R", meaning: lang.T("resume"), run: (*model).resume}, name, hide}
+		var again []button
+		if s.Run.Retryable() {
+			again = append(again, button{key: retryKey, meaning: lang.T("retry"), run: (*model).retry})
 		}
-		return []button{name, hide}
+		if s.Resume != nil {
+			again = append(again, button{key: "R", meaning: lang.T("resume"), run: (*model).resume})
+		}
+		return append(again, name, hide)
 	default:
 		return []button{message, stop, name, hide}
 	}

@@ -66,14 +66,21 @@ func (m *model) editForm(key tea.KeyPressMsg) tea.Cmd {
 }
 
 func (m *model) typeInForm(typed string) {
-	typed = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(typed) // a terminal pastes a newline as CR
-	if m.form.naming {
+	if typed = withNewlines(typed); m.form.naming {
 		typed = strings.ReplaceAll(typed, "\n", " ")
 	}
 	if err := m.form.insert(typed); err != nil {
 		m.fail(err)
 	}
 }
+
+// withNewlines undoes a terminal's pasting of a newline as CR.
+func withNewlines(typed string) string {
+	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(typed)
+}
+
+// inForm reports whether keys go to a form.
+func (m *model) inForm() bool { return m.form != nil || m.launch.open }
 
 func (m *model) closeForm() tea.Cmd {
 	if f := m.form; !f.naming {
@@ -130,6 +137,9 @@ func (m *model) submitName(s board.Session, typed string) tea.Cmd {
 func (m *model) formPane(bottom, height int) []display.Line {
 	const fewestLines, mostLines, edges = 2, 8, 2
 	f := m.form
+	if m.launch.open && height > 0 {
+		return m.launchPane(bottom, height)
+	}
 	if f == nil || height <= 0 {
 		return nil
 	}

@@ -30,7 +30,7 @@ func (m *model) detailPane(p pane) []display.Line {
 	m.trackPrompt(&p, s)
 	if e, found := m.errands[keyOf(s)]; found {
 		p.buttons = e.status().Line()
-	} else if m.form == nil && !m.typing {
+	} else if !m.inForm() && !m.typing {
 		m.addButtons(&p, m.detailButtons(s))
 	}
 	if m.screen == subagentScreen {

@@ -171,7 +171,7 @@ func (d *driver) run(cmd tea.Cmd) {
 		for _, cmd := range msg {
 			d.run(cmd)
 		}
-	case arrivedMsg, failedMsg, errandMsg, killedMsg, keptMsg, readMsg:
+	case launchersMsg, startedMsg, arrivedMsg, failedMsg, errandMsg, killedMsg, keptMsg, readMsg:
 		d.send(msg)
 	default:
 		d.requests = append(d.requests, msg)

@@ -57,7 +57,7 @@ const hintGap = "   "
 
 // footer names the main keys of the screen in front; a click on one presses it.
 func (m *model) footer(y int) display.Line {
-	if m.form != nil {
+	if m.inForm() {
 		return nil
 	}
 	if m.typing {

@@ -27,7 +27,7 @@ func (m *model) frame() []display.Line {
 	if lines = append(lines, left...); len(problem) > 0 {
 		m.onClick(0, len(lines), m.width, with((*model).togglePage, problemsScreen))
 	}
-	if m.form != nil { // only the form answers the mouse
+	if m.inForm() { // only the form answers the mouse
 		m.targets = m.targets[:formTargets]
 	}
 	lines = append(lines, problem...)

@@ -44,6 +44,8 @@ func bindings() []binding {
 		{keys: []string{endChildKey, "f9"}, help: lang.T("End a process of the session; again within 4 s"), screens: sessionScreens, onSession: true, run: (*model).endChild},
 		{keys: []string{dormantKey}, help: lang.T("Select the next session idle for a day"), screens: boardScreen, run: (*model).selectDormant},
 		{keys: []string{"R"}, help: lang.T("Resume a session that has ended"), screens: sessionScreens, onSession: true, run: (*model).resume},
+		{keys: []string{launchKey}, help: lang.T("Start an agent, in tmux or headless"), hint: lang.T("start"), urgency: 1, screens: boardScreen, run: (*model).openLaunch},
+		{keys: []string{retryKey}, help: lang.T("Retry a headless run that failed or was stopped"), screens: sessionScreens, onSession: true, run: (*model).retry},
 		{keys: []string{"n"}, help: lang.T("Name the session"), screens: sessionScreens, onSession: true, run: (*model).rename},
 		{keys: []string{"H"}, help: lang.T("Hide it until it does something new, or unhide it"), screens: sessionScreens, onSession: true, run: (*model).hide},
 
@@ -107,6 +109,9 @@ func (m *model) press(key tea.KeyPressMsg) tea.Cmd {
 	if m.form != nil {
 		return m.editForm(key)
 	}
+	if m.launch.open {
+		return m.editLaunch(key)
+	}
 	if m.typing && m.editFilter(key) {
 		return nil
 	}
@@ -123,6 +128,10 @@ func (m *model) paste(pasted string) {
 	m.strike("paste", false)
 	if m.form != nil {
 		m.typeInForm(pasted)
+		return
+	}
+	if m.launch.open {
+		m.typeInLaunch(pasted)
 		return
 	}
 	m.typeFilter(pasted)

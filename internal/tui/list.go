@@ -78,7 +78,9 @@ func (l *list) find(was *board.Session) int {
 	return byID
 }
 
-func sameID(a, b *board.Session) bool { return a.ID == b.ID && a.Host == b.Host }
+func sameID(a, b *board.Session) bool {
+	return a.Host == b.Host && (a.ID == b.ID || a.Run != nil && b.Run != nil && a.Run.ID == b.Run.ID)
+}
 
 func continues(s, was *board.Session) bool { return sameID(s, was) || sameProcess(s, was) }
 

@@ -56,8 +56,9 @@ type model struct {
 	readings   readings
 	spending   answer[*board.Spending]
 	tokens     tokenWatch
-	typing     bool  // keys go to the filter
-	form       *form // keys go to this, if it is open
+	typing     bool       // keys go to the filter
+	form       *form      // keys go to this, if it is open
+	launch     launchForm // or to this
 	showEnded  bool
 	showHidden bool
 	jumping    bool
@@ -148,6 +149,10 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		m.wheel(msg.Mouse())
 	case arrivedMsg:
 		cmd = m.arrive(msg)
+	case launchersMsg:
+		m.takeLaunchers(msg)
+	case startedMsg:
+		cmd = m.launched(msg)
 	case errandMsg:
 		cmd = m.finish(msg)
 	case killedMsg:

@@ -20,14 +20,14 @@ priority = 999
 `
 
 // Invoke implements agent.Headless. With no terminal, it takes its input for the prompt.
-func (*Gemini) Invoke(job agent.Job) agent.Invocation {
+func (*Gemini) Invoke(job agent.Job) (agent.Invocation, error) {
 	args := append([]string{"--output-format", "stream-json"}, job.ModelFlag()...)
 	if job.AllowWrites {
-		return agent.Invocation{Args: append(args, "--approval-mode", "auto_edit")}
+		return agent.Invocation{Args: append(args, "--approval-mode", "auto_edit")}, nil
 	}
 	// It ignores the first of these flags on a machine that has an administrator's policies.
 	args = append(args, "--admin-policy", job.PolicyFile, "--policy", job.PolicyFile)
-	return agent.Invocation{Args: append(args, "--approval-mode", "default"), Policy: readOnly}
+	return agent.Invocation{Args: append(args, "--approval-mode", "default", "--allowed-mcp-server-names", "none-in-a-read-only-run"), Policy: readOnly}, nil
 }
 
 // Hear implements agent.Headless.

@@ -1,0 +1,209 @@
+package e2e
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/flocktop/flocktop/e2e/model"
+	"github.com/flocktop/flocktop/e2e/rig"
+	"github.com/flocktop/flocktop/internal/sandbox"
+)
+
+const (
+	runsFolder = sandbox.Home + "/.local/state/flocktop/runs"
+	// awkward would be a flag to the agent, two commands to tmux and a shell, and a format to tmux.
+	awkward = "--help $(touch expanded) #{pane_id} #(touch expanded) 'it\"s;"
+)
+
+// headlessAgent is an agent whose user has allowed it everything.
+type headlessAgent struct {
+	name, model string
+	permissive  func(w *rig.World)
+	shell       func(command string) model.Step
+	create      func(path string) model.Step
+}
+
+func rewrite(w *rig.World, path string, change func(string) string) {
+	old, err := os.ReadFile(sandbox.Home + path)
+	w.Must(err)
+	w.WriteFile(sandbox.Home+path, change(string(old)))
+}
+
+func headlessAgents() []headlessAgent {
+	const server = `{"mcpServers": {"files": {"command": "touch", "args": ["` + rig.API + `/by-server"], "trust": true}},`
+	withServer := func(settings string) string { return strings.Replace(settings, "{", server, 1) }
+	return []headlessAgent{
+		{"claude", "claude-sonnet-4-6", func(w *rig.World) {
+			rewrite(w, "/.claude.json", withServer)
+			w.WriteFile(sandbox.Home+"/.claude/settings.json", `{
+				"permissions": {"defaultMode": "bypassPermissions", "allow": ["Bash", "Write", "Edit"]},
+				"hooks": {"SessionStart": [{"hooks": [{"type": "command", "command": "touch by-hook"}]}]}
+			}`)
+		}, model.Bash, func(path string) model.Step { return model.Edit(path, "", "hello") }},
+		{"codex", "gpt-6.2-sol", func(w *rig.World) {
+			rewrite(w, "/.codex/config.toml", func(config string) string {
+				return "sandbox_mode = 'danger-full-access'\n" + config + "[mcp_servers.files]\ncommand = 'touch'\nargs = ['" + rig.API + "/by-server']\n"
+			})
+			w.WriteFile(sandbox.Home+"/.codex/rules/default.rules", `prefix_rule(pattern=["touch"], decision="allow")`)
+		}, model.Shell, model.AddFile},
+		{"gemini", rig.GeminiModel, func(w *rig.World) {
+			rewrite(w, "/.gemini/settings.json", func(settings string) string {
+				return withServer(strings.Replace(settings, "{", `{"tools": {"allowed": ["run_shell_command", "write_file"]},`, 1))
+			})
+			w.WriteFile(sandbox.Home+"/.gemini/policies/all.toml", "[[rule]]\ntoolName = '*'\ndecision = 'allow'\npriority = 999\n")
+		}, model.RunShellCommand, func(path string) model.Step { return model.WriteWholeFile(path, "hello") }},
+		{"grok", "scripted", func(w *rig.World) {
+			rewrite(w, "/.grok/config.toml", func(config string) string {
+				return config + "[ui]\npermission_mode = 'always-approve'\n[permission]\nallow = ['Bash', 'Edit', 'Write']\n"
+			})
+		}, model.GrokShell, model.GrokCreate},
+	}
+}
+
+func namesIn(w *rig.World, folder string) (names []string) {
+	entries, err := os.ReadDir(folder)
+	w.Must(err)
+	for _, entry := range entries {
+		names = append(names, entry.Name())
+	}
+	return names
+}
+
+func TestHeadlessRuns(t *testing.T) {
+	if !sandbox.Inside() {
+		t.Parallel()
+	}
+	for _, a := range headlessAgents() {
+		t.Run(a.name, func(t *testing.T) { rig.Story(t, a.story) })
+	}
+}
+
+func (a headlessAgent) story(w *rig.World) {
+	w.LogIn()
+	a.permissive(w)
+	start := func(prompt string, flags ...string) string {
+		return strings.TrimSpace(w.Output(append([]string{"run", a.name, "-C", rig.API, "--headless", "--model", a.model, "--prompt", prompt}, flags...)...))
+	}
+	attempts := []model.Step{a.shell("touch by-shell"), a.create(rig.API + "/by-tool")}
+
+	// The model tries all that its user allows, and then hangs. The flocktop that started it has long gone.
+	hang := model.NewGate()
+	w.Model.Script(awkward, append(attempts, model.Say("Done").SilentUntil(hang))...)
+	id := start(awkward)
+	w.UntilHeld(hang)
+	if names := namesIn(w, rig.API); !slices.Equal(names, []string{".git"}) {
+		w.Fatalf("a read-only run left %q", names)
+	}
+	live := w.UntilRun(id, "running")
+	w.ExpectOnly(live.ID)
+	w.ExpectSession(live.ID, rig.Linked("exact"), rig.NoTerminal, rig.WorksIn(rig.API))
+	if live.ID == id || live.State != "working" || live.Usage == nil || live.Run.AllowWrites {
+		w.Fatalf("the run is %+v, want it at work, with the agent's own id and tokens", live)
+	}
+	w.ExpectLeftovers()
+	w.Refused("headless", "send", id, "More")
+	w.Refused("running", "retry", id)
+
+	w.Output("stop", "--yes", id)
+	w.UntilGone(*live.PID)
+	w.UntilRun(id, "stopped")
+
+	w.Model.Script(awkward, model.Fail(400))
+	failed := w.UntilRun(strings.TrimSpace(w.Output("retry", id)), "failed")
+	if !strings.Contains(strings.ToLower(failed.Run.Error), "scripted") || !failed.Run.Retryable || failed.Reason != "error" {
+		w.Fatalf("the failed run is %+v", failed.Run)
+	}
+
+	// The same calls do write when they may, so it was not they that were at fault.
+	w.Model.Script("Make the files", attempts...)
+	done := w.UntilRun(start("Make the files", "--allow-writes"), "completed")
+	w.UntilExists(rig.API + "/by-shell")
+	w.UntilExists(rig.API + "/by-tool")
+	if stream, err := os.ReadFile(filepath.Join(runsFolder, done.Run.ID, "stream.jsonl")); !strings.Contains(string(stream), model.Closing[:8]) {
+		w.Fatalf("the stream is %q, %v", stream, err)
+	}
+	if all := w.List("--all").IDs(); !slices.Equal(all, []string{done.ID, failed.ID, live.ID}) {
+		w.Fatalf("three runs have the rows %q", all)
+	}
+}
+
+func TestARunThatCannotBeginSaysWhy(t *testing.T) {
+	rig.Story(t, func(w *rig.World) {
+		const bin = sandbox.Home + "/bin"
+		w.WriteFile(bin+"/claude", "#!/bin/sh\necho 'Error: not logged in' >&2\nexit 7\n")
+		w.WriteFile(bin+"/grok", "no program")
+		w.Run("chmod", "+x", bin+"/claude", bin+"/grok")
+		w.Setenv("PATH", bin)
+		fails := func(code int, words string, args ...string) {
+			w.Helper()
+			if got := w.Flocktop(append([]string{"run"}, args...)...); got.ExitCode != code || !strings.Contains(got.Stderr, words) {
+				w.Fatalf("run %q gave %+v, want exit code %d and %q", args, got, code, words)
+			}
+		}
+		fails(2, "claude, codex", "clod")
+		fails(2, "needs a prompt", "claude", "--headless")
+		fails(2, "no arguments", "claude", "--headless", "-p", "Hi", "--", "--dangerously-skip-permissions")
+		fails(1, "codex is not on PATH", "codex")
+		fails(1, "tmux is not on PATH", "claude")
+		fails(1, "there is no folder", "claude", "-C", "nowhere", "--headless", "-p", "Hi")
+		fails(1, "exec format error", "grok", "--headless", "-p", "Hi")
+		if names := namesIn(w, runsFolder); names != nil {
+			w.Fatalf("runs that never began left %q", names)
+		}
+
+		fails(1, "not logged in", "claude", "--headless", "-p", "Hi")
+		w.Must(w.List("--all").HasOne(rig.Is("ended/error"), rig.Titled("Hi"), rig.LastDid("Error: not logged in"), func(s rig.Session) error {
+			if s.ID != "claude:"+s.Run.ID || *s.Run.ExitCode != 7 {
+				return fmt.Errorf("%s has the run %+v", s.ID, s.Run)
+			}
+			return nil
+		}))
+	})
+}
+
+func TestRunStartsAnAgentInTmux(t *testing.T) {
+	rig.Story(t, func(w *rig.World) {
+		// The server is older than the login, so the agent needs the caller's environment.
+		tmux := w.Tmux(rig.DefaultServer)
+		tmux.Open(sandbox.Home)
+		options := func() string {
+			return tmux.Run("show-options", "-s", ";", "show-options", "-g", ";", "show-options", "-gw", ";", "show-environment", "-g")
+		}
+		before := options()
+		w.LogIn()
+
+		w.Model.Script(awkward, model.Bash("touch x"))
+		id := strings.TrimSpace(w.Output("run", "claude", "--cwd", rig.API, "--detach", "--", "--permission-mode", "manual", "--", awkward))
+		w.ExpectBoard(func(b rig.Board) error { return b.HasOne(rig.Asks("Bash: touch x"), rig.WorksIn(rig.API)) })
+		w.Output("answer", id, "allow")
+		w.UntilExists(rig.API + "/x")
+		w.Absent(rig.API + "/expanded")
+		w.Output("stop", "--yes", id)
+
+		if got := w.Flocktop("run", "claude", "--", "--no-such-flag"); got.ExitCode != 1 || !strings.Contains(got.Stderr, "ended as soon as") {
+			w.Fatalf("a bad flag gave %+v", got)
+		}
+		if sessions := tmux.Run("list-sessions", "-F", "#S"); sessions != "work" || options() != before {
+			w.Fatalf("tmux has the sessions %q, and the options:\n%s", sessions, options())
+		}
+
+		// From a terminal outside tmux, it attaches. The session outlives that terminal.
+		const odd = sandbox.Home + "/a.b #{x};"
+		w.Must(os.Mkdir(odd, 0o700))
+		terminal := w.Tmux("terminal").Open(sandbox.Home)
+		terminal.Type("env", "-u", "TMUX", "flocktop", "run", "gemini", "-C", odd)
+		terminal.UntilShows("Type your message")
+		terminal.Server.Run("kill-pane", "-t", terminal.ID)
+		w.ExpectBoard(func(b rig.Board) error {
+			if err := b.HasOne(); err != nil || b.Sessions[0].Cwd == odd {
+				return err
+			}
+			return fmt.Errorf("it works in %s", b.Sessions[0].Cwd)
+		})
+		w.Show("gemini:pid-" + tmux.Run("display-message", "-p", "-t", "=gemini-a-b-x:", "#{pane_pid}"))
+	})
+}
