@@ -101,8 +101,8 @@ func (a headlessAgent) story(w *rig.World) {
 	live := w.UntilRun(id, "running")
 	w.ExpectOnly(live.ID)
 	w.ExpectSession(live.ID, rig.Linked("exact"), rig.NoTerminal, rig.WorksIn(rig.API))
-	if live.ID == id || live.State != "working" || live.Usage == nil || live.Run.AllowWrites {
-		w.Fatalf("the run is %+v, want it at work, with the agent's own id and tokens", live)
+	if live.ID == id || live.State != "working" || live.LastAction == "" || live.Run.AllowWrites {
+		w.Fatalf("the run is %+v, want it at work, with the agent's own id and transcript", live)
 	}
 	w.ExpectLeftovers()
 	w.Refused("headless", "send", id, "More")
@@ -112,7 +112,7 @@ func (a headlessAgent) story(w *rig.World) {
 	w.UntilGone(*live.PID)
 	w.UntilRun(id, "stopped")
 
-	w.Model.Script(awkward, model.Fail(400))
+	w.Model.Script(awkward, slices.Repeat([]model.Step{model.Fail(400)}, 5)...) // Claude Code tries again, with fewer features
 	failed := w.UntilRun(strings.TrimSpace(w.Output("retry", id)), "failed")
 	if !strings.Contains(strings.ToLower(failed.Run.Error), "scripted") || !failed.Run.Retryable || failed.Reason != "error" {
 		w.Fatalf("the failed run is %+v", failed.Run)
