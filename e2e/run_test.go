@@ -112,22 +112,27 @@ func (a headlessAgent) story(w *rig.World) {
 	w.UntilGone(*live.PID)
 	w.UntilRun(id, "stopped")
 
-	w.Model.Script(awkward, slices.Repeat([]model.Step{model.Fail(400)}, 5)...) // Claude Code tries again, with fewer features
-	failed := w.UntilRun(strings.TrimSpace(w.Output("retry", id)), "failed")
+	// The same calls do write when they may, so it was not they that were at fault. Then the model fails.
+	const refusals = 5 // Claude Code asks again, with fewer features
+	w.Model.Script("Make the files", append(attempts, slices.Repeat([]model.Step{model.Fail(400)}, refusals)...)...)
+	id = start("Make the files", "--allow-writes")
+	w.UntilExists(rig.API + "/by-shell")
+	w.UntilExists(rig.API + "/by-tool")
+	failed := w.UntilRun(id, "failed")
 	if !strings.Contains(strings.ToLower(failed.Run.Error), "scripted") || !failed.Run.Retryable || failed.Reason != "error" {
 		w.Fatalf("the failed run is %+v", failed.Run)
 	}
-
-	// The same calls do write when they may, so it was not they that were at fault.
-	w.Model.Script("Make the files", attempts...)
-	done := w.UntilRun(start("Make the files", "--allow-writes"), "completed")
-	w.UntilExists(rig.API + "/by-shell")
-	w.UntilExists(rig.API + "/by-tool")
-	if stream, err := os.ReadFile(filepath.Join(runsFolder, done.Run.ID, "stream.jsonl")); !strings.Contains(string(stream), model.Closing[:8]) {
-		w.Fatalf("the stream is %q, %v", stream, err)
+	if all := w.List("--all").IDs(); !slices.Equal(all, []string{failed.ID, live.ID}) {
+		w.Fatalf("two runs have the rows %q", all)
 	}
-	if all := w.List("--all").IDs(); !slices.Equal(all, []string{done.ID, failed.ID, live.ID}) {
-		w.Fatalf("three runs have the rows %q", all)
+	if a.name == "gemini" { // it is slow to start, and a retry is the same for all
+		return
+	}
+
+	w.Model.Script("Make the files", model.Say("Made"))
+	done := w.UntilRun(strings.TrimSpace(w.Output("retry", id)), "completed")
+	if stream, err := os.ReadFile(filepath.Join(runsFolder, done.Run.ID, "stream.jsonl")); !strings.Contains(string(stream), `"Made"`) || !done.Run.AllowWrites {
+		w.Fatalf("the retry is %+v, and its stream %q, %v", done.Run, stream, err)
 	}
 }
 
