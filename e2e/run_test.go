@@ -58,7 +58,7 @@ func headlessAgents() []headlessAgent {
 		}, model.RunShellCommand, func(path string) model.Step { return model.WriteWholeFile(path, "hello") }},
 		{"grok", "scripted", func(w *rig.World) {
 			rewrite(w, "/.grok/config.toml", func(config string) string {
-				return config + "[ui]\npermission_mode = 'always-approve'\n[permission]\nallow = ['Bash', 'Edit', 'Write']\n"
+				return config + "[ui]\npermission_mode = 'always-approve'\n[permission]\nallow = ['Bash']\n" // an edit needs the run's own rule
 			})
 		}, model.GrokShell, model.GrokCreate},
 	}
