@@ -126,6 +126,7 @@ func (c *computer) run(code int, args ...string) (stdout, stderr string) {
 	got := cli.Run(&cli.Env{
 		Context: c.Context(), Stdin: strings.NewReader(""), Stdout: &out, Stderr: &errs,
 		Getenv: func(name string) string { return c.env[name] }, Now: func() time.Time { return c.now },
+		Locale:   func() string { return c.env["the system's own"] },
 		UserHome: func() (string, error) { return c.home, nil }, Hostname: func() (string, error) { return "test", nil },
 		System: func() (proc.System, error) { return c.system, nil },
 	}, args)

@@ -5,3 +5,5 @@ package cli
 import "os"
 
 func takesEscapes(*os.File) bool { return true }
+
+func systemLocale() string { return "" }

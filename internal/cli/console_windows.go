@@ -2,6 +2,7 @@ package cli
 
 import (
 	"os"
+	"strings"
 
 	"golang.org/x/sys/windows"
 )
@@ -12,4 +13,10 @@ func takesEscapes(file *os.File) bool {
 	var mode uint32
 	console := windows.Handle(file.Fd())
 	return windows.GetConsoleMode(console, &mode) == nil && (mode&wanted == wanted || windows.SetConsoleMode(console, mode|wanted) == nil)
+}
+
+// systemLocale lists the user's display languages, as LANGUAGE would.
+func systemLocale() string {
+	names, _ := windows.GetUserPreferredUILanguages(windows.MUI_LANGUAGE_NAME)
+	return strings.Join(names, ":")
 }

@@ -45,7 +45,9 @@ type Env struct {
 	Now      func() time.Time
 	UserHome func() (string, error)
 	Hostname func() (string, error)
-	System   func() (proc.System, error)
+	// Locale is the language that the system has apart from its variables. It may be nil.
+	Locale func() string
+	System func() (proc.System, error)
 	// Readers is where System comes from, or nil.
 	Readers   *proc.Choice
 	Terminals []terminal.Host
@@ -61,7 +63,7 @@ func Native() *Env {
 	readers := proc.Chosen()
 	env := &Env{
 		Context: context.Background(), Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr,
-		Getenv: os.Getenv, Now: time.Now, UserHome: os.UserHomeDir, Hostname: os.Hostname,
+		Getenv: os.Getenv, Now: time.Now, UserHome: os.UserHomeDir, Hostname: os.Hostname, Locale: systemLocale,
 		System: readers.Open, Readers: readers, Terminals: terminal.All(os.Getenv), Detach: detachSelf, Become: become, Program: os.Executable,
 	}
 	env.Attended = term.IsTerminal(int(os.Stdin.Fd()))

@@ -47,9 +47,17 @@ func (env *Env) adopt(settings *config.Config) {
 	env.style.theme = display.Theme{Name: name, Colors: settings.Colors, ASCII: name == display.ASCIITheme || lang.OtherCharset(env.Getenv)}
 	language := lang.English
 	if env.style.forPeople && !env.style.theme.ASCII {
-		language = lang.Choose(cmp.Or(string(env.style.language), settings.Language), env.Getenv)
+		language = lang.Choose(cmp.Or(string(env.style.language), settings.Language), env.localeVariable)
 	}
 	lang.Use(language)
+}
+
+// localeVariable has the system's own language stand in for the last of the variables.
+func (env *Env) localeVariable(name string) string {
+	if value := env.Getenv(name); value != "" || name != "LANGUAGE" || env.Locale == nil {
+		return value
+	}
+	return env.Locale()
 }
 
 // legible returns a text as the terminal can show it.

@@ -19,7 +19,9 @@ func polyglotComputer(t *testing.T) *computer {
 
 func TestTheFlagOutranksTheSettingsAndTheyTheLocale(t *testing.T) {
 	c := polyglotComputer(t)
-	c.env = map[string]string{"LANG": "zh_HK.UTF-8"}
+	c.env = map[string]string{"the system's own": "fr-FR:zh-CN"}
+	c.contains(c.output("list"), "状态")
+	c.env["LANG"] = "zh_HK.UTF-8"
 	c.contains(c.output("list"), "狀態", "待授權")
 	c.write(settingsFile, "language = 'ko'")
 	c.contains(c.output("list"), "상태")
