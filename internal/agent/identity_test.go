@@ -140,10 +140,13 @@ func TestFlagsAndWordsEndAtTwoDashes(t *testing.T) {
 }
 
 func TestALinkWithAnotherName(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("npm makes no links there")
+	}
 	dir := t.TempDir()
 	script, link := filepath.Join(dir, "aider.js"), filepath.Join(dir, "ai")
 	if err := errors.Join(os.WriteFile(script, nil, 0o600), os.Symlink(script, link)); err != nil {
-		t.Skip(err)
+		t.Fatal(err)
 	}
 	const amp = "/n/@ampcode/cli/bin/amp.exe"
 	for _, tc := range []struct {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 	"time"
@@ -16,7 +17,7 @@ import (
 // atDialog is a made-up Claude Code, with a state folder too deep for a socket's address where that can work.
 func atDialog(t *testing.T, entrypoint string) *desk {
 	d := newDesk(t)
-	if _, err := os.Stat("/proc/self/fd"); err != nil {
+	if runtime.GOOS != "linux" {
 		t.Skip("needs Linux, for the long path of its socket")
 	}
 	d.Folder = hook.FolderIn(filepath.Join(t.TempDir(), strings.Repeat("deep", 30)))

@@ -218,7 +218,7 @@ func (w *World) replacement(p *proc.Process, mark Mark) *Session {
 		}
 		heldAnother := takenUp.After(s.Process.StartedAt.Add(slack)) || past.Replaced
 		followed := takenUp.After(past.EndedAt.Add(-slack)) || takenUp.After(p.StartedAt)
-		if heldAnother && followed && s.Process.StartedAt.Before(past.EndedAt) && (s.Cwd == past.Cwd || s.Process.Cwd() == past.Cwd) {
+		if heldAnother && followed && s.Process.StartedAt.Before(past.EndedAt) && (files.Same(s.Cwd, past.Cwd) || files.Same(s.Process.Cwd(), past.Cwd)) {
 			return s
 		}
 	}

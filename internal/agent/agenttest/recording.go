@@ -168,7 +168,7 @@ func (r *Recording) Verify(want Want) *board.Session {
 	Equal(t, "agent", s.Agent, truth.Agent)
 	Equal(t, "state", string(s.State), truth.State)
 	Equal(t, "standing, prompt and link", Want{Standing(s), Prompt(s), s.Link}, want)
-	Equal(t, "folder", s.Cwd, truth.Cwd)
+	Equal(t, "folder", filepath.ToSlash(s.Cwd), truth.Cwd)
 	Equal(t, "has a terminal", s.Terminal != nil, truth.PID != 0)
 	Equal(t, "live sessions", len(b.Sessions)-b.Counts().Ended, min(truth.PID, 1))
 	Equal(t, "problems", b.Problems, nil)

@@ -102,7 +102,7 @@ func (st *store) link(pass *agent.Pass, clients []*client, pairs *agent.Pairs) {
 			processes = append(processes, cl.Process)
 		}
 		for _, s := range st.sessions {
-			if s.folder == folder && st.runner(s) == nil && !slices.ContainsFunc(clients, func(cl *client) bool { return cl.session == s }) {
+			if files.Same(s.folder, folder) && st.runner(s) == nil && !slices.ContainsFunc(clients, func(cl *client) bool { return cl.session == s }) {
 				stored = append(stored, agent.Stored{ID: s.id, StartedAt: s.createdAt, LastActive: s.LastAt})
 			}
 		}

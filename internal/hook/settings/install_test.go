@@ -33,9 +33,12 @@ func (t Target) content() string {
 	return string(data)
 }
 
-// program exists, under a name that a shell would split.
+// program exists, under a name that a shell would split. On Windows, Program gives no such name.
 func program(t *testing.T) string {
 	path := filepath.Join(t.TempDir(), "my tools & it's", "ft.exe")
+	if anyShell {
+		path = filepath.Join(t.TempDir(), "tools", "flocktop-amd64.exe")
+	}
 	check(t, os.Mkdir(filepath.Dir(path), 0o700))
 	check(t, os.WriteFile(path, nil, 0o700))
 	return path
@@ -113,7 +116,7 @@ func TestAHandWrittenHookIsTakenOver(t *testing.T) {
 	target.put(t, `{"hooks":{"Stop":[{"hooks":[{"command":"flocktop hook codex"},{"command":"theirs"},{"command":"/bin/flocktop hook"}]}]}}`)
 	report, err := target.Install(program(t), false)
 	check(t, err)
-	if got := target.content(); strings.Count(got, "--provider codex") != 3 || strings.Contains(got, "flocktop") || len(report.Advice) != 1 {
+	if got := target.content(); strings.Count(got, "--provider codex") != 3 || strings.Contains(got, "flocktop hook") || len(report.Advice) != 1 {
 		t.Errorf("%s\n%+v", got, report)
 	}
 	_, err = target.Remove(false)

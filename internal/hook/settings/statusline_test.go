@@ -30,6 +30,12 @@ func TestTheStatusLineIsTakenOnlyWhenAskedAndGivenBack(t *testing.T) {
 		asked := target
 		asked.WithStatusLine = true
 		_, err := asked.Install("/gone/flocktop", false)
+		if anyShell && own != "" {
+			if err == nil || statusOf(t, target) != own {
+				t.Errorf("%q was wrapped on Windows: %v", before, err)
+			}
+			continue
+		}
 		check(t, err)
 		_, err = target.Install(program, false)
 		check(t, err)
@@ -48,6 +54,9 @@ func TestTheStatusLineIsTakenOnlyWhenAskedAndGivenBack(t *testing.T) {
 }
 
 func TestTheStatusLineComesBackBesideLaterEdits(t *testing.T) {
+	if anyShell {
+		t.Skip("no status line is wrapped on Windows")
+	}
 	const before = `{"a":1,"statusLine":{"type":"command","command":"a && b"}}`
 	target := targetOf(t, "claude")
 	target.WithStatusLine = true
