@@ -1,7 +1,6 @@
 package wine
 
 import (
-	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -64,17 +63,17 @@ func (p *part) play() error {
 	self := told{PID: os.Getpid(), Start: uint64(created.HighDateTime)<<32 | uint64(created.LowDateTime), Args: os.Args[1:]}
 	self.Folder, _ = os.Getwd()
 	if p.Listen {
-		// Wine knows whose a socket is only once that process has read one of its options.
-		config := net.ListenConfig{Control: func(_, _ string, conn syscall.RawConn) error {
-			return conn.Control(func(socket uintptr) {
-				_, _ = windows.GetsockoptInt(windows.Handle(socket), windows.SOL_SOCKET, windows.SO_KEEPALIVE)
-			})
-		}}
-		listener, err := config.Listen(context.Background(), "tcp", "127.0.0.1:0")
+		listener, err := net.ListenTCP("tcp", &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1)})
 		if err != nil {
 			return err
 		}
 		defer listener.Close()
+		// Wine knows whose a socket is only once that process has read one of its options, after it began to listen.
+		if conn, err := listener.SyscallConn(); err == nil {
+			_ = conn.Control(func(socket uintptr) {
+				_, _ = windows.GetsockoptInt(windows.Handle(socket), windows.SOL_SOCKET, windows.SO_KEEPALIVE)
+			})
+		}
 		self.Port = listener.Addr().(*net.TCPAddr).Port
 	}
 	if p.Hold != "" {

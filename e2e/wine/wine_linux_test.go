@@ -1,7 +1,6 @@
 package wine
 
 import (
-	"cmp"
 	"context"
 	"io/fs"
 	"os"
@@ -20,8 +19,14 @@ const (
 	packagesVariable = "FLOCKTOP_WINE_PACKAGES"
 	// usualPackages do the most that is particular to Windows. Each costs a compilation.
 	usualPackages = "./internal/proc ./internal/files ./internal/tail ./internal/store ./internal/ledger ./e2e/wine"
+	// usuallySkipped are their long tests of parsing and sums, which are the same on every system.
+	usuallySkipped = "Pieces|AsBilled|PlainSums|ACopyCounts|Backward|HugeLine|LineLimit"
+
+	// unoptimised halves the time to compile. CI's vet for Windows uses the same flags, and so fills the cache.
+	unoptimised = "-gcflags=all=-N -l -dwarf=false"
 
 	builtVariable = "WINE_TEST_BUILT"
+	skipVariable  = "WINE_TEST_SKIP"
 	prefix        = "/tmp/wine"
 )
 
@@ -45,10 +50,17 @@ func TestUnderWine(t *testing.T) {
 	}
 	root, err := filepath.Abs("../..")
 	must(t, err)
-	built := build(t, root)
+	packages, skipped := os.Getenv(packagesVariable), ""
+	if packages == "" {
+		packages, skipped = usualPackages, usuallySkipped
+	}
+	built := build(t, root, strings.Fields(packages))
 	out, err := sandbox.Command(t.Context(), sandbox.Options{
 		Share: []string{root, built},
-		Env:   []string{builtVariable + "=" + built, "WINEPREFIX=" + prefix, "WINEDEBUG=-all", "WINEDLLOVERRIDES=mscoree,mshtml,winemenubuilder.exe="},
+		Env: []string{
+			builtVariable + "=" + built, skipVariable + "=" + skipped,
+			"WINEPREFIX=" + prefix, "WINEDEBUG=-all", "WINEDLLOVERRIDES=mscoree,mshtml,winemenubuilder.exe=",
+		},
 	}, "-test.v", "-test.run=^"+t.Name()+"$").CombinedOutput()
 	if t.Logf("%s", out); err != nil || !strings.Contains(string(out), "--- PASS: "+t.Name()+" ") {
 		t.Fatalf("in the sandbox: %v", err)
@@ -73,7 +85,7 @@ func findWine() string {
 }
 
 // build returns a folder with flocktop.exe, and with each package's tests at that package's path.
-func build(t *testing.T, root string) string {
+func build(t *testing.T, root string, packages []string) string {
 	// go test replays a cached result until something that the test itself opened has changed.
 	must(t, filepath.WalkDir(filepath.Join(root, "internal"), func(_ string, _ fs.DirEntry, err error) error { return err }))
 	_, _ = os.ReadDir(".")
@@ -90,12 +102,12 @@ func build(t *testing.T, root string) string {
 	}
 	built := t.TempDir()
 	compile := func(program string, args ...string) {
-		goTool(append([]string{args[0], "-buildvcs=false", "-ldflags=-s -w -checklinkname=0", "-o", program}, args[1:]...)...)
+		goTool(append([]string{args[0], "-buildvcs=false", unoptimised, "-ldflags=-s -w -checklinkname=0", "-o", program}, args[1:]...)...)
 		must(t, hidePlaceholders(program))
 	}
 	compile(filepath.Join(built, "flocktop.exe"), "build", ".")
 	list := []string{"list", "-f", "{{if or .TestGoFiles .XTestGoFiles}}{{.Name}} {{.Dir}}{{end}}"}
-	for line := range strings.Lines(goTool(append(list, strings.Fields(cmp.Or(os.Getenv(packagesVariable), usualPackages))...)...)) {
+	for line := range strings.Lines(goTool(append(list, packages...)...)) {
 		if name, folder, found := strings.Cut(strings.TrimSpace(line), " "); found {
 			overlay, err := deleteTheOldWay(t.TempDir(), name, folder)
 			must(t, err)
@@ -116,7 +128,7 @@ func runAll(t *testing.T, built string) {
 		if folder, isTest := strings.CutSuffix(name, "/test.exe"); isTest {
 			ran++
 			t.Run(folder, func(t *testing.T) {
-				out, err := wine(t, "../../"+folder, filepath.Join(built, name), "-test.timeout=4m")
+				out, err := wine(t, "../../"+folder, filepath.Join(built, name), "-test.short", "-test.timeout=4m", "-test.skip="+os.Getenv(skipVariable))
 				if err != nil || !strings.HasSuffix(out, "PASS\n") {
 					t.Errorf("%v\n%s", err, out)
 				}

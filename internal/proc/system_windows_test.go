@@ -12,7 +12,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"syscall"
 	"testing"
 	"time"
 	"unsafe"
@@ -56,17 +55,17 @@ func TestCommandLinesSplitAsTheSystemDoes(t *testing.T) {
 
 // serve is the child: it holds a port and two files until its input closes.
 func serve(t *testing.T) {
-	// Wine knows whose a socket is only once that process has read one of its options.
-	config := net.ListenConfig{Control: func(_, _ string, conn syscall.RawConn) error {
-		return conn.Control(func(socket uintptr) {
-			_, _ = windows.GetsockoptInt(windows.Handle(socket), windows.SOL_SOCKET, windows.SO_KEEPALIVE)
-		})
-	}}
-	listener, err := config.Listen(t.Context(), "tcp", "127.0.0.1:0")
+	listener, err := net.ListenTCP("tcp", &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1)})
 	written, errWrite := os.Create("held.lock")
 	read, errRead := os.Open(os.Args[0])
 	if err := errors.Join(err, errWrite, errRead); err != nil {
 		t.Fatal(err)
+	}
+	// Wine knows whose a socket is only once that process has read one of its options, after it began to listen.
+	if conn, err := listener.SyscallConn(); err == nil {
+		_ = conn.Control(func(socket uintptr) {
+			_, _ = windows.GetsockoptInt(windows.Handle(socket), windows.SOL_SOCKET, windows.SO_KEEPALIVE)
+		})
 	}
 	fmt.Println(listener.Addr().(*net.TCPAddr).Port)
 	_, _ = io.Copy(io.Discard, os.Stdin)
