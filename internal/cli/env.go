@@ -117,7 +117,7 @@ func (env *Env) monitor(s setup) (*monitor.Monitor, error) {
 	host, _ := env.Hostname()
 	return monitor.New(monitor.Options{
 		System: system, Agents: s.agents(), Terminals: env.Terminals,
-		Cache: store.NewCache(s.dirs.Cache, store.Build()+s.prices), Marks: store.MarksIn(s.dirs.State), StateDir: s.dirs.State,
+		Cache: store.NewCache(s.dirs.Cache, s.cacheKey()), Marks: store.MarksIn(s.dirs.State), StateDir: s.dirs.State,
 		Host: text.Name(cmp.Or(host, "localhost")), UserHome: s.home, Getenv: env.Getenv, Homes: s.config.Homes(), Now: env.Now,
 		QuestionsWait: s.config.Notify.QuestionsWait,
 	}), nil
@@ -142,4 +142,9 @@ func (env *Env) control(s setup) *control.Local {
 		OwnTerminal: env.Attended && env.Interactive, Settings: s.config, Getenv: env.Getenv, Now: env.Now,
 		Program: env.Program, Agents: s.agents, Home: s.home,
 	}
+}
+
+// cacheKey changes with whatever makes the same files and processes read differently.
+func (s *setup) cacheKey() string {
+	return store.Build() + s.prices + agent.Digest(fmt.Append(nil, s.config.Agents))
 }

@@ -9,13 +9,20 @@ import (
 
 // A name only ever makes flocktop more careful, so a wrong match costs a miss and never a kill.
 
+// lower is the bit that makes a letter lower case.
+const lower = 0x20
+
 // named matches the start of a process's name: the kernel cuts it short, and daemons add their titles.
 func named(p *proc.Process, starts ...string) bool {
-	name := strings.ToLower(strings.TrimPrefix(p.Name, "."))
-	return slices.ContainsFunc(starts, func(start string) bool {
-		rest, ok := strings.CutPrefix(name, start)
-		return ok && (rest == "" || rest[0] < 'a' || rest[0] > 'z')
-	})
+	name := strings.TrimPrefix(p.Name, ".")
+	for _, start := range starts {
+		if len(name) >= len(start) && name[0]|lower == start[0]|lower && strings.EqualFold(name[:len(start)], start) {
+			if rest := name[len(start):]; rest == "" || rest[0]|lower < 'a' || rest[0]|lower > 'z' {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func isShell(p *proc.Process) bool {

@@ -23,19 +23,12 @@ type owners struct {
 	clues    map[*proc.Process]clue
 	// Pasts has the ended sessions that marks name, by id. It is cached, as each costs a transcript's reading.
 	Pasts map[string]past
-	// Plain has the processes that carry no clue, by pid. It is cached, as each costs the reading of an environment.
-	Plain map[int]plain
 }
 
 type clue struct {
 	leftover.Clue
 	name string
 	at   time.Time
-}
-
-type plain struct {
-	Start uint64
-	Name  string
 }
 
 type past struct {
@@ -85,7 +78,6 @@ func (p *pass) attribute(rows []*row) {
 		p.pastOf(tree.Agent, tree.Session)
 	}
 	maps.DeleteFunc(o.clues, func(process *proc.Process, _ clue) bool { return p.procs.Get(process.PID) != process })
-	maps.DeleteFunc(o.Plain, func(pid int, _ plain) bool { return p.procs.Get(pid) == nil })
 	for id, known := range o.Pasts {
 		if o.Pasts[id] = (past{Past: known.Past, At: known.At}); !known.used {
 			delete(o.Pasts, id)
@@ -110,7 +102,7 @@ func (p *pass) clue(process *proc.Process) leftover.Clue {
 	if ok && known.name == process.Name && (known.at.Equal(p.now) || known.at.Sub(process.StartedAt) > settled) {
 		return known.Clue
 	}
-	if p.owners.Plain[process.PID] == (plain{process.Start, process.Name}) {
+	if p.plain.has(process) {
 		return leftover.Clue{}
 	}
 	c := leftover.Clue{Hidden: process.Mine() && process.Hidden()}
@@ -127,8 +119,9 @@ func (p *pass) clue(process *proc.Process) leftover.Clue {
 		(process.Parentless() || parent != nil && (parent.PID == 1 || parent.Group != process.Group)) {
 		c.Worktree, c.WorktreeOf = p.worktreeOf(process.Cwd())
 	}
-	if !c.Unread && !c.Hidden && len(c.Marks) == 0 && c.Worktree == "" && p.now.Sub(process.StartedAt) > settled {
-		p.owners.Plain[process.PID] = plain{process.Start, process.Name}
+	bare := !c.Unread && !c.Hidden && len(c.Marks) == 0 && c.Worktree == ""
+	if bare && p.roles[process] == agent.Stranger && p.now.Sub(process.StartedAt) > settled {
+		p.plain.add(process)
 	} else {
 		p.owners.clues[process] = clue{c, process.Name, p.now}
 	}

@@ -76,6 +76,7 @@ type Monitor struct {
 	hooks     hooks
 	managed   managed
 	owners    owners
+	plain     plain
 	lineage   lineage
 	machine   machine
 	trouble   map[string]string // lasting problems, by source
@@ -97,7 +98,7 @@ func New(options Options) *Monitor {
 	m.procs, m.sieve = proc.NewTable(m.System, markers), agent.NewSieve(m.Agents)
 	m.terminals = terminal.NewDirectory(m.Terminals, m.wake)
 	m.query.Store(new(Query))
-	m.owners.clues, m.owners.Plain = map[*proc.Process]clue{}, map[int]plain{}
+	m.owners.clues = map[*proc.Process]clue{}
 	for name, into := range m.cached() {
 		if err := m.Cache.Load(name, into); err != nil {
 			m.trouble["cache"] = err.Error()
@@ -108,7 +109,7 @@ func New(options Options) *Monitor {
 
 // cached returns what is kept from one run to the next, by file name.
 func (m *Monitor) cached() map[string]any {
-	kept := map[string]any{"cpu": &m.meter, "ended": &m.owners.Pasts, "plain": &m.owners.Plain}
+	kept := map[string]any{"cpu": &m.meter, "ended": &m.owners.Pasts, "plain": &m.plain}
 	for _, a := range m.Agents {
 		if rememberer, ok := a.(agent.Rememberer); ok {
 			kept[a.Name()] = rememberer.Memory()
@@ -119,6 +120,7 @@ func (m *Monitor) cached() map[string]any {
 
 // save keeps the cache. A failure costs only speed, and doctor reports it.
 func (m *Monitor) save() {
+	m.plain.pack()
 	for name, value := range m.cached() {
 		_ = m.Cache.Save(name, value)
 	}

@@ -45,7 +45,7 @@ func (p *pass) census() (sessions []*proc.Process, err error) {
 	if err := p.procs.Scan(p.now, p.depth == thorough); err != nil {
 		return nil, err
 	}
-	p.members, p.roles = p.sieve.Members(p.procs.All()), map[*proc.Process]agent.Role{}
+	p.members, p.roles = p.sieve.Members(p.plain.sift(p.procs.All())), map[*proc.Process]agent.Role{}
 	for _, member := range slices.Concat(p.members...) {
 		member.Follow()
 		if p.roles[member.Process] = member.Role; member.Role == agent.Session {
