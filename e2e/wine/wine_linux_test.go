@@ -18,9 +18,9 @@ const (
 	// packagesVariable names other packages to test, as patterns from the module's root.
 	packagesVariable = "FLOCKTOP_WINE_PACKAGES"
 	// usualPackages do the most that is particular to Windows. Each costs a compilation.
-	usualPackages = "./internal/proc ./internal/files ./internal/tail ./internal/store ./internal/ledger ./e2e/wine"
-	// usuallySkipped are their long tests of parsing and sums, which are the same on every system.
-	usuallySkipped = "Pieces|AsBilled|PlainSums|ACopyCounts|Backward|HugeLine|LineLimit"
+	usualPackages = "./internal/proc ./internal/files ./internal/tail ./internal/store ./e2e/wine"
+	// usuallySkipped are their long tests of parsing, which are the same on every system.
+	usuallySkipped = "Pieces|Backward|HugeLine|LineLimit"
 
 	// unoptimised halves the time to compile. CI's vet for Windows uses the same flags, and so fills the cache.
 	unoptimised = "-gcflags=all=-N -l -dwarf=false"
