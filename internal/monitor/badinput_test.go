@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -36,7 +37,7 @@ func TestDamageCostsNothingThatWasKnown(t *testing.T) {
 		}, 220, "was replaced"},
 		"an emptied transcript":           {func(m *machine) { m.write(file, "") }, 110, "shrank"},
 		"a rewritten transcript":          {func(m *machine) { m.write(file, m.answer("a", "1")+m.answer("b", "2")+m.answer("c", "3")) }, 330, "was replaced"},
-		"a deleted transcript":            {func(m *machine) { m.remove(file) }, 110, "no such file"},
+		"a deleted transcript":            {func(m *machine) { m.remove(file) }, 110, syscall.ENOENT.Error()},
 		"a folder in its place":           {func(m *machine) { m.remove(file); m.write(file+"/x", "") }, 110, "not a regular file"},
 		"an empty session file":           {func(m *machine) { m.write(sessionFileOf(10), "") }, 110, "half-written"},
 		"a torn session file":             {func(m *machine) { m.write(sessionFileOf(10), `{"pid":10,"sessi`) }, 110, "half-written"},
