@@ -129,3 +129,40 @@ func TestEveryViewOfThePageFitsAPhoneAndNamesItsControls(t *testing.T) {
 		page.UntilShows("flocktop에 로그인")
 	})
 }
+
+func TestAgentsAreStartedFromThePage(t *testing.T) {
+	rig.Story(t, func(w *rig.World) {
+		w.LogIn()
+		page := w.Serve()
+		page.Visit("/?token=" + page.Token)
+		page.Tap("Start an agent")
+		page.Fill("Folder", "~/nowhere")
+		w.Must(page.Do("choose", "Agent", "claude"))
+		page.Tap("Headless")
+		page.Fill("Task", "Make the file")
+		page.Tap("Allow writes")
+		page.Tolerate("/api/start")
+		page.Tap("Start")
+		page.UntilShows("no folder")
+		page.Inspect()
+
+		// A run's first id is not on the board for long, and the page asks what became of it.
+		page.Tolerate("404")
+		w.Model.Script("Make the file", model.Fail(400))
+		page.Fill("Folder", "~/api")
+		page.Tap("Start")
+		page.UntilShows("Run again", model.Failure)
+		w.Model.Script("Make the file", model.Bash("touch x"))
+		page.Tap("Run again")
+		w.UntilExists(rig.API + "/x")
+		page.UntilShows(model.Closing)
+
+		page.Tap("Back", "Start an agent", "Headless", "Start", "Terminal")
+		page.UntilShows("Claude Code v")
+		page.Inspect()
+		page.Tap("Stop")
+		page.UntilShows("This ends its agent")
+		page.Tap("Stop")
+		w.ExpectOnly()
+	})
+}

@@ -1,5 +1,5 @@
-// A click goes to the button that the user saw, or to none. One that has just appeared, moved, been enabled
-// or been given another target ignores presses until it has been still for a moment.
+// A click goes to the button that the user saw, or to none. One that has just appeared, moved, been uncovered,
+// enabled or given another target ignores presses until it has been still for a moment.
 
 /** @import { Props } from "./dom.js" */
 
@@ -21,8 +21,12 @@ function unsettle(button) {
 
 /** @param {Element} button */
 function stance(button) {
-  const { x, y } = button.getBoundingClientRect();
-  return [Math.round(x), Math.round(y), button.matches(":disabled"), button.getAttribute("data-aim")].join();
+  const { x, y, width, height } = button.getBoundingClientRect();
+  const cover = [...document.querySelectorAll(".toast, dialog")].some((other) => {
+    const box = other.getBoundingClientRect();
+    return other.matches("dialog") || (box.left < x + width && box.right > x && box.top < y + height && box.bottom > y);
+  });
+  return [Math.round(x), Math.round(y), cover, button.matches(":disabled"), button.getAttribute("data-aim")].join();
 }
 
 /** Runs a change of the page, and unsettles the buttons that it disturbed. @param {() => void} change */

@@ -26,7 +26,7 @@ function leftoverCard(one) {
   const key = `${host} ${pid} ${start}`;
   return h("article.panel.leftover", { key, "aria-label": one.command },
     h("header.buttons", null, h(".grow", null, h("h2.clip", null, one.command), h("small", null, T("holds {0}", heldBy(processes)))), badge(certainty(one))),
-    facts([[T("session"), dotted(one.title, one.session ?? one.agent)], [T("host"), hostOf(one)], [T("folder"), folder(one.cwd)], [T("evidence"), one.evidence]]),
+    facts([[T("session"), one.title ? dotted(one.title, one.agent) : (one.session ?? one.agent)], [T("host"), hostOf(one)], [T("folder"), folder(one.cwd)], [T("evidence"), one.evidence]]),
     one.doubt && notice("caution", t("It may still be wanted: {0}", one.doubt)),
     processTree(processes),
     writable() && h("footer.buttons", null,

@@ -45,7 +45,7 @@ function startForm(agents) {
     headless && [
       field(t("Task"), h("textarea", { ...bound(draft, "prompt"), required: true, rows: 4 })),
       field(T("model"), h("input", { ...bound(draft, "model"), placeholder: t("default"), autocapitalize: "off", spellcheck: "false" })),
-      checkbox(t("Allow writes"), draft.writes, (writes) => update(draft, { writes }), t("It may then change files without asking.")),
+      checkbox(t("Allow writes"), draft.writes, (writes) => update(draft, { writes }), t("It may then change files and run commands without asking.")),
     ],
     h("", { role: "alert" }, draft.error && notice("danger", draft.error)),
     dialogButtons(button(draft.starting ? t("Starting…") : t("Start"), { type: "submit", class: "primary", disabled: draft.starting || !canAct() })));

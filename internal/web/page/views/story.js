@@ -16,6 +16,8 @@ import { prose } from "../parts/prose.js";
 import { button, empty, loaded } from "../parts/widgets.js";
 
 const nearTopPx = 300;
+/** A line of this many characters fits a phone. A longer one can be opened. */
+const shortLine = 24;
 
 /** @type {Record<string, [Look["shape"], Look["tone"]]>} */
 const signs = {
@@ -56,8 +58,8 @@ function said(entry, { session, subagent }) {
 function event(entry, opened) {
   const { call, kind } = entry;
   const words = wordsOf(entry);
-  const more = call?.output || (words.length > 80 || words.includes("\n") ? words : "");
-  const line = [h("span.grow.clip", null, words.slice(0, 400)), call && h("small", null, outcome(call, entry.seconds))];
+  const more = call?.output || (words.length > shortLine || words.includes("\n") ? words : "");
+  const line = [(kind === "prompt" || kind === "reply") && h("span.unseen", null, kind === "prompt" ? t("you") : opened.session.agent), h("span.grow.clip", null, words.slice(0, 400)), call && h("small", null, outcome(call, entry.seconds))];
   return [
     h(`.event.is-${kind}`, null, h("time", null, clock(entry.at)), sign(entry),
       more ? h("details.grow", null, h("summary", null, line), h("pre.code", null, call?.output ? `${words}\n\n${more}` : more)) : h(".grow.line", null, line),

@@ -36,7 +36,7 @@ const preview = (pane) =>
   h("section.preview", null,
     h("header.buttons", null,
       h("a.button.quiet.bare.narrow-only", { href: link("terminals") }, icon("back"), h("span", null, T("back"))),
-      h(".grow", null, h("h2.clip", null, nameOf(pane)), h("small.clip", null, dotted(pane.location, `${pane.width}×${pane.height}`, t("pid {0}", pane.pid)))),
+      h(".grow", null, h("h2.clip", null, nameOf(pane)), h("small.clip", null, dotted(pane.location, `${pane.width}×${pane.height}`, pane.pid > 0 && t("pid {0}", pane.pid)))),
       pane.agent && h("a.button", { href: link("session", pane.agent.id) }, t("Session")),
       writable() && button(t("Go there"), { class: "compact", disabled: !canAct(), onclick: () => attempt("jump", () => api.jumpToPane(pane.id).then(arrived)) }, "jump")),
     liveScreen(pane.id, api.paneScreen));
