@@ -3,6 +3,7 @@ package e2e
 import (
 	"fmt"
 	"net/url"
+	"slices"
 	"testing"
 
 	"github.com/flocktop/flocktop/e2e/browser"
@@ -148,7 +149,7 @@ func TestAgentsAreStartedFromThePage(t *testing.T) {
 
 		// A run's first id is not on the board for long, and the page asks what became of it.
 		page.Tolerate("404")
-		w.Model.Script("Make the file", model.Fail(400))
+		w.Model.Script("Make the file", slices.Repeat([]model.Step{model.Fail(400)}, 5)...) // Claude Code asks again
 		page.Fill("Folder", "~/api")
 		page.Tap("Start")
 		page.UntilShows("Run again", model.Failure)

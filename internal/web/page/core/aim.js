@@ -19,21 +19,22 @@ function unsettle(button) {
   settling.set(button, { readyAt: performance.now() + settleMs, timer: setTimeout(() => button.removeAttribute("aria-disabled"), settleMs + 1) });
 }
 
-/** @param {Element} button */
-function stance(button) {
-  const { x, y, width, height } = button.getBoundingClientRect();
-  const cover = [...document.querySelectorAll(".toast, dialog")].some((other) => {
-    const box = other.getBoundingClientRect();
-    return other.matches("dialog") || (box.left < x + width && box.right > x && box.top < y + height && box.bottom > y);
-  });
-  return [Math.round(x), Math.round(y), cover, button.matches(":disabled"), button.getAttribute("data-aim")].join();
+/** For each button, all that must stay the same. */
+function stances() {
+  const covers = [...document.querySelectorAll(".toast")].map((toast) => toast.getBoundingClientRect());
+  const modal = document.querySelector("dialog") !== null;
+  return new Map(aimedButtons().map((button) => {
+    const { left, top, right, bottom } = button.getBoundingClientRect();
+    const covered = covers.some((box) => box.left < right && box.right > left && box.top < bottom && box.bottom > top);
+    return [button, [Math.round(left), Math.round(top), modal, covered, button.matches(":disabled"), button.getAttribute("data-aim")].join()];
+  }));
 }
 
 /** Runs a change of the page, and unsettles the buttons that it disturbed. @param {() => void} change */
 export function watchingAim(change) {
-  const before = new Map(aimedButtons().map((button) => [button, stance(button)]));
+  const before = stances();
   change();
-  aimedButtons().filter((button) => before.get(button) !== stance(button)).forEach(unsettle);
+  for (const [button, stance] of stances()) if (before.get(button) !== stance) unsettle(button);
 }
 
 /** The props of such a button. @param {string} target What it acts on. @param {() => void} act @returns {Props} */
