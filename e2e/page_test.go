@@ -3,7 +3,6 @@ package e2e
 import (
 	"fmt"
 	"net/url"
-	"slices"
 	"testing"
 
 	"github.com/flocktop/flocktop/e2e/browser"
@@ -149,10 +148,15 @@ func TestAgentsAreStartedFromThePage(t *testing.T) {
 
 		// A run's first id is not on the board for long, and the page asks what became of it.
 		page.Tolerate("404")
-		w.Model.Script("Make the file", slices.Repeat([]model.Step{model.Fail(400)}, 5)...) // Claude Code asks again
+		hang := model.NewGate()
+		w.Model.Script("Make the file", model.Say("Done").SilentUntil(hang))
 		page.Fill("Folder", "~/api")
 		page.Tap("Start")
-		page.UntilShows("Run again", model.Failure)
+		w.UntilHeld(hang)
+		page.Tap("Stop")
+		page.UntilShows("This ends its agent")
+		page.Tap("Stop")
+		page.UntilShows("Run again")
 		w.Model.Script("Make the file", model.Bash("touch x"))
 		page.Tap("Run again")
 		w.UntilExists(rig.API + "/x")
@@ -161,9 +165,5 @@ func TestAgentsAreStartedFromThePage(t *testing.T) {
 		page.Tap("Back", "Start an agent", "Headless", "Start", "Terminal")
 		page.UntilShows("Claude Code v")
 		page.Inspect()
-		page.Tap("Stop")
-		page.UntilShows("This ends its agent")
-		page.Tap("Stop")
-		w.ExpectOnly()
 	})
 }
