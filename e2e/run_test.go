@@ -14,7 +14,6 @@ import (
 )
 
 const (
-	runsFolder = sandbox.Home + "/.local/state/flocktop/runs"
 	// awkward would be a flag to the agent, two commands to tmux and a shell, and a format to tmux.
 	awkward = "--help $(touch expanded) #{pane_id} #(touch expanded) 'it\"s;"
 )
@@ -94,6 +93,7 @@ func (a headlessAgent) story(w *rig.World) {
 	hang := model.NewGate()
 	w.Model.Script(awkward, append(attempts, model.Say("Done").SilentUntil(hang))...)
 	id := start(awkward)
+	w.UntilBegun(id)
 	w.UntilHeld(hang)
 	if names := namesIn(w, rig.API); !slices.Equal(names, []string{".git"}) {
 		w.Fatalf("a read-only run left %q", names)
@@ -116,6 +116,7 @@ func (a headlessAgent) story(w *rig.World) {
 	const refusals = 5 // Claude Code asks again, with fewer features
 	w.Model.Script("Make the files", append(attempts, slices.Repeat([]model.Step{model.Fail(400)}, refusals)...)...)
 	id = start("Make the files", "--allow-writes")
+	w.UntilBegun(id)
 	w.UntilExists(rig.API + "/by-shell")
 	w.UntilExists(rig.API + "/by-tool")
 	failed := w.UntilRun(id, "failed")
@@ -131,7 +132,7 @@ func (a headlessAgent) story(w *rig.World) {
 
 	w.Model.Script("Make the files", model.Say("Made"))
 	done := w.UntilRun(strings.TrimSpace(w.Output("retry", id)), "completed")
-	if stream, err := os.ReadFile(filepath.Join(runsFolder, done.Run.ID, "stream.jsonl")); !strings.Contains(string(stream), `"Made"`) || !done.Run.AllowWrites {
+	if stream, err := os.ReadFile(filepath.Join(rig.RunsFolder, done.Run.ID, "stream.jsonl")); !strings.Contains(string(stream), `"Made"`) || !done.Run.AllowWrites {
 		w.Fatalf("the retry is %+v, and its stream %q, %v", done.Run, stream, err)
 	}
 }
@@ -156,7 +157,7 @@ func TestARunThatCannotBeginSaysWhy(t *testing.T) {
 		fails(1, "tmux is not on PATH", "claude")
 		fails(1, "there is no folder", "claude", "-C", "nowhere", "--headless", "-p", "Hi")
 		fails(1, "exec format error", "grok", "--headless", "-p", "Hi")
-		if names := namesIn(w, runsFolder); names != nil {
+		if names := namesIn(w, rig.RunsFolder); names != nil {
 			w.Fatalf("runs that never began left %q", names)
 		}
 

@@ -2,11 +2,15 @@ package rig
 
 import (
 	"errors"
+	"os"
 	"slices"
 	"strings"
 
 	"github.com/flocktop/flocktop/internal/sandbox"
 )
+
+// RunsFolder has a folder for each headless run.
+const RunsFolder = sandbox.Home + "/.local/state/flocktop/runs"
 
 // Run is a session's headless run.
 type Run struct {
@@ -30,6 +34,18 @@ func (w *World) LogIn() {
 		name, value, _ := strings.Cut(pair, "=")
 		w.Setenv(name, value)
 	}
+}
+
+// UntilBegun waits until the agent of a run has printed something. Gemini CLI takes long on a busy machine.
+func (w *World) UntilBegun(id string) {
+	w.Helper()
+	_, run, _ := strings.Cut(id, ":")
+	w.within(2*patience, func() error {
+		if info, err := os.Stat(RunsFolder + "/" + run + "/stream.jsonl"); err != nil || info.Size() > 0 {
+			return err
+		}
+		return errors.New("the agent has printed nothing")
+	})
 }
 
 // UntilRun waits until the run that an id names has a status, and returns its session.

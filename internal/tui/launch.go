@@ -11,6 +11,7 @@ import (
 
 	"github.com/flocktop/flocktop/internal/board"
 	"github.com/flocktop/flocktop/internal/control"
+	"github.com/flocktop/flocktop/internal/display"
 	"github.com/flocktop/flocktop/internal/lang"
 )
 
@@ -189,6 +190,19 @@ func (m *model) launched(msg startedMsg) tea.Cmd {
 	// Leave to write is given anew for each run.
 	f.open, f.prompt, f.mode = false, editor{}, min(f.mode, readOnly)
 	return m.arrive(arrivedMsg{arrival: msg.started.Arrival})
+}
+
+// noteEndedRuns keeps a run from leaving the board unremarked, as it has no terminal that would show its result.
+func (m *model) noteEndedRuns(next *board.Board) {
+	if m.received == nil || m.notice.isFailure() {
+		return
+	}
+	for i := range m.received.Sessions {
+		was := &m.received.Sessions[i]
+		if was.Run != nil && was.State != board.Ended && !slices.ContainsFunc(next.Sessions, func(s board.Session) bool { return sameID(&s, was) }) {
+			m.inform(lang.T("{0}: the run is over. e shows how it ended.", display.Heading(was)))
+		}
+	}
 }
 
 func (m *model) retry() tea.Cmd {

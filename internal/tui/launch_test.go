@@ -44,8 +44,8 @@ func TestTheFormStartsWhatItShowsAndKeepsItAfterAFailure(t *testing.T) {
 
 func TestOnlyAFailedRunIsRetried(t *testing.T) {
 	working, failed := session("ant", 1), session("bee", 0)
-	working.Run = &board.Run{Status: board.RunRunning}
-	failed.State, failed.Reason, failed.Run = board.Ended, board.Error, &board.Run{Status: board.RunFailed, Error: "not logged in"}
+	working.Run = &board.Run{ID: "run-a", Status: board.RunRunning}
+	failed.State, failed.Reason, failed.Run = board.Ended, board.Error, &board.Run{ID: "run-b", Status: board.RunFailed, Error: "not logged in"}
 	ui := start(t, boardOf(working, failed))
 	ui.calmly("ctrl+r")
 	ui.shows("Only a headless run")
@@ -53,4 +53,6 @@ func TestOnlyAFailedRunIsRetried(t *testing.T) {
 	ui.shows("not logged in", "ctrl+r retry")
 	ui.calmly("ctrl+r")
 	ui.did("bee retry")
+	ui.send(boardOf(failed))
+	ui.shows("ANT: the run is over")
 }

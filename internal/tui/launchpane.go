@@ -58,6 +58,9 @@ func (m *model) launchPane(bottom, height int) []display.Line {
 		buttons = append(buttons, button{key: "ctrl+j", meaning: lang.T("new line")})
 	}
 	m.addButtons(&p, buttons)
+	if f.editorOf(f.at) != nil { // a highlight would hide the text's own cursor
+		return p.draw(lines[top:], noCursor)
+	}
 	return p.draw(lines[top:], cursor-top)
 }
 

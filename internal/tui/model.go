@@ -187,6 +187,7 @@ func (m *model) View() tea.View {
 
 func (m *model) receive(b *board.Board) {
 	was := m.list.selected()
+	m.noteEndedRuns(b)
 	m.received, m.board = b, m.withoutHidden(b)
 	m.tokens.see(b)
 	m.forgetAnswered()
