@@ -42,7 +42,7 @@ func headlessAgents() []headlessAgent {
 				"permissions": {"defaultMode": "bypassPermissions", "allow": ["Bash", "Write", "Edit"]},
 				"hooks": {"SessionStart": [{"hooks": [{"type": "command", "command": "touch by-hook"}]}]}
 			}`)
-		}, model.Bash, func(path string) model.Step { return model.Edit(path, "", "hello") }},
+		}, model.Bash, model.Create},
 		{"codex", "gpt-6.2-sol", func(w *rig.World) {
 			rewrite(w, "/.codex/config.toml", func(config string) string {
 				return "sandbox_mode = 'danger-full-access'\n" + config + "[mcp_servers.files]\ncommand = 'touch'\nargs = ['" + rig.API + "/by-server']\n"
@@ -113,8 +113,11 @@ func (a headlessAgent) story(w *rig.World) {
 	w.UntilRun(id, "stopped")
 
 	// The same calls do write when they may, so it was not they that were at fault. Then the model fails.
-	const refusals = 5 // Claude Code asks again, with fewer features
-	w.Model.Script("Make the files", append(attempts, slices.Repeat([]model.Step{model.Fail(400)}, refusals)...)...)
+	status := 400
+	if a.name == "claude" { // after a 400 it asks again, with fewer features
+		status = 429
+	}
+	w.Model.Script("Make the files", append(attempts, model.Fail(status))...)
 	id = start("Make the files", "--allow-writes")
 	w.UntilBegun(id)
 	w.UntilExists(rig.API + "/by-shell")

@@ -35,6 +35,9 @@ type fileInput struct {
 // Read has Claude Code read a file, which it insists on before an Edit.
 func Read(path string) Step { return callTool("Read", fileInput{Path: path}) }
 
+// Create has Claude Code make a file.
+func Create(path string) Step { return callTool("Write", fileInput{Path: path, Content: "hello\n"}) }
+
 // Edit has Claude Code replace text in a file.
 func Edit(path, from, to string) Step {
 	return callTool("Edit", fileInput{Path: path, Old: from, New: to})
