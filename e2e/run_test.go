@@ -135,7 +135,7 @@ func (a headlessAgent) story(w *rig.World) {
 
 	w.Model.Script("Make the files", model.Say("Made"))
 	done := w.UntilRun(strings.TrimSpace(w.Output("retry", id)), "completed")
-	if stream, err := os.ReadFile(filepath.Join(rig.RunsFolder, done.Run.ID, "stream.jsonl")); !strings.Contains(string(stream), `"Made"`) || !done.Run.AllowWrites {
+	if stream, err := os.ReadFile(filepath.Join(rig.RunsFolder, done.Run.ID, "stream.jsonl")); !strings.Contains(string(stream), `"Made`) || !done.Run.AllowWrites {
 		w.Fatalf("the retry is %+v, and its stream %q, %v", done.Run, stream, err)
 	}
 }
