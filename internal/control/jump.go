@@ -93,9 +93,9 @@ func (l *Local) Watched(ctx context.Context, s board.Session) bool {
 	}
 	defer m.Close()
 	procs := m.Procs()
-	if procs.Scan(l.Now(), true) != nil {
+	process := procs.Trace(s.PID)
+	if process == nil || process.TTY != s.Terminal.TTY || terminal.Concealed(ctx, l.Terminals, process) {
 		return false
 	}
-	process := procs.Get(s.PID)
-	return process != nil && process.TTY == s.Terminal.TTY && terminal.Watched(ctx, l.Terminals, procs, process)
+	return procs.Scan(l.Now(), true) == nil && terminal.Watched(ctx, l.Terminals, procs, process)
 }

@@ -25,6 +25,7 @@ type toldLimits struct {
 func (m *Monitor) PlanLimits(ctx context.Context) []board.Limit {
 	m.query.Store(&Query{Limits: true})
 	if m.members == nil {
+		m.recall()
 		m.members = make([][]agent.Member, len(m.Agents))
 		defer func() { m.members = nil }() // it has made no board, so there is nothing for Close to save
 	}

@@ -11,6 +11,7 @@ package monitor
 import (
 	"context"
 	"io"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -81,11 +82,12 @@ type Monitor struct {
 	machine   machine
 	trouble   map[string]string // lasting problems, by source
 
-	query atomic.Pointer[Query]
-	woken chan struct{}
+	recall func() // loads the cache, the first time
+	query  atomic.Pointer[Query]
+	woken  chan struct{}
 }
 
-// New returns a Monitor that has loaded its cache, and has not yet looked at the machine.
+// New returns a Monitor that has not yet looked at the machine.
 func New(options Options) *Monitor {
 	m := &Monitor{Options: options, files: files.NewTracker(), woken: make(chan struct{}, 1), trouble: map[string]string{}}
 	markers := append(terminal.DesktopMarkers(), harnessVariable)
@@ -99,12 +101,16 @@ func New(options Options) *Monitor {
 	m.terminals = terminal.NewDirectory(m.Terminals, m.wake)
 	m.query.Store(new(Query))
 	m.owners.clues = map[*proc.Process]clue{}
+	m.recall = sync.OnceFunc(m.load)
+	return m
+}
+
+func (m *Monitor) load() {
 	for name, into := range m.cached() {
 		if err := m.Cache.Load(name, into); err != nil {
 			m.trouble["cache"] = err.Error()
 		}
 	}
-	return m
 }
 
 // cached returns what is kept from one run to the next, by file name.

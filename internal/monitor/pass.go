@@ -40,6 +40,7 @@ type pass struct {
 
 // census reads the processes, gives each agent its own, and returns those of sessions.
 func (p *pass) census() (sessions []*proc.Process, err error) {
+	p.recall()
 	p.files.Forget()
 	p.branches = map[string]string{}
 	if err := p.procs.Scan(p.now, p.depth == thorough); err != nil {

@@ -65,6 +65,19 @@ func (t *Table) Scan(now time.Time, thorough bool) error {
 	return nil
 }
 
+// Trace reads one process and its ancestors into a table that has not been scanned. It returns nil if that has gone.
+func (t *Table) Trace(pid int) *Process {
+	for next := pid; next > 0 && t.byPID[next] == nil; {
+		stat, err := t.system.Stat(next)
+		if err != nil {
+			break
+		}
+		p := &Process{table: t, Stat: stat}
+		t.byPID[next], t.all, next = p, append(t.all, p), stat.PPID
+	}
+	return t.byPID[pid]
+}
+
 // read returns the process that has this pid now, or the one last known if it cannot be read.
 func (t *Table) read(pid int, now time.Time) *Process {
 	p := t.byPID[pid]

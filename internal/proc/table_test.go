@@ -164,3 +164,18 @@ func TestDetails(t *testing.T) {
 		}
 	}
 }
+
+func TestTraceReadsOnlyAncestorsAndAScanCompletesIt(t *testing.T) {
+	m := newMachine(t)
+	m.table = proc.NewTable(m, nil)
+	traced := m.table.Trace(3)
+	if above := slices.Collect(traced.Ancestors()); len(above) != 2 || above[1].PID != 1 || m.table.Get(4) != nil {
+		t.Errorf("the ancestors are %v, and the sibling is %v", above, m.table.Get(4))
+	}
+	if gone := m.table.Trace(9); gone != nil {
+		t.Errorf("traced %v, which does not run", gone)
+	}
+	if m.scan(true); m.table.Get(3) != traced || len(traced.Parent().Children()) != 2 {
+		t.Error("the scan lost the traced process, or its sibling")
+	}
+}

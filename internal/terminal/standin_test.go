@@ -137,6 +137,9 @@ func (s *scene) watched(want bool) {
 	if table := s.table(); Watched(s.Context(), s.hosts, table, table.Get(agentPID)) != want {
 		s.Errorf("watched is not %t", want)
 	}
+	if want && Concealed(s.Context(), s.hosts, s.table().Get(agentPID)) {
+		s.Error("it is watched, and yet concealed")
+	}
 }
 
 // converses reads the screen, presses Enter and pastes "hi".

@@ -24,6 +24,13 @@ func Watched(ctx context.Context, hosts []Host, procs *proc.Table, p *proc.Proce
 	return watched(p, 0)
 }
 
+// Concealed reports whether a process's own pane is surely out of sight. Unlike Watched, it needs only its ancestors.
+func Concealed(ctx context.Context, hosts []Host, p *proc.Process) bool {
+	at, err := layerOf(ctx, hosts, p)
+	_, inTmux := at.host.(*tmux)
+	return err == nil && inTmux && !at.pane.Visible
+}
+
 func (l layer) active(ctx context.Context) bool {
 	if host, ok := l.host.(revealer); ok {
 		return host.active(ctx, l.pane.Terminal)
