@@ -24,7 +24,7 @@ export class Resource {
       try {
         [this.value, this.error] = [await read(this.value), undefined];
       } catch (error) {
-        this.error = error instanceof ApiError ? error : Object.assign(new ApiError(), { message: String(error) });
+        this.error = error instanceof ApiError ? error : new ApiError("failed", 0, String(error));
       }
       this.#busy--;
       redraw();

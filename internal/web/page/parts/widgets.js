@@ -21,7 +21,7 @@ export const tag = (text, tone = "muted") => text && h(`span.tag.${tone}`, null,
 
 /** The initial of an agent, in a colour that comes from its name. @param {string} agent */
 export const avatar = (agent) =>
-  h("span.avatar", { "aria-hidden": true, css: { "--hue": [...agent].reduce((sum, c) => (sum * 102 + c.charCodeAt(0)) % 360, 0) } }, agent.slice(0, 2));
+  h("span.avatar", { "aria-hidden": true, css: { "--hue": [...agent].reduce((sum, c) => (sum * 104 + c.charCodeAt(0)) % 360, 0) } }, agent.slice(0, 2));
 
 /** @param {number} percent @returns {Tone} */
 export const fullness = (percent) => (percent >= 90 ? "danger" : percent >= 75 ? "caution" : "accent");
