@@ -43,6 +43,8 @@ type Handle struct {
 type Dialog struct {
 	// ReadyAt is when it begins to take them.
 	ReadyAt time.Time
+	// Trails means that a file tells of it first, so that on a busy machine it may not be drawn by then.
+	Trails bool
 	// Styled gives Next the screen with its colours, where the terminal tells them: see terminal.Backgrounds.
 	Styled bool
 	// Next returns the next key towards an answer, or why the screen is not this prompt's dialog.

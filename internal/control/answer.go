@@ -92,6 +92,9 @@ func (a *action) answerByKeys(ctx context.Context, promptID, answer string) erro
 	if err != nil {
 		return err
 	}
+	if err := a.untilDrawn(ctx, console, dialog, promptID, answer); err != nil {
+		return err
+	}
 	var last agent.Step
 	for pressed := range mostKeys {
 		if last, err = a.pressNext(ctx, console, dialog, answer, pressed == 0); err != nil && pressed > 0 {
@@ -130,23 +133,42 @@ func (a *action) followUp(ctx context.Context, console terminal.Console, promptI
 	return a.takeBack(ctx, console, screen, last.Key)
 }
 
+func (a *action) stillAsks(ctx context.Context, promptID string) error {
+	if err := a.look(ctx); err != nil {
+		return refuse("%v", err)
+	}
+	return a.checkPrompt(promptID)
+}
+
+// untilDrawn gives a young dialog time to reach the screen. If it does not, pressNext says why.
+func (a *action) untilDrawn(ctx context.Context, console terminal.Console, dialog *agent.Dialog, promptID, answer string) error {
+	if !dialog.Trails {
+		return nil
+	}
+	err := until(ctx, min(time.Until(dialog.ReadyAt), 0)+patience, func() (bool, error) {
+		screen, err := console.Read(ctx)
+		if err == nil {
+			_, err = dialog.Next(screen, answer, true)
+		}
+		return !errors.Is(err, agent.ErrNoDialog) && !errors.Is(err, agent.ErrOtherDialog), a.stillAsks(ctx, promptID)
+	})
+	if errors.Is(err, ErrTimedOut) {
+		return nil
+	}
+	return err
+}
+
 // armedDialog waits for the prompt's dialog to be drawn, and then to take keys.
 func (a *action) armedDialog(ctx context.Context, promptID string) (*agent.Dialog, error) {
-	lookAgain := func() error {
-		if err := a.look(ctx); err != nil {
-			return refuse("%v", err)
-		}
-		return a.checkPrompt(promptID)
-	}
 	err := until(ctx, redrawTime, func() (bool, error) {
 		if a.Handle.Dialog != nil {
 			return true, nil
 		}
-		return false, lookAgain()
+		return false, a.stillAsks(ctx, promptID)
 	})
 	if err == nil && time.Until(a.Handle.Dialog.ReadyAt) > 0 {
 		if err = pause(ctx, min(time.Until(a.Handle.Dialog.ReadyAt), redrawTime)); err == nil {
-			err = lookAgain()
+			err = a.stillAsks(ctx, promptID)
 		}
 	}
 	if errors.Is(err, ErrTimedOut) || err == nil && a.Handle.Dialog == nil {

@@ -40,9 +40,9 @@ func (s *session) handle() agent.Handle {
 	switch asking := s.events.asking(); {
 	case asking == nil:
 	case asking.Asks == "":
-		h.Dialog = &agent.Dialog{ReadyAt: asking.At.Add(armTime), Next: permissionKeys(*asking)}
+		h.Dialog = &agent.Dialog{ReadyAt: asking.At.Add(armTime), Trails: true, Next: permissionKeys(*asking)}
 	case len(asking.Questions) == 1:
-		h.Dialog = &agent.Dialog{ReadyAt: asking.At.Add(armTime), Next: questionKeys(asking.Questions[0])}
+		h.Dialog = &agent.Dialog{ReadyAt: asking.At.Add(armTime), Trails: true, Next: questionKeys(asking.Questions[0])}
 	}
 	return h
 }

@@ -76,6 +76,8 @@ func (g *Grok) observeRun(pass *agent.Pass, r *run) []agent.Observation {
 		o := agent.Observation{Process: r.process}
 		o.Cwd, o.StartedAt, o.Setup = r.process.Cwd(), r.process.StartedAt, g.setup(pass, r, &session{})
 		o.Linked(board.Unlinked, "registry", "no session names this process")
+		screen, _ := pass.Screen(r.process, agent.Loosely)
+		o.Signals = agent.StartupDialog(screen, r.process, "Do you trust the contents of this directory?")
 		return []agent.Observation{o}
 	}
 	all := []agent.Observation{g.observe(pass, r, r.dir)}

@@ -44,7 +44,7 @@ func (s *session) handle(asking []agent.Call, since time.Time) agent.Handle {
 		},
 	}}
 	if len(asking) > 0 && asking[0].ID != "" && asking[0].Asks != board.Plan {
-		h.Dialog = &agent.Dialog{ReadyAt: since.Add(armTime), Next: answerKeys(asking[0], asking[1:])}
+		h.Dialog = &agent.Dialog{ReadyAt: since.Add(armTime), Trails: true, Next: answerKeys(asking[0], asking[1:])}
 	}
 	return h
 }

@@ -99,12 +99,15 @@ func callEntry(update *skim.Cursor, at time.Time) board.Entry {
 func statusOf(update *skim.Cursor) board.CallStatus {
 	switch string(update.Find("status").Word()) {
 	case "completed":
+		if strings.HasPrefix(update.Find("rawOutput", "UserAnswered", "message").Text(), "User declined") {
+			return board.CallDeclined
+		}
 		return agent.Exited(agent.ExitCode(update.Find("rawOutput", "exit_code")), "").Status
 	case "failed":
 		switch why := outputOf(update); {
-		case strings.HasPrefix(why, "User rejected"):
+		case strings.HasPrefix(why, "User rejected"), strings.HasPrefix(why, "User cancelled"): // No, or Ctrl+C, at its dialog
 			return board.CallDeclined
-		case strings.HasPrefix(why, "User cancelled"), strings.HasPrefix(why, "Tool execution cancelled"):
+		case strings.HasPrefix(why, "Tool execution cancelled"):
 			return board.CallStopped
 		}
 		return board.CallFailed

@@ -90,3 +90,15 @@ func TestAnotherFormatIsNamedAndKeepsItsRow(t *testing.T) {
 		agenttest.Mentions(t, b.Notes, words)
 	}
 }
+
+func TestAPiThatItRanIsNotTakenForItsSession(t *testing.T) {
+	r := agenttest.Load(t, "testdata/tool-running")
+	own := transcriptOf(t, r)
+	inner := strings.NewReplacer(r.Truth.SessionID, "inner")
+	r.Write(inner.Replace(own), inner.Replace(r.Read(own))) // whose words are on the screen too
+	r.Date(inner.Replace(own), r.Now.Add(-2*time.Second))
+	r.Date(own, r.Now.Add(-time.Second))
+	agenttest.Equal(t, "while the command runs", r.Session(r.Truth.SessionID).Link, board.Exact)
+	r.System.End(242)
+	agenttest.Equal(t, "after it", r.Session(r.Truth.SessionID).Link, board.Inferred)
+}

@@ -158,6 +158,13 @@ func bornWithin(pass *agent.Pass, processes []*proc.Process) time.Duration {
 func (c *Pi) fit(p *proc.Process, s *session, all []*session, shown screen) agent.Fit {
 	onScreen := s.FitOnScreen(shown.text, shown.readable)
 	if onScreen == agent.Fits {
+		// The screen also quotes the prompt and the reply of a Pi that it ran as a command.
+		own := filepath.Base(c.toldBy(p))
+		if slices.ContainsFunc(all, func(other *session) bool {
+			return filepath.Base(other.path) == own && other.written.After(s.written) && other.FitOnScreen(shown.text, true) == agent.Fits
+		}) {
+			return agent.DoesNotFit
+		}
 		return agent.Fits
 	}
 	if shown.fresh && !shown.busy {

@@ -83,9 +83,10 @@ func (m *Manner) Observe(pass *agent.Pass, starts *Starts, o *agent.Observation,
 	}
 	o.Handle = agent.Handle{Dialog: l.dialog, Loading: link.Loading, Resting: !s.Active(), Delegating: s.Active(), Box: &agent.Box{
 		Read: readBox, Submit: terminal.Enter, OnlyAtRest: true, Interrupt: terminal.Escape, Inserting: isInserting, Settle: pasteTime,
+		DropsSubmit: true, // on a busy machine, pasteTime can be too short
 	}}
 	if cmp.Or(shown.State, l.recorded.State) == board.Working && m.Queue != "" {
-		o.Handle.Box.Submit, o.Handle.Box.OnlyAtRest = m.Queue, false
+		o.Handle.Box.Submit, o.Handle.Box.OnlyAtRest, o.Handle.Box.DropsSubmit = m.Queue, false, false
 	}
 }
 
