@@ -25,6 +25,7 @@ func answerSendAndInterrupt(w *rig.World, g *rig.Gemini, asks func(...model.Ques
 	w.Helper()
 	const command = "date > made; sleep 601"
 	g.Send("Make the files", model.RunShellCommand(command), model.WriteWholeFile(rig.API+"/notes", "Hello"), model.WriteWholeFile(rig.API+"/denied", "No"))
+	g.ExpectPart("--commands", command) // Qwen can draw the dialog first, and the prompt has another id until the call is recorded
 	first := g.Expect(rig.Is("waiting/permission"), rig.Asks("Shell: "+command), rig.Answerable, rig.Titled("Make the files")).Prompt
 	w.Refused("must be answered first", "send", g.ID(), "1")
 	w.Output("answer", g.ID(), "allow", "--prompt", first.ID)
@@ -65,35 +66,31 @@ func answerSendAndInterrupt(w *rig.World, g *rig.Gemini, asks func(...model.Ques
 	g.ExpectFound("It was queued")
 }
 
-func TestGeminiIsAnsweredSentToAndInterrupted(t *testing.T) {
-	rig.Story(t, func(w *rig.World) {
-		g := w.StartGemini(rig.Launch{})
-		g.Expect(rig.Is("idle"), rig.Linked("inferred"), g.InItsPane(), rig.WorksIn(rig.API), rig.NoTokens)
-		answerSendAndInterrupt(w, g, model.GeminiAsks, 1<<20)
+func geminiIsAnsweredAndDelegates(w *rig.World, g *rig.Gemini) {
+	answerSendAndInterrupt(w, g, model.GeminiAsks, 1<<20)
 
-		w.Model.Script("Do the chore", model.RunShellCommand("date > chore"), model.GeminiCompletes())
-		g.Send("Delegate it", model.GeminiDelegates("Do the chore"))
-		g.Expect(rig.Asks("Shell: date > chore"), rig.HasSubagent("waiting"))
-		w.Output("answer", g.ID(), "allow")
-		g.Expect(rig.Is("idle/done"), rig.HasSubagent("ended"), g.UsageAsBilled())
-		w.ExpectLedgerAsShown()
-		g.ExpectPart("--subagents", "goal Delegate it", "result The task is done.")
+	w.Model.Script("Do the chore", model.RunShellCommand("date > chore"), model.GeminiCompletes())
+	g.Send("Delegate it", model.GeminiDelegates("Do the chore"))
+	g.Expect(rig.Asks("Shell: date > chore"), rig.HasSubagent("waiting"))
+	w.Output("answer", g.ID(), "allow")
+	g.Expect(rig.Is("idle/done"), rig.HasSubagent("ended"), g.UsageAsBilled())
+	w.ExpectLedgerAsShown()
+	g.ExpectPart("--subagents", "goal Delegate it", "result The task is done.")
 
-		// Esc refuses only a subagent's call, and the turn would go on.
-		w.Model.Script("Do another chore", model.RunShellCommand("date > other"), model.GeminiCompletes().SilentUntil(model.NewGate()))
-		g.Send("Delegate more", model.GeminiDelegates("Do another chore"))
-		g.Expect(rig.Asks("Shell: date > other"))
-		w.Output("answer", g.ID(), "deny")
-		g.Expect(rig.Is("idle/interrupted"))
-		w.Absent(rig.API + "/other")
-		w.ExpectOnly(g.ID())
-	})
+	// Esc refuses only a subagent's call, and the turn would go on.
+	w.Model.Script("Do another chore", model.RunShellCommand("date > other"), model.GeminiCompletes().SilentUntil(model.NewGate()))
+	g.Send("Delegate more", model.GeminiDelegates("Do another chore"))
+	g.Expect(rig.Asks("Shell: date > other"))
+	w.Output("answer", g.ID(), "deny")
+	g.Expect(rig.Is("idle/interrupted"))
+	w.Absent(rig.API + "/other")
 }
 
-func TestTwoGeminisShareAFolderThroughClearCrashAndResume(t *testing.T) {
+func TestTwoGeminisThroughDialogsClearCrashAndResume(t *testing.T) {
 	rig.Story(t, func(w *rig.World) {
 		const home = sandbox.Home + "/other"
 		first := w.StartGemini(rig.Launch{Home: home})
+		first.Expect(rig.Is("idle"), rig.Linked("inferred"), first.InItsPane(), rig.WorksIn(rig.API), rig.NoTokens)
 		second := w.StartGemini(rig.Launch{Home: home, Args: []string{"--yolo"}})
 		// The second has deleted the first one's empty file, which now comes back without its header.
 		second.Expect(rig.Is("idle"), second.InItsPane())
@@ -104,6 +101,7 @@ func TestTwoGeminisShareAFolderThroughClearCrashAndResume(t *testing.T) {
 		first.Clear()
 		first.Expect(rig.Is("idle"), first.InItsPane(), rig.NoTokens)
 		w.ExpectEnded(cleared, rig.Is("ended/replaced"), rig.Titled("Say hello"))
+		geminiIsAnsweredAndDelegates(w, first)
 
 		second.Send("Start the server", detached(w, "sleep 602"))
 		server := w.PIDOf("sleep 602")

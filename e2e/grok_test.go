@@ -66,13 +66,14 @@ func TestGrokIsAnsweredAndKeepsAsking(t *testing.T) {
 		w.Output("answer", "api", "allow")
 		grok.Expect(rig.Is("working/subagents"), rig.HasSubagent("working"))
 		w.Refused("would answer a dialog", "send", "api", "1")
+		w.Output("usage") // the ledger reads the turn before the subagent has a part in the bill
 		helping.Open()
 		grok.Expect(rig.Asks("Shell: date > e"), rig.HasSubagent("waiting"))
 		w.Output("answer", "api", "allow")
 		w.UntilExists(rig.API + "/e")
 		grok.Expect(rig.Is("idle/done"), rig.HasSubagent("ended"), rig.LastDid(model.Closing), grok.UsageAsBilled())
 		w.ExpectLedgerAsShown()
-		grok.ExpectPart("--timeline", "❯ Make the files", "✓ Shell: date >> a exit 0", "✓ Edit: b +1", "■ Edit: c declined")
+		grok.ExpectPart("--timeline", "❯ Make the files", "✓ Shell: date >> a exit 0", "✓ Edit: b +1", "■ Edit: c declined", "■ Sure? declined")
 		grok.ExpectPart("--subagents", "goal Share the work", "asked List the callers", "result There are three.")
 		grok.ExpectFound("On it.")
 		if events := grok.Record("events.jsonl"); strings.Contains(events, `"yolo_mode":true`) || !strings.Contains(events, `"yolo_mode":false`) {
@@ -142,6 +143,12 @@ func TestGroksSessionsComeAndGo(t *testing.T) {
 		})
 		resumed := w.StartGrok(rig.Launch{Args: []string{"--resume", second.SessionID}})
 		w.ExpectSession(second.ID(), rig.Is("idle/interrupted"), resumed.InItsPane())
+
+		w.WriteFile(rig.Untrusted+"/.grok/hooks/theirs.json", "{}")
+		wary := w.LaunchGrok("grok", rig.Launch{Dir: rig.Untrusted})
+		wary.UntilShows("Do you trust")
+		wary.Expect(rig.Is("waiting/dialog"), rig.Asks("Do you trust the contents of this directory?"), wary.InItsPane())
+		w.Refused("must be answered first", "send", wary.ID(), "y")
 	})
 }
 

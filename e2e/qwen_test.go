@@ -12,46 +12,44 @@ import (
 	"github.com/flocktop/flocktop/internal/sandbox"
 )
 
-func TestQwenIsAnsweredSentToAndInterrupted(t *testing.T) {
-	rig.Story(t, func(w *rig.World) {
-		q := w.StartQwen(rig.Launch{})
-		q.Expect(rig.Is("idle"), rig.Linked("exact"), q.InItsPane(), rig.WorksIn(rig.API), rig.NoTokens)
-		answerSendAndInterrupt(w, q, model.QwenAsks, 1_000_000)
-		w.Refused("draft", "send", q.ID(), "More") // it has put the interrupted prompt back
-		q.Press("C-u")
-		q.UntilShows("Type your message")
+func qwenIsAnsweredAndDelegates(w *rig.World, q *rig.Gemini) {
+	answerSendAndInterrupt(w, q, model.QwenAsks, 1_000_000)
+	w.Refused("draft", "send", q.ID(), "More") // it has put the interrupted prompt back
+	q.Press("C-u")
+	q.UntilShows("Type your message")
 
-		chore := model.NewGate()
-		w.Model.Script("Do the chore", model.Say("The chore is done.").SilentUntil(chore))
-		q.Send("Delegate it", model.QwenDelegates("A chore", "Do the chore"), model.Say("It is under way."), model.Say("It has reported."))
-		q.Expect(rig.Asks("Agent: A chore"))
-		w.Output("answer", q.ID(), "allow")
-		q.Expect(rig.Is("working/subagents"), rig.HasSubagent("working"), rig.LastDid("It is under way."))
-		chore.Open()
-		q.Expect(rig.Is("idle/done"), rig.LastDid("It has reported."), rig.HasSubagent("ended"), q.UsageAsBilled())
-		w.ExpectLedgerAsShown()
-		q.ExpectPart("--subagents", "goal Delegate it", "asked Do the chore", "result The chore is done.")
-		w.ExpectOnly(q.ID())
-
-		told := w.Output("show", q.ID(), "--json") + w.Output("doctor", "--json")
-		w.Must(filepath.WalkDir(sandbox.Home+"/.cache/flocktop", func(path string, entry fs.DirEntry, err error) error {
-			if err != nil || entry.IsDir() {
-				return err
-			}
-			cached, err := os.ReadFile(path)
-			told += string(cached)
-			return err
-		}))
-		if strings.Contains(told, rig.QwenKey) || strings.Contains(told, w.QwenToken(q)) {
-			w.Errorf("a secret is shown or kept:\n%s", told)
-		}
-	})
+	chore := model.NewGate()
+	w.Model.Script("Do the chore", model.Say("The chore is done.").SilentUntil(chore))
+	q.Send("Delegate it", model.QwenDelegates("A chore", "Do the chore"), model.Say("It is under way."), model.Say("It has reported."))
+	q.Expect(rig.Asks("Agent: A chore"))
+	w.Output("answer", q.ID(), "allow")
+	q.Expect(rig.Is("working/subagents"), rig.HasSubagent("working"), rig.LastDid("It is under way."))
+	chore.Open()
+	q.Expect(rig.Is("idle/done"), rig.LastDid("It has reported."), rig.HasSubagent("ended"), q.UsageAsBilled())
+	w.ExpectLedgerAsShown()
+	q.ExpectPart("--subagents", "goal Delegate it", "asked Do the chore", "result The chore is done.")
 }
 
-func TestTwoQwensShareAFolderThroughClearCrashAndResume(t *testing.T) {
+func qwensSecretsAreKept(w *rig.World, home string, q *rig.Gemini) {
+	told := w.Output("show", q.ID(), "--json") + w.Output("doctor", "--json")
+	w.Must(filepath.WalkDir(sandbox.Home+"/.cache/flocktop", func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		cached, err := os.ReadFile(path)
+		told += string(cached)
+		return err
+	}))
+	if strings.Contains(told, rig.QwenKey) || strings.Contains(told, w.QwenToken(home, q)) {
+		w.Errorf("a secret is shown or kept:\n%s", told)
+	}
+}
+
+func TestTwoQwensThroughDialogsClearCrashAndResume(t *testing.T) {
 	rig.Story(t, func(w *rig.World) {
 		const home = sandbox.Home + "/other"
 		first := w.StartQwen(rig.Launch{Home: home})
+		first.Expect(rig.Is("idle"), rig.Linked("exact"), first.InItsPane(), rig.WorksIn(rig.API), rig.NoTokens)
 		second := w.StartQwen(rig.Launch{Home: home, Args: []string{"--yolo"}})
 		first.Send("Say hello", model.Say("Hello."))
 		first.Expect(rig.Is("idle/done"), first.InItsPane(), first.UsageAsBilled())
@@ -59,6 +57,9 @@ func TestTwoQwensShareAFolderThroughClearCrashAndResume(t *testing.T) {
 		first.Clear()
 		first.Expect(rig.Is("idle"), first.InItsPane(), rig.NoTokens)
 		w.ExpectEnded(cleared, rig.Titled("Say hello"))
+		qwenIsAnsweredAndDelegates(w, first)
+		w.ExpectOnly(first.ID(), second.ID())
+		qwensSecretsAreKept(w, home, first)
 
 		second.Send("Start the server", detached(w, "sleep 602"))
 		server := w.PIDOf("sleep 602")

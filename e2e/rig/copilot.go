@@ -13,8 +13,9 @@ import (
 // Copilot is GitHub Copilot CLI in a terminal.
 type Copilot struct {
 	Agent
-	home string
-	had  []string // its sessions so far
+	home   string
+	client string   // to which the model bills all the sessions of this process
+	had    []string // its sessions so far
 }
 
 // StartCopilot starts Copilot with a new session, and waits until it takes a prompt.
@@ -28,9 +29,9 @@ func (w *World) StartCopilot(l Launch) *Copilot {
 // LaunchCopilot starts Copilot and waits for its message box, but does not learn the session's id.
 func (w *World) LaunchCopilot(l Launch) *Copilot {
 	w.Helper()
-	c := &Copilot{home: cmp.Or(l.Home, sandbox.Home+"/.copilot")}
+	c := &Copilot{home: cmp.Or(l.Home, sandbox.Home+"/.copilot"), client: fmt.Sprint("copilot-", len(w.panes))}
 	env := []string{
-		"COPILOT_OFFLINE=true", "COPILOT_AUTO_UPDATE=false", "COPILOT_PROVIDER_BASE_URL=" + w.Model.ChatURL(c.client()),
+		"COPILOT_OFFLINE=true", "COPILOT_AUTO_UPDATE=false", "COPILOT_PROVIDER_BASE_URL=" + w.Model.ChatURL(c.client),
 		"COPILOT_PROVIDER_API_KEY=made-up", "COPILOT_MODEL=claude-sonnet-5.5", "COPILOT_PROVIDER_MAX_PROMPT_TOKENS=400000",
 	}
 	if l.Home != "" {
@@ -42,12 +43,9 @@ func (w *World) LaunchCopilot(l Launch) *Copilot {
 	c.Agent = Agent{Pane: w.open(l, env), kind: "copilot", cursor: "❯"}
 	c.Type(append([]string{"copilot"}, l.Args...)...)
 	c.PID = c.untilRunning("copilot")
-	c.UntilShows("/ commands")
+	c.untilStarted("/ commands")
 	return c
 }
-
-// client is whom the model bills: all the sessions of one home.
-func (c *Copilot) client() string { return "copilot" + filepath.Base(c.home) }
 
 func (c *Copilot) untilNewSession() {
 	c.w.Helper()
@@ -74,9 +72,9 @@ func (c *Copilot) Begin(command string) {
 	c.untilNewSession()
 }
 
-// UsageAsBilled checks the token counts against the model's ledger, for the only session that a home has had.
+// UsageAsBilled checks the token counts against the model's ledger, for the only session that the process has had.
 func (c *Copilot) UsageAsBilled() Check {
-	return (&Agent{Pane: c.Pane, SessionID: c.client()}).UsageAsBilled()
+	return (&Agent{Pane: c.Pane, SessionID: c.client}).UsageAsBilled()
 }
 
 // Events is the path of the session's log.

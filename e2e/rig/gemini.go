@@ -93,7 +93,7 @@ func geminiSessions(home string) (ids []string) {
 func (g *Gemini) start(l Launch) {
 	g.w.Helper()
 	g.Type(append([]string{g.kind}, l.Args...)...)
-	g.UntilShows("Type your message")
+	g.untilStarted("Type your message")
 	for g.PID = g.untilRunning("node"); !isWorker(g.PID); {
 		var found bool
 		if g.PID, found = nearestDescendant(g.PID, "node"); !found {

@@ -55,6 +55,15 @@ func (w *World) StartGrokAsAgent(l Launch) *Grok {
 
 func (w *World) startGrok(program string, l Launch) *Grok {
 	w.Helper()
+	g := w.LaunchGrok(program, l)
+	g.untilRegistered()
+	g.UntilShows("│ ❯")
+	return g
+}
+
+// LaunchGrok starts Grok by a program's name, and waits only for its process.
+func (w *World) LaunchGrok(program string, l Launch) *Grok {
+	w.Helper()
 	g := &Grok{home: cmp.Or(l.Home, sandbox.Home+"/.grok")}
 	env := w.setUpGrok(g)
 	if l.Home != "" {
@@ -63,8 +72,6 @@ func (w *World) startGrok(program string, l Launch) *Grok {
 	g.Agent = Agent{Pane: w.open(l, env), kind: "grok"}
 	g.Type(append([]string{program, "--model", "scripted"}, l.Args...)...)
 	g.PID = g.untilRunning("grok-native")
-	g.untilRegistered()
-	g.UntilShows("│ ❯")
 	return g
 }
 

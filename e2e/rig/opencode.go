@@ -19,7 +19,7 @@ const openCodeConfig = `// The scripted model, at a price that only OpenCode kno
 // OpenCode is OpenCode in a terminal. It has no SessionID before its first prompt.
 type OpenCode struct {
 	Agent
-	log string
+	client, log string
 }
 
 // StartOpenCode starts OpenCode, and waits until it takes a prompt. Its Home is XDG_DATA_HOME.
@@ -32,19 +32,22 @@ func (w *World) StartOpenCode(client string, l Launch) *OpenCode {
 	if l.Home != "" {
 		data, env = l.Home, append(env, "XDG_DATA_HOME="+l.Home)
 	}
-	c := &OpenCode{Agent: Agent{Pane: w.open(l, env), kind: "opencode", cursor: " +┃ "}, log: data + "/opencode/log/opencode.log"}
+	c := &OpenCode{Agent: Agent{Pane: w.open(l, env), kind: "opencode", cursor: " +┃ "}, client: client, log: data + "/opencode/log/opencode.log"}
 	c.Type(append([]string{"opencode"}, l.Args...)...)
 	c.PID = c.untilRunning("opencode.exe")
-	c.UntilShows("ctrl+p commands")
+	c.untilStarted("ctrl+p commands")
 	return c
 }
 
 // Begin does what gives a first prompt, and learns the id of the session that this makes.
 func (c *OpenCode) Begin(prompt func()) {
 	c.w.Helper()
-	before := c.sessions()
+	before, billed := c.sessions(), c.w.Model.Billed(c.client)
 	prompt()
-	c.w.Until(func() error {
+	c.w.within(startTime, func() error {
+		if c.w.Model.Billed(c.client) == billed { // much of it loads only now
+			return errors.New("opencode has not asked the model")
+		}
 		for _, id := range c.sessions() {
 			if !slices.Contains(before, id) {
 				c.SessionID = id

@@ -33,7 +33,7 @@ func (w *World) StartPi(client string, l Launch) *Pi {
 	c.Agent = Agent{Pane: w.open(l, env), kind: "pi", cursor: "─+(?s)"} // its box has no mark, only a rule and a newline
 	c.Type(append([]string{"pi", "--provider", client, "--model", "scripted"}, l.Args...)...)
 	c.PID = c.untilRunning("node")
-	c.UntilShows("%/100k")
+	c.untilStarted("%/100k")
 	c.UntilTitled("π")
 	return c
 }

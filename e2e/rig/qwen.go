@@ -48,10 +48,10 @@ func (w *World) SetUpQwen(home string) string {
 	return home
 }
 
-// QwenToken returns the secret in the registry file of a Qwen Code that has the usual home.
-func (w *World) QwenToken(q *Gemini) string {
+// QwenToken returns the secret in the registry file of a Qwen Code.
+func (w *World) QwenToken(home string, q *Gemini) string {
 	w.Helper()
-	entry, err := readQwenEntry(sandbox.Home+"/.qwen", q.PID)
+	entry, err := readQwenEntry(home, q.PID)
 	if w.Must(err); entry.Token == "" {
 		w.Fatal("the registry file has no token")
 	}

@@ -16,7 +16,7 @@ import (
 )
 
 // storyLimit ends a story that hangs somewhere other than in a wait, each of which has its own deadline.
-const storyLimit = 4 * time.Minute
+const storyLimit = 6 * time.Minute
 
 // Main is the TestMain of a package of stories.
 func Main(m *testing.M) {

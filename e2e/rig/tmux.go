@@ -128,8 +128,19 @@ func (p *Pane) UntilShows(text string) {
 // UntilMatches waits for the screen to match a regular expression, in which ^ and $ match at each line.
 func (p *Pane) UntilMatches(pattern string) {
 	p.w.Helper()
+	p.matchesWithin(patience, pattern)
+}
+
+// untilStarted is UntilShows for the first screen of an agent that is slow to start.
+func (p *Pane) untilStarted(text string) {
+	p.w.Helper()
+	p.matchesWithin(startTime, regexp.QuoteMeta(text))
+}
+
+func (p *Pane) matchesWithin(limit time.Duration, pattern string) {
+	p.w.Helper()
 	re := regexp.MustCompile("(?m)" + pattern)
-	p.w.Until(func() error {
+	p.w.within(limit, func() error {
 		if !re.MatchString(p.Screen()) {
 			return fmt.Errorf("pane %s does not show `%s`", p.ID, pattern)
 		}

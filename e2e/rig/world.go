@@ -16,6 +16,8 @@ const (
 	// patience is how long anything may take. It is only ever used up by a failure, so it allows for a busy machine.
 	patience     = 30 * time.Second
 	pollInterval = 50 * time.Millisecond
+	// startTime is for an agent's start, which alone can take ten seconds of CPU.
+	startTime = 3 * patience
 
 	// raceLog is the start of the name of each file to which the race detector reports.
 	raceLog = "/tmp/race"
@@ -62,12 +64,12 @@ func (w *World) Until(condition func() error) {
 
 func (w *World) within(limit time.Duration, condition func() error) {
 	w.Helper()
-	deadline := time.Now().Add(limit)
+	began := time.Now()
 	for err := condition(); err != nil; err = condition() {
-		if time.Now().After(deadline) {
+		if time.Since(began) > limit {
 			w.Fatalf("after %v: %v", limit, err)
 		}
-		time.Sleep(pollInterval)
+		time.Sleep(max(pollInterval, time.Since(began)/20)) // each look starts a process, and so slows what is waited for
 	}
 }
 
