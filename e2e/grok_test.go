@@ -141,8 +141,17 @@ func TestGroksSessionsComeAndGo(t *testing.T) {
 			}
 			return nil
 		})
-		resumed := w.StartGrok(rig.Launch{Args: []string{"--resume", second.SessionID}})
-		w.ExpectSession(second.ID(), rig.Is("idle/interrupted"), resumed.InItsPane())
+		// With no client to open a window for, the board lends its own terminal.
+		second.Press("C-c")
+		second.Type("sh", "-c", "reset; flocktop")
+		second.UntilShows("e ended")
+		second.Press("e", "/")
+		second.Press("-l", second.SessionID)
+		second.Press("Enter")
+		second.UntilMatches(`(?s)Sessions 1 of.*R resume`)
+		second.Read()
+		second.Press("R")
+		second.Expect(rig.Is("idle/interrupted"), rig.Linked("exact"), rig.In("tmux", second.Location))
 
 		w.WriteFile(rig.Untrusted+"/.grok/hooks/theirs.json", "{}")
 		wary := w.LaunchGrok("grok", rig.Launch{Dir: rig.Untrusted})

@@ -6,6 +6,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -122,8 +123,10 @@ func (env *Env) examine(ctx context.Context, testAlert bool) *examination {
 	if err == nil {
 		defer m.Close()
 		var seen *board.Board
-		if seen, err = m.Snapshot(ctx, monitor.Query{Hasty: true}); err == nil {
+		// The stores of an agent that is not running are read only for its ended sessions.
+		if seen, err = m.Snapshot(ctx, monitor.Query{Hasty: true, Ended: 24 * time.Hour}); err == nil {
 			e.board = seen
+			seen.Sessions = slices.DeleteFunc(seen.Sessions, func(s board.Session) bool { return s.State == board.Ended })
 		}
 	}
 	e.problem("processes", err)

@@ -123,8 +123,9 @@ func TestDoctorNamesEveryProblemAtOnce(t *testing.T) {
 	c.contains(c.output("doctor"), "2 live sessions", "No problems")
 	c.write(".config/flocktop/config.toml", "[board]\nsort = \"size\"\n")
 	c.write(marksFile, "{")
+	c.write(".local/share/opencode/opencode.db", strings.Repeat("damaged ", 100)) // though no OpenCode runs
 	stdout, _ := c.run(1, "doctor")
-	c.contains(stdout, "size", "marks.json is damaged")
+	c.contains(stdout, "2 live sessions", "size", "marks.json is damaged", "opencode.db: ")
 	stdout, _ = c.run(1, "doctor", "--json")
 	c.contains(stdout, `"ok":false`)
 }

@@ -4,7 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"os/exec"
+	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/flocktop/flocktop/internal/board"
 	"github.com/flocktop/flocktop/internal/monitor"
@@ -77,9 +81,17 @@ func (l *Local) open(ctx context.Context, jump terminal.Jump, command *exec.Cmd,
 	case !errors.Is(err, terminal.ErrOutsideTmux):
 		return Arrival{}, fmt.Errorf("%w. To %s, run: %s", err, verb, how.ShellLine())
 	case l.OwnTerminal:
-		return Arrival{Message: done + " here", Attach: command}, nil
+		return here(command, done), nil
 	}
 	return Arrival{}, fmt.Errorf("no terminal shows this session. To %s, run: %s", verb, how.ShellLine())
+}
+
+// here gives a command our terminal, and a mark by which an agent still counts as a session below us.
+func here(command *exec.Cmd, done string) Arrival {
+	const mark = monitor.LenderVariable + "="
+	command.Env = slices.DeleteFunc(command.Environ(), func(pair string) bool { return strings.HasPrefix(pair, mark) })
+	command.Env = append(command.Env, mark+strconv.Itoa(os.Getpid()))
+	return Arrival{Message: done + " here", Attach: command}
 }
 
 // Watched reports whether the user is looking at a session's pane now.

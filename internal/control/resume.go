@@ -26,7 +26,7 @@ func (l *Local) Resume(ctx context.Context, s board.Session) (Arrival, error) {
 // ResumeHere is Resume for a caller that gives its own terminal up: it never opens a window for an ended session.
 func (l *Local) ResumeHere(ctx context.Context, s board.Session) (Arrival, error) {
 	return l.resume(ctx, s, func(_ terminal.Jump, command *exec.Cmd) (Arrival, error) {
-		return Arrival{Message: "resumed here", Attach: command}, nil
+		return here(command, "resumed"), nil
 	})
 }
 

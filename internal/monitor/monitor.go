@@ -90,7 +90,7 @@ type Monitor struct {
 // New returns a Monitor that has not yet looked at the machine.
 func New(options Options) *Monitor {
 	m := &Monitor{Options: options, files: files.NewTracker(), woken: make(chan struct{}, 1), trouble: map[string]string{}}
-	markers := append(terminal.DesktopMarkers(), harnessVariable)
+	markers := append(terminal.DesktopMarkers(), harnessVariable, LenderVariable)
 	for _, a := range m.Agents {
 		markers = append(markers, a.Markers()...)
 	}

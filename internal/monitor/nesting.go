@@ -2,6 +2,7 @@ package monitor
 
 import (
 	"os"
+	"strconv"
 
 	"github.com/flocktop/flocktop/internal/agent"
 	"github.com/flocktop/flocktop/internal/proc"
@@ -38,6 +39,9 @@ func (p *pass) appAbove(process *proc.Process) string {
 	return ""
 }
 
+// LenderVariable holds the pid of a flocktop that has given its terminal to an agent, for the user to work in.
+const LenderVariable = "FLOCKTOP_LENDER"
+
 // isErrand reports whether some flocktop started the row's agent for its own ends, as in an alert's command.
 // Its turn would otherwise raise the next alert. A client that a flocktop attached shows a real session.
 func isErrand(r *row) bool {
@@ -50,7 +54,7 @@ func isErrand(r *row) bool {
 		}
 		if isFlocktop(above) {
 			_, keeps := runs.KeptBy(above)
-			return !keeps
+			return !keeps && r.Process.Marker(LenderVariable) != strconv.Itoa(above.PID)
 		}
 	}
 	return false

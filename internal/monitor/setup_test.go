@@ -106,3 +106,13 @@ func TestAppsAndErrands(t *testing.T) {
 		equal(t, chain, got, want)
 	}
 }
+
+func TestAnAgentThatABoardLentItsTerminalIsASession(t *testing.T) {
+	for lender, want := range map[string]int{"100": 1, "7": 0} { // the other is only inherited
+		m := newMachine(t, noon)
+		m.start(100, 1, "/work/api", "flocktop").TTY = "/dev/pts/1"
+		p := m.start(101, 100, "/work/api", "claude")
+		p.TTY, p.Env = "/dev/pts/1", map[string]string{monitor.LenderVariable: lender}
+		equal(t, "rows with the lender "+lender, len(m.list().Sessions), want)
+	}
+}
