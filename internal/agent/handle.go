@@ -75,7 +75,7 @@ type Box struct {
 	Submit terminal.Key
 	// OnlyAtRest means that Submit would answer a dialog, so nothing is sent during a turn.
 	OnlyAtRest bool
-	// DropsSubmit means that it sometimes ignores that key, which is then pressed once more. It needs OnlyAtRest.
+	// DropsSubmit means that it sometimes ignores that key, which is then pressed again. It needs OnlyAtRest.
 	DropsSubmit bool
 	// NoText, if set, returns why a text would not be taken as it is meant.
 	NoText func(text string) error

@@ -124,8 +124,8 @@ func (a *action) sendByKeys(ctx context.Context, text string) error {
 	if err := a.submit(ctx, console); err != nil {
 		return midway("the text was pasted, but not submitted", err)
 	}
-	if a.Handle.Box.DropsSubmit && !strings.HasPrefix(text, "/") { // a command's own menu could take the key
-		a.submitAgain(ctx, console, text)
+	if box := a.Handle.Box; box.DropsSubmit && !strings.HasPrefix(text, "/") { // a command's own menu could take the key
+		a.submitAgain(ctx, console, box, text)
 	}
 	// A dialog that opens at once hides the box, as it would hide a text that was not taken.
 	err = a.untilBox(ctx, console, func(draft string, ok bool) bool {
@@ -158,21 +158,28 @@ func (a *action) submit(ctx context.Context, console terminal.Console) error {
 			return err
 		}
 	}
-	return a.press(ctx, console, box.Submit)
+	return a.press(ctx, console, a.Handle.Box.Submit) // in a turn, that may be another key
 }
 
-// submitAgain presses the key once more if the text stays in the box, and still no turn has begun.
-func (a *action) submitAgain(ctx context.Context, console terminal.Console, text string) {
-	box := a.Handle.Box
-	err := until(ctx, redrawTime, func() (bool, error) {
-		screen, err := console.Read(ctx)
-		draft, ok := box.Read(screen)
-		return !ok || !holds(draft, text), err
-	})
-	if errors.Is(err, ErrTimedOut) {
-		_ = a.submit(ctx, console) // the caller finds out whether the text has gone
-		a.Handle.Box = box
+// submitAgain presses the key a few more times, while the text stays in the box and no turn has begun.
+func (a *action) submitAgain(ctx context.Context, console terminal.Console, box *agent.Box, text string) {
+	const mostTries = 3
+	for range mostTries {
+		var stays bool
+		err := until(ctx, redrawTime, func() (bool, error) {
+			screen, err := console.Read(ctx)
+			draft, ok := box.Read(screen)
+			stays = ok && holds(draft, text)
+			return ok && !stays || !ok && a.took(ctx, text), err // a screen that is half drawn has no box either
+		})
+		if !errors.Is(err, ErrTimedOut) || a.look(ctx) != nil || a.Handle.Box == nil || a.inTurn() || a.atDialog() {
+			break
+		}
+		if stays && a.submit(ctx, console) != nil { // the caller finds out whether the text has gone
+			break
+		}
 	}
+	a.Handle.Box = box
 }
 
 // holds reports whether a message box has a text, its end, or the mark that stands for a long paste.
