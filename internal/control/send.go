@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"time"
 	"unicode"
 	"unicode/utf8"
 
@@ -117,7 +118,7 @@ func (a *action) sendByKeys(ctx context.Context, text string) error {
 	if err := a.enter(func() error { return console.Paste(ctx, text+" ") }); err != nil {
 		return err
 	}
-	err = a.untilBox(ctx, console, func(draft string, ok bool) bool { return ok && holds(draft, text) })
+	err = a.untilBox(ctx, console, patience, func(draft string, ok bool) bool { return ok && holds(draft, text) })
 	if err != nil {
 		return midway("the text was pasted, but not seen in the message box, so it was not submitted", err)
 	}
@@ -128,7 +129,8 @@ func (a *action) sendByKeys(ctx context.Context, text string) error {
 		a.submitAgain(ctx, console, box, text)
 	}
 	// A dialog that opens at once hides the box, as it would hide a text that was not taken.
-	err = a.untilBox(ctx, console, func(draft string, ok bool) bool {
+	// A first prompt can stay there for long, while the agent sets a session up.
+	err = a.untilBox(ctx, console, 3*patience, func(draft string, ok bool) bool {
 		return ok && !holds(draft, text) || !ok && a.took(ctx, text)
 	})
 	return midway("the text is still in the message box", err)
@@ -223,9 +225,9 @@ func (a *action) openBox(ctx context.Context) (console terminal.Console, draft s
 	return console, draft, nil
 }
 
-func (a *action) untilBox(ctx context.Context, console terminal.Console, is func(draft string, ok bool) bool) error {
+func (a *action) untilBox(ctx context.Context, console terminal.Console, limit time.Duration, is func(draft string, ok bool) bool) error {
 	box := a.Handle.Box
-	return until(ctx, patience, func() (bool, error) {
+	return until(ctx, limit, func() (bool, error) {
 		screen, err := console.Read(ctx)
 		return err == nil && is(box.Read(screen)), err
 	})

@@ -121,3 +121,13 @@ func TestFolderTrustIsAWait(t *testing.T) {
 	r.Terminal.Show(r.Agent(), r.Title, string(screen))
 	agenttest.Equal(t, "state", agenttest.Standing(r.Session(first)), "waiting/dialog")
 }
+
+func TestALockOutlastsARewriteOfTheRegistry(t *testing.T) {
+	const registry = ".copilot/open-sessions-state.json"
+	r := agenttest.Load(t, "testdata/turn-finished")
+	r.Agent().Files = nil
+	r.Write(registry, "")
+	agenttest.Equal(t, "while it is empty", r.Session(r.Truth.SessionID).Link, board.Exact)
+	r.Remove(registry)
+	agenttest.Equal(t, "while it is gone", r.Session(r.Truth.SessionID).Link, board.Exact)
+}

@@ -56,7 +56,16 @@ func (c *Copilot) link(pass *agent.Pass, home string, runs []*run) {
 			open[id] = entry{}
 		}
 	}
+	// While the registry is rewritten it can be empty or gone. A lock still tells.
+	for path := range c.memory.Live.Events {
+		open[filepath.Base(filepath.Dir(path))] = entry{}
+	}
 	registry := c.memory.Registries.Read(pass, filepath.Join(home, "open-sessions-state.json"))
+	if registry.Damage != "" && registry.Value == nil {
+		for _, id := range pass.List(filepath.Join(home, sessionsFolder)) {
+			open[id] = entry{}
+		}
+	}
 	if registry.Damage != "" {
 		pass.Problem("%s", registry.Damage)
 	}
