@@ -19,6 +19,8 @@ import (
 const (
 	// patience is how long an agent may take to react.
 	patience = 5 * time.Second
+	// setupTime is how long it may take over a prompt, as at the first it sets a session up.
+	setupTime = 4 * patience
 	// redrawTime is how long its screen may trail its state.
 	redrawTime = 1500 * time.Millisecond
 	// lookEvery is the pace at which it is looked at meanwhile.
@@ -104,7 +106,11 @@ func pause(ctx context.Context, d time.Duration) error {
 
 // untilSession waits for the session to be a certain way, or to end.
 func (a *action) untilSession(ctx context.Context, is func() bool) error {
-	return until(ctx, patience, func() (bool, error) {
+	return a.sessionWithin(ctx, patience, is)
+}
+
+func (a *action) sessionWithin(ctx context.Context, limit time.Duration, is func() bool) error {
+	return until(ctx, limit, func() (bool, error) {
 		err := a.look(ctx)
 		if errors.Is(err, board.ErrNoSession) {
 			return true, nil

@@ -75,7 +75,7 @@ func (a *action) send(ctx context.Context, text string) error {
 		return nil
 	}
 	// So that a wait which follows does not take the last turn's end for this one's.
-	return midway("the text was sent, but no turn has begun", a.untilSession(ctx, func() bool {
+	return midway("the text was sent, but no turn has begun", a.sessionWithin(ctx, setupTime, func() bool {
 		return a.State != before.State || !a.LastActive.Equal(before.LastActive)
 	}))
 }
@@ -129,8 +129,7 @@ func (a *action) sendByKeys(ctx context.Context, text string) error {
 		a.submitAgain(ctx, console, box, text)
 	}
 	// A dialog that opens at once hides the box, as it would hide a text that was not taken.
-	// A first prompt can stay there for long, while the agent sets a session up.
-	err = a.untilBox(ctx, console, 3*patience, func(draft string, ok bool) bool {
+	err = a.untilBox(ctx, console, setupTime, func(draft string, ok bool) bool {
 		return ok && !holds(draft, text) || !ok && a.took(ctx, text)
 	})
 	return midway("the text is still in the message box", err)
