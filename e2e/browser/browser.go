@@ -1,3 +1,5 @@
+//go:build linux
+
 // Package browser drives Chromium as a user would, for the web board's stories and pictures.
 // No method waits for the page: one that finds it not ready says so, and can be called again.
 package browser

@@ -77,6 +77,7 @@ func sandboxOptions(built binaries) sandbox.Options {
 		Share: []string{binaryDir},
 		Env: []string{
 			binaryVariable + "=" + built.plain, watcherVariable + "=" + built.watcher, "GORACE=atexit_sleep_ms=0 log_path=" + raceLog,
+			"NODE_COMPILE_CACHE=/tmp/node-cache", // an agent's later starts cost less
 		},
 	}
 	if dir, ok := installedAgents(); ok {

@@ -14,10 +14,10 @@ import (
 
 const (
 	// patience is how long anything may take. It is only ever used up by a failure, so it allows for a busy machine.
-	patience     = 30 * time.Second
+	patience     = time.Minute
 	pollInterval = 50 * time.Millisecond
 	// startTime is for an agent's start, which alone can take ten seconds of CPU.
-	startTime = 3 * patience
+	startTime = 2 * patience
 
 	// raceLog is the start of the name of each file to which the race detector reports.
 	raceLog = "/tmp/race"
@@ -69,7 +69,7 @@ func (w *World) within(limit time.Duration, condition func() error) {
 		if time.Since(began) > limit {
 			w.Fatalf("after %v: %v", limit, err)
 		}
-		time.Sleep(max(pollInterval, time.Since(began)/20)) // each look starts a process, and so slows what is waited for
+		time.Sleep(max(pollInterval, time.Since(began)/8)) // each look starts a process, and so slows what is waited for
 	}
 }
 

@@ -1,3 +1,5 @@
+//go:build linux
+
 // Command webshots takes pictures of the web board. scripts/screenshot-web runs it.
 //
 //	webshots ADDRESS FOLDER NAME:WIDTHxHEIGHT:SCHEME[:CONTROL]...
