@@ -104,7 +104,7 @@ func (l *Lines) Each(ctx context.Context, yield func(line []byte) bool) error {
 func (l *Lines) read(line []byte, rec *Record) bool {
 	rec.Reset()
 	// A parser may stop early in a line, and so miss that its end is torn off.
-	return line[0] == '{' && line[len(line)-1] == '}' && l.Parse(line, rec) == nil &&
+	return tail.Whole(line) && l.Parse(line, rec) == nil &&
 		(len(rec.Entries)+len(rec.Results) > 0 || rec.Capacity != nil)
 }
 

@@ -13,7 +13,7 @@ import (
 
 // Source is a story as an agent stores it: records, at positions that rise. It serves one call.
 //
-// Lines is the Source for a JSONL file, and Loaded the one for a store that must be read whole.
+// OpenLines and OpenRewritten give the Sources for JSONL files, and Loaded is the one for a store that must be read whole.
 type Source interface {
 	Extent(ctx context.Context) (Extent, error)
 	// Backward fills rec with each record from position from up to to, last first,
@@ -52,7 +52,7 @@ func (r *Record) Tell(result board.CallResult) { r.Results = append(r.Results, r
 // Reset empties the record for the next one.
 func (r *Record) Reset() { r.Entries, r.Results, r.Capacity = r.Entries[:0], r.Results[:0], nil }
 
-// Loaded is a Source for a store whose later records edit earlier ones.
+// Loaded is a Source whose records are all in memory.
 type Loaded struct {
 	Records  []Record
 	Revision uint64 // of the store: its size or its time will do

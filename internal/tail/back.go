@@ -28,7 +28,7 @@ func lineStart(r io.ReaderAt, from, to int64, buffer []byte) (int64, error) {
 // Backward passes the lines between two line starts to yield, last first, until it
 // returns false. They are the lines that Lines gives, each with its offset.
 func Backward(r io.ReaderAt, from, to int64, yield func(at int64, line []byte) bool) error {
-	buffer := make([]byte, chunk)
+	buffer := make([]byte, min(chunk, max(to-from, 0)))
 	for to > from {
 		window := buffer[:min(int64(len(buffer)), to-from)]
 		base := to - int64(len(window))

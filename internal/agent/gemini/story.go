@@ -13,48 +13,50 @@ import (
 	"github.com/flocktop/flocktop/internal/story"
 )
 
-// Story implements agent.Narrator. A message is written again as its calls go on, so the file is read whole.
-// Like the board, it passes over the edits: what they take from the model's history did happen.
+// Story implements agent.Narrator. Like the board, it passes over the edits: what they take from the model's history did happen.
 func (*Gemini) Story(ctx context.Context, ref board.StoryRef) (story.Source, error) {
-	n := &narrator{places: map[string]int{}}
-	if filepath.Ext(ref.Transcript) == ".json" {
-		data, _, err := readWhole(ref.Transcript)
-		if err == nil {
-			n.Revision, err = uint64(len(data)), walk(skim.New(data), n)
-		}
-		return &n.Loaded, err
+	if filepath.Ext(ref.Transcript) != ".json" {
+		return story.OpenRewritten(ctx, ref.Transcript, draftsIn, func(line []byte, rec *story.Record) error {
+			return walk(skim.New(line), eachMessage(func(r *record) { r.tell(rec) }))
+		})
 	}
-	lines, err := story.OpenLines(ref.Transcript, nil, nil)
+	data, _, err := readWhole(ref.Transcript)
 	if err != nil {
 		return nil, err
 	}
-	defer func() { _ = lines.Close() }()
-	return &n.Loaded, lines.Each(ctx, func(line []byte) bool {
-		n.Revision += uint64(len(line))
-		_ = walk(skim.New(line), n) // a line that cannot be read tells nothing
-		return true
-	})
+	loaded := &story.Loaded{Revision: uint64(len(data))}
+	return loaded, walk(skim.New(data), eachMessage(func(r *record) { loaded.Records = append(loaded.Records, *r.told()) }))
 }
 
-// narrator makes a record of each message.
-type narrator struct {
-	story.Loaded
-	places map[string]int // by id
-}
-
-func (*narrator) header([]byte, *skim.Cursor) {}
-
-func (n *narrator) message(r *record) error {
-	at, known := n.places[string(r.id)]
-	switch {
-	case !known || r.id == nil:
-		at, n.places[string(r.id)] = len(n.Records), len(n.Records)
-		n.Records = append(n.Records, story.Record{})
-	case r.calls == nil: // only those change
-		return nil
+// draftsIn returns the messages in a line. One is written again as its calls go on, and only those change.
+func draftsIn(line []byte) (drafts []story.Draft) {
+	if rest, alone := bytes.CutPrefix(line, []byte(`{"id":"`)); alone {
+		id, _, _ := bytes.Cut(rest, []byte(`"`))
+		return []story.Draft{{ID: string(id), Revises: bytes.Contains(rest, []byte(`"toolCalls":`))}}
 	}
-	rec := &n.Records[at]
-	rec.Reset()
+	_ = walk(skim.New(line), eachMessage(func(r *record) { // a line that cannot be read tells nothing
+		drafts = append(drafts, story.Draft{ID: string(r.id), Revises: r.calls != nil, Told: r.told()})
+	}))
+	return drafts
+}
+
+// eachMessage is a listener that has no use for headers.
+type eachMessage func(*record)
+
+func (eachMessage) header([]byte, *skim.Cursor) {}
+
+func (take eachMessage) message(r *record) error {
+	take(r)
+	return nil
+}
+
+func (r *record) told() *story.Record {
+	rec := new(story.Record)
+	r.tell(rec)
+	return rec
+}
+
+func (r *record) tell(rec *story.Record) {
 	add := func(kind board.EntryKind, text string) { rec.Add(board.Entry{Kind: kind, At: r.at, Text: text}) }
 	switch kind, said := string(r.kind), textOf(r.content); {
 	case kind == "user" && bytes.HasPrefix(said, []byte(`"`+snapshotTag)):
@@ -75,7 +77,6 @@ func (n *narrator) message(r *record) error {
 			add(board.EntryTurnEnd, "")
 		}
 	}
-	return nil
 }
 
 func (r *record) callEntry(c *skim.Cursor) board.Entry {
@@ -91,7 +92,7 @@ func (r *record) callEntry(c *skim.Cursor) board.Entry {
 	}
 	told := family.Result(status, c.Find("result"), false)
 	told.Subagent, told.Files = c.Find("agentId").Text(), family.Edited(c.Find("resultDisplay"), path)
-	// All the records are held at once, and only an output's end is shown.
+	// The older format's records are all held at once, and only an output's end is shown.
 	told.Output = strings.Clone(told.Output[max(len(told.Output)-story.OutputNeeded, 0):])
 	e.Join([]board.CallResult{{ID: e.Call.ID, At: c.Find("timestamp").Time(), Told: told}})
 	return e
