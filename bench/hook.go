@@ -27,8 +27,13 @@ func (b *bench) hookCost() ([]result, error) {
 
 	const payload = `{"session_id":"1e829dc7-41fa-4678-9619-53bafb253828","cwd":"/home/user/api","hook_event_name":%q,` +
 		`"tool_name":"Bash","tool_input":{"command":"go test ./..."},"tool_use_id":"toolu_%d","tool_response":{"stdout":%q}}`
-	var costs samples
+	var costs, starts samples
 	for trial := range b.trials {
+		_, start, err := b.runOnce("flocktop", "--version")
+		if err != nil {
+			return nil, err
+		}
+		starts = append(starts, start)
 		for _, event := range [][2]string{{"PreToolUse", ""}, {"PostToolUse", strings.Repeat("ok  \tapi/internal/login\t0.31s\n", 1000)}} {
 			cmd := program("flocktop", "hook", "--provider", "claude")
 			cmd.Env = append(cmd.Environ(), "XDG_STATE_HOME="+state)
@@ -44,7 +49,7 @@ func (b *bench) hookCost() ([]result, error) {
 	}
 	return []result{{
 		name:   "`hook`, CPU",
-		figure: "median; worst " + milliseconds(costs.worst()) + "; every other payload is 33 KB",
+		figure: "median; worst " + milliseconds(costs.worst()) + "; `--version` " + milliseconds(starts.median()),
 		value:  ratio(costs.median(), time.Millisecond),
 		target: target{limit: 5, format: "%.1f ms"},
 	}}, nil

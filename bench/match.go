@@ -6,6 +6,7 @@ import (
 	"context"
 	"fmt"
 	"path"
+	"runtime"
 	"strconv"
 	"strings"
 	"time"
@@ -44,7 +45,11 @@ func (b *bench) matching() ([]result, error) {
 		}
 		for _, p := range table.All() { // these stand for the I/O
 			_, _, _, _ = p.Args(), p.Exe(), p.Mine(), p.HasEnviron()
+			if entry, _ := agent.Entry(p.Args()); p.TTY != "" && path.IsAbs(entry) {
+				p.RealPath(entry)
+			}
 		}
+		runtime.GC() // or it would collect the set-up's garbage meanwhile
 		began := time.Now()
 		matched := match(agents, hosts, table)
 		if times = append(times, time.Since(began)); matched != matchedPanes {

@@ -47,7 +47,12 @@ func Entry(args []string) (entry string, rest []string) {
 	return slashed(args[at]), args[at+1:]
 }
 
-func slashed(path string) string { return strings.ReplaceAll(path, `\`, "/") }
+func slashed(path string) string {
+	if strings.IndexByte(path, '\\') < 0 {
+		return path
+	}
+	return strings.ReplaceAll(path, `\`, "/")
+}
 
 // runnerFlags is what an interpreter takes before its script.
 type runnerFlags struct {

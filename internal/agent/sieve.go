@@ -32,19 +32,28 @@ func (id *Identity) Clues() []string {
 }
 
 func isEverywhere(part string) bool {
-	return slices.Contains([]string{"bin", "dist", "node", "index.js"}, strings.TrimSuffix(part, "$"))
+	return slices.Contains([]string{"bin", "dist", "node", "node_modules", "index.js", "cli", "cli.js"}, strings.TrimSuffix(part, "$"))
 }
 
 // Sieve finds the agents' processes among thousands. It asks only the agents
-// that have a clue with the same first two letters.
+// that have a clue with the same first letters.
 type Sieve struct {
 	agents  []Agent
-	byStart [letters][letters]agentSet
+	byFirst [letters][]clue
 	always  agentSet
 }
 
-// letters is how many values the low bits of a letter have, which are the same in either case.
-const letters = 32
+type clue struct {
+	start string
+	agent agentSet
+}
+
+const (
+	// letters is how many values the low bits of a letter have, which are the same in either case.
+	letters = 32
+	// compared is how much of a clue must fit: well short of where the kernel cuts a name.
+	compared = 8
+)
 
 // agentSet has a bit for each agent. The last stands for all the rest.
 type agentSet uint64
@@ -61,17 +70,14 @@ func NewSieve(agents []Agent) *Sieve {
 			s.always |= member
 			continue
 		}
-		for _, clue := range clued.Clues() {
-			clue, _, _ = strings.Cut(strings.TrimLeft(clue, "."), "*")
-			switch clue = strings.TrimSuffix(clue, "$"); len(clue) {
-			case 0:
+		for _, word := range clued.Clues() {
+			word, _, _ = strings.Cut(strings.TrimLeft(word, "."), "*")
+			if word = strings.TrimSuffix(word, "$"); word == "" {
 				s.always |= member
-			case 1:
-				for second := range letters {
-					s.byStart[clue[0]%letters][second] |= member
-				}
-			default:
-				s.byStart[clue[0]%letters][clue[1]%letters] |= member
+				continue
+			}
+			if list, c := &s.byFirst[word[0]%letters], (clue{word[:min(len(word), compared)], member}); !slices.Contains(*list, c) {
+				*list = append(*list, c)
 			}
 		}
 	}
@@ -92,8 +98,9 @@ func (s *Sieve) Members(processes []*proc.Process) [][]Member {
 func (s *Sieve) recognise(p *proc.Process) (index int, role Role) {
 	suspects := s.always | s.beginning(p.Name)
 	if IsRuntime(p.Name) {
-		entry, _ := Entry(p.Args())
-		suspects |= s.along(first(p.Args())) | s.along(entry) | s.along(p.Exe())
+		args := p.Args()
+		entry, _ := Entry(args)
+		suspects |= s.along(first(args)) | s.along(entry) | s.along(p.Exe())
 	}
 	if file := linkedTo(p); file != "" {
 		suspects |= s.along(file)
@@ -111,17 +118,19 @@ func (s *Sieve) recognise(p *proc.Process) (index int, role Role) {
 	return 0, Stranger
 }
 
-func (s *Sieve) beginning(word string) agentSet {
+func (s *Sieve) beginning(word string) (suspects agentSet) {
 	for word != "" && word[0] == '.' {
 		word = word[1:]
 	}
-	switch len(word) {
-	case 0:
+	if word == "" {
 		return 0
-	case 1:
-		return s.byStart[word[0]%letters][0]
 	}
-	return s.byStart[word[0]%letters][word[1]%letters]
+	for _, c := range s.byFirst[word[0]%letters] {
+		if last := len(c.start) - 1; last < len(word) && word[last]%letters == c.start[last]%letters && strings.EqualFold(word[:last+1], c.start) {
+			suspects |= c.agent
+		}
+	}
+	return suspects
 }
 
 func (s *Sieve) along(path string) agentSet {

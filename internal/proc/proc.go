@@ -115,6 +115,8 @@ type Process struct {
 	seenAt    time.Time // when it first appeared in the table
 	scan      int       // the last scan that listed it
 	followed  bool
+	parent    *Process
+	children  []*Process
 	details   details
 	lastFiles []string // outlives details, for when a read fails
 }
@@ -247,20 +249,25 @@ func (p *Process) Cell() (Cell, bool) {
 
 // Parent returns its parent, or nil.
 func (p *Process) Parent() *Process {
-	parent := p.table.Get(p.PPID)
-	if parent == nil || parent == p || parent.Start > p.Start { // its pid was used again
-		return nil
+	if !p.table.linked {
+		p.table.link()
 	}
-	return parent
+	return p.parent
 }
 
 // Parentless reports whether its parent has exited, on a system where nothing takes that one's place.
 func (p *Process) Parentless() bool { return p.FixedParent && p.Parent() == nil }
 
 // Children returns its children in the order of their pids.
-func (p *Process) Children() []*Process { return p.table.childrenOf(p.PID) }
+func (p *Process) Children() []*Process {
+	if !p.table.linked {
+		p.table.link()
+	}
+	return p.children
+}
 
 // Program returns the lower-case name of a program's file, without ".exe".
 func Program(file string) string {
-	return strings.TrimSuffix(strings.ToLower(path.Base(strings.ReplaceAll(file, `\`, "/"))), ".exe")
+	file = path.Base(file)
+	return strings.TrimSuffix(strings.ToLower(file[strings.LastIndexByte(file, '\\')+1:]), ".exe")
 }

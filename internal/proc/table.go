@@ -13,13 +13,13 @@ const youth = 5 * time.Second
 
 // Table is the process table as of the last Scan. It belongs to one goroutine.
 type Table struct {
-	system   System
-	markers  map[string]bool
-	pids     []int
-	all      []*Process
-	byPID    map[int]*Process
-	children map[int][]*Process // built on first use
-	scans    int
+	system  System
+	markers map[string]bool
+	pids    []int
+	all     []*Process
+	byPID   map[int]*Process
+	linked  bool // each process has its parent and children; done on first use
+	scans   int
 }
 
 // lister is a System whose PIDs has read every Stat too. All are then taken at every scan, which
@@ -73,7 +73,7 @@ func (t *Table) Trace(pid int) *Process {
 			break
 		}
 		p := &Process{table: t, Stat: stat}
-		t.byPID[next], t.all, next = p, append(t.all, p), stat.PPID
+		t.byPID[next], t.all, t.linked, next = p, append(t.all, p), false, stat.PPID
 	}
 	return t.byPID[pid]
 }
@@ -92,7 +92,7 @@ func (t *Table) read(pid int, now time.Time) *Process {
 		if t.scans > 1 || now.Sub(stat.StartedAt) < youth {
 			p.seenAt = now
 		}
-		t.byPID[pid], t.children = p, nil
+		t.byPID[pid], t.linked = p, false
 	case p.Name != stat.Name || now.Sub(p.seenAt) < youth:
 		p.details = details{}
 	default:
@@ -102,7 +102,7 @@ func (t *Table) read(pid int, now time.Time) *Process {
 		p.details.resident = nil
 	}
 	if p.PPID != stat.PPID {
-		t.children = nil
+		t.linked = false
 	}
 	p.Stat = stat
 	return p
@@ -120,7 +120,7 @@ func (t *Table) dropGone(now time.Time) {
 	for pid, p := range t.byPID {
 		if p.scan != t.scans {
 			delete(t.byPID, pid)
-			gone[pid] = true
+			gone[pid], p.children = true, nil
 		}
 	}
 	for _, p := range t.all {
@@ -128,7 +128,7 @@ func (t *Table) dropGone(now time.Time) {
 			t.read(p.PID, now) // it has a new parent
 		}
 	}
-	t.children = nil
+	t.linked = false
 }
 
 // All returns every process, in the order of their pids. It is valid until the next Scan.
@@ -178,16 +178,19 @@ func (t *Table) Ports(processes []*Process) (map[ID][]int, error) {
 	return t.system.Ports(ids)
 }
 
-func (t *Table) childrenOf(pid int) []*Process {
-	if t.children == nil {
-		t.children = map[int][]*Process{}
-		for _, p := range t.all {
-			if p.Parent() != nil {
-				t.children[p.PPID] = append(t.children[p.PPID], p)
-			}
+func (t *Table) link() {
+	t.linked = true
+	for _, p := range t.all {
+		p.children = nil
+	}
+	for _, p := range t.all {
+		// A parent that is younger has only been given its pid.
+		if p.parent = t.byPID[p.PPID]; p.parent == nil || p.parent == p || p.parent.Start > p.Start {
+			p.parent = nil
+		} else {
+			p.parent.children = append(p.parent.children, p)
 		}
 	}
-	return t.children[pid]
 }
 
 // Ancestors yields its parent, that one's parent, and so on.
