@@ -88,12 +88,12 @@ func flagsOf(program string) (*runnerFlags, bool) {
 func (f *runnerFlags) skip(args []string) int {
 	for at := 0; at < len(args); at++ {
 		switch arg := args[at]; {
+		case arg != f.verb && !strings.HasPrefix(arg, "-"):
+			return at
 		case slices.Contains(f.inline, arg):
 			return len(args)
 		case slices.Contains(f.valued, arg):
 			at++
-		case arg != f.verb && !strings.HasPrefix(arg, "-"):
-			return at
 		}
 	}
 	return len(args)

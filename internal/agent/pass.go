@@ -18,7 +18,7 @@ import (
 // that matters is repeated at this pace for as long as a reader asks for it.
 const (
 	// Closely is for a wait that may begin at any moment; it shows within a second.
-	Closely = 750 * time.Millisecond
+	Closely = 880 * time.Millisecond
 	// Loosely is for a screen that only the user will change.
 	Loosely = 2 * time.Second
 )

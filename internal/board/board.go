@@ -4,7 +4,11 @@
 // An empty string, a zero time, a zero pid or a nil pointer means "not known".
 package board
 
-import "time"
+import (
+	"reflect"
+	"slices"
+	"time"
+)
 
 // Board is every session at one instant.
 type Board struct {
@@ -68,6 +72,11 @@ func (b *Board) Filter(keep func(*Session) bool) *Board {
 		}
 	}
 	return &filtered
+}
+
+// SameSessions reports whether nothing differs. It looks first at what changes most, which spares the slow comparison.
+func SameSessions(a, b []Session) bool {
+	return slices.EqualFunc(a, b, func(a, b Session) bool { return a.LastActive.Equal(b.LastActive) }) && reflect.DeepEqual(a, b)
 }
 
 // NoSuchFolder is the Detail of a Place that is not there.

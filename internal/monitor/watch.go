@@ -14,6 +14,8 @@ import (
 const (
 	// pollEvery is the safety net, and the pace of CPU and memory figures.
 	pollEvery = 2 * time.Second
+	// pollAhead is how early a poll may come, to share a pass that is due anyway.
+	pollAhead = 280 * time.Millisecond
 	// thoroughEvery catches an old process that became an agent without touching a watched folder.
 	thoroughEvery = 30 * time.Second
 	// restBetween merges a burst of events into one pass, well inside the 100 ms that a wait may take to show.
@@ -67,7 +69,7 @@ func (s *schedule) begin(now time.Time) depth {
 	if s.change == files.Layout {
 		s.movedAt = now
 	}
-	if s.change == files.Layout || !now.Before(s.nextPoll()) {
+	if s.change == files.Layout || !now.Before(s.nextPoll()) || now.Sub(s.polled) >= pollEvery-pollAhead {
 		d, s.polled = poll, now
 	}
 	if d == poll && now.Sub(s.swept) >= thoroughEvery {
@@ -182,6 +184,6 @@ func (m *Monitor) setTrouble(source string, err error) {
 
 // differs ignores the time and the count of processes, which change without being news.
 func differs(a, b *board.Board) bool {
-	return !reflect.DeepEqual(a.Sessions, b.Sessions) || !reflect.DeepEqual(a.Problems, b.Problems) ||
+	return !board.SameSessions(a.Sessions, b.Sessions) || !reflect.DeepEqual(a.Problems, b.Problems) ||
 		!reflect.DeepEqual(a.Leftovers, b.Leftovers) || !reflect.DeepEqual(a.Load, b.Load) || !reflect.DeepEqual(a.Limits, b.Limits)
 }

@@ -74,7 +74,7 @@ func (f *feed) show(b *board.Board) tea.Msg {
 
 // onlyTheLoad reports whether nothing but the machine's load can have changed.
 func onlyTheLoad(shown, b *board.Board) bool {
-	return b.Load != nil && reflect.DeepEqual(shown.Sessions, b.Sessions) && reflect.DeepEqual(shown.Leftovers, b.Leftovers)
+	return b.Load != nil && board.SameSessions(shown.Sessions, b.Sessions) && reflect.DeepEqual(shown.Leftovers, b.Leftovers)
 }
 
 func sameLeftover(a, b board.Leftover) bool {
