@@ -22,9 +22,12 @@ func TestAnAgentIsAnsweredAndSteeredFromThePage(t *testing.T) {
 
 		// A click on a button that has only just appeared does nothing, so the prompt is still there for a deliberate one.
 		w.Must(page.Do("ambush", "Allow once"))
-		claude := w.StartClaude(rig.Launch{})
+		claude := w.StartClaude(rig.Launch{Args: []string{"--permission-mode", "plan"}})
 		command := "touch one # " + markup
-		claude.Prompt("Make "+markup, model.Bash(command), model.Bash("touch two"), model.Bash("touch three"))
+		claude.Prompt("Make "+markup, model.WritePlan("# Three files\n\nOne by one.\n"), model.ExitPlanMode(),
+			model.Bash(command), model.Bash("touch two"), model.Bash("touch three"))
+		page.UntilHas(1, ".plan p.strong")
+		page.Tap("Approve")
 		page.UntilShows("(1) flocktop", command)
 		page.UntilHas(1, "[data-ambushed]")
 		page.Inspect()
@@ -129,6 +132,13 @@ func TestEveryViewOfThePageFitsAPhoneAndNamesItsControls(t *testing.T) {
 		page.Inspect()
 		page.Tap("로그아웃")
 		page.UntilShows("flocktop에 로그인")
+
+		// Each item that moves is laid out again, which is what makes a long list slow.
+		for order, want := range map[string]int{"abcde": 0, "bcdea": 1, "eabcd": 1, "cdeab": 2, "edcba": 4, "bxdea": 2} {
+			if got, err := browser.Ask[int](page.Tab, "reorder", "abcde", order); err != nil || got != want {
+				w.Errorf("%s took %d moves, want %d: %v", order, got, want, err)
+			}
+		}
 	})
 }
 
@@ -167,5 +177,26 @@ func TestAgentsAreStartedFromThePage(t *testing.T) {
 		page.Tap("Back", "Start an agent", "Headless", "Start", "Terminal")
 		page.UntilShows("Claude Code v")
 		page.Inspect()
+
+		page.Tap("Overview", "Rename")
+		page.Fill("Name", "Mover")
+		page.Tap("Save", "Hide", "Unhide")
+		thinking := model.NewGate()
+		w.Model.Script("Think it over", model.Say("Thinking.").StreamingUntil(thinking))
+		page.Fill("Message to Mover", "Think it over")
+		page.Tap("Send")
+		w.UntilHeld(thinking)
+		page.Tap("Terminal")
+		page.UntilShows("Thinking.")
+		page.Tap("Interrupt")
+		page.UntilShows("What should Claude do instead?")
+
+		// The page follows the process to its new session.
+		page.Tap("Overview")
+		page.UntilShows("Last exchange")
+		page.UntilHas(0, "textarea[readonly]")
+		page.Fill("Message to Mover", "/clear")
+		page.Tap("Send")
+		page.UntilShows("Nothing has been said yet.")
 	})
 }

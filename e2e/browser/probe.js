@@ -66,6 +66,19 @@
       if (wide) throw new Error(`${wide.localName}.${wide.className} is ${wide.scrollWidth} px wide in ${wide.clientWidth} at ${location.hash}`);
     },
 
+    /** Draws a list in two orders, a letter for each item, and counts the items that were put in for the second. @param {string} before @param {string} after */
+    async reorder(before, after) {
+      const { h, patch } = await import(`${location.origin}/core/dom.js`);
+      const draw = (/** @type {string} */ keys) => patch([...keys].map((key) => h("p", { key }, key)));
+      draw(before);
+      const observer = new MutationObserver(() => {});
+      observer.observe(document.body, { childList: true });
+      draw(after);
+      const drawn = all("p").map((one) => one.textContent).join("");
+      if (drawn !== after) throw new Error(`${after} is drawn as ${drawn}`);
+      return observer.takeRecords().flatMap((record) => [...record.addedNodes]).length;
+    },
+
     /** Scrolls a story to its top, and wants the entry there to stay put while earlier ones arrive. */
     async readBack() {
       const [story] = all(".story");

@@ -77,10 +77,29 @@ function patchOne(old, view, mounts) {
   return { node, view, below };
 }
 
+/** The longest run of names that kept their order. A node that is moved is laid out anew, so only the others move. @param {string[]} old @param {string[]} next */
+function inOrder(old, next) {
+  /** @typedef {{name: string, place: number, previous: Run | undefined}} Run */
+  const places = new Map(old.map((name, i) => [name, i]));
+  /** For each length, the run that ends earliest. @type {Run[]} */
+  const runs = [];
+  for (const name of next) {
+    const place = places.get(name);
+    if (place === undefined) continue;
+    const before = runs.findLastIndex((run) => run.place < place);
+    runs[before + 1] = { name, place, previous: runs[before] };
+  }
+  /** @type {Set<string>} */
+  const names = new Set();
+  for (let run = runs.at(-1); run; run = run.previous) names.add(run.name);
+  return names;
+}
+
 /** @param {Element} parent @param {Map<string, Drawn>} old @param {Child[]} children @param {(() => void)[]} mounts */
 function patchAll(parent, old, children, mounts) {
   const wanted = flatten(children, "", new Map());
-  for (const [name, { node }] of old) if (!wanted.has(name)) node.remove();
+  const staying = inOrder([...old.keys()], [...wanted.keys()]);
+  for (const [name, { node }] of old) if (!staying.has(name)) node.remove();
   /** @type {Map<string, Drawn>} */
   const drawn = new Map();
   let place = parent.firstChild;

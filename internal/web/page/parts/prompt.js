@@ -96,7 +96,8 @@ function wording(s, asking) {
   if (takesPicks(prompt)) return questionnaire(asking, s.id);
   if (s.reason === "question") return question(asking);
   if (s.reason === "permission") return permission(prompt);
-  if (s.reason === "plan") return h(".plan", null, prose(prompt.text), prompt.detail && prose(prompt.detail));
+  // The badge says that it is a plan, and a first heading must begin its line.
+  if (s.reason === "plan") return h(".plan", null, prose(prompt.text.replace(/^Plan: /, "")), prompt.detail && prose(prompt.detail));
   return [h("p.said.question", null, prompt.text), prompt.detail && h("p.said.muted", null, prompt.detail)];
 }
 
