@@ -147,6 +147,11 @@ func TestAgentsAreStartedFromThePage(t *testing.T) {
 		w.LogIn()
 		page := w.Serve()
 		page.Visit("/?token=" + page.Token)
+		// A session's view is drawn anew when its agent gives it an id, and a click at that moment is lost.
+		untilItHasItsID := func() {
+			w.Helper()
+			page.UntilHas(1, `main[data-view^="session "]:not([data-view*="pid-"], [data-view*="run-"])`)
+		}
 		page.Tap("Start an agent")
 		page.Fill("Folder", "~/nowhere")
 		w.Must(page.Do("choose", "Agent", "claude"))
@@ -165,6 +170,7 @@ func TestAgentsAreStartedFromThePage(t *testing.T) {
 		page.Fill("Folder", "~/api")
 		page.Tap("Start")
 		w.UntilHeld(hang)
+		untilItHasItsID()
 		page.Tap("Stop")
 		page.UntilShows("This ends its agent")
 		page.Tap("Stop")
@@ -173,8 +179,11 @@ func TestAgentsAreStartedFromThePage(t *testing.T) {
 		page.Tap("Run again")
 		w.UntilExists(rig.API + "/x")
 		page.UntilShows(model.Closing)
+		untilItHasItsID()
 
-		page.Tap("Back", "Start an agent", "Headless", "Start", "Terminal")
+		page.Tap("Back", "Start an agent", "Headless", "Start")
+		untilItHasItsID()
+		page.Tap("Terminal")
 		page.UntilShows("Claude Code v")
 		page.Inspect()
 
