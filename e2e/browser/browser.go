@@ -117,7 +117,10 @@ func (t *Tab) Click(name string) error {
 	if err != nil {
 		return err
 	}
-	return chromedp.Do(t.ctx, chromedp.MouseClickXY(at.X, at.Y))
+	if err := chromedp.Do(t.ctx, chromedp.MouseClickXY(at.X, at.Y)); err != nil {
+		return err
+	}
+	return t.Do("hit")
 }
 
 // Type puts text where the focus is.

@@ -13,6 +13,20 @@
     return found;
   }
 
+  /** @type {{name: string, hit: boolean} | undefined} */
+  let aim;
+  // A click that misses is swallowed, so that it can be tried again.
+  addEventListener("click", (event) => {
+    if (!aim || aim.hit || !event.isTrusted) return;
+    try {
+      const found = control(aim.name);
+      aim.hit = event.target instanceof Node && found.contains(event.target) && !found.matches("[aria-disabled]");
+    } catch { /* it has gone */ }
+    if (aim.hit) return;
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  }, { capture: true });
+
   const probe = {
     text: () => `${document.title}\n${document.body.innerText}`,
     count: (/** @type {string} */ selector) => document.querySelectorAll(selector).length,
@@ -37,7 +51,15 @@
       const box = found.getBoundingClientRect();
       const [x, y] = [box.x + box.width / 2, box.y + box.height / 2];
       if (found.matches(":disabled, [aria-disabled]") || !found.contains(document.elementFromPoint(x, y))) throw new Error(`${name} takes no click now`);
+      aim = { name, hit: false };
       return { x, y };
+    },
+
+    /** Says whether the click since locate reached its control, which may have moved meanwhile. */
+    hit() {
+      const { name, hit } = aim ?? { name: "", hit: true }; // no aim: the click has loaded a new page
+      aim = undefined;
+      if (!hit) throw new Error(`${name} moved from under the click`);
     },
 
     /** Clicks a control in the very frame in which it appears, or moves up. @param {string} name */

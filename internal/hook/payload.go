@@ -17,8 +17,10 @@ import (
 const (
 	// MaxPayload is the most that is read of one payload, in bytes.
 	MaxPayload = 16 << 20
-	// stdinPatience is how long a sender has to deliver it.
+	// stdinPatience is how long a sender may pause. On a busy machine a large payload can take longer than that in all.
 	stdinPatience = 2 * time.Second
+	// stdinLimit is how long it has in all.
+	stdinLimit = 30 * time.Second
 	// drainPatience is how long it then has to close the pipe. To leave first could fail its last write.
 	drainPatience = 50 * time.Millisecond
 )
@@ -30,16 +32,19 @@ func readPayload(stdin io.Reader) ([]byte, error) {
 		err              error
 		decoded, drained = make(chan struct{}), make(chan struct{})
 	)
+	pause := time.NewTimer(stdinPatience)
 	go func() {
-		data, err = decodeObject(stdin)
+		data, err = decodeObject(resetting{stdin, pause})
 		close(decoded)
 		_, _ = io.Copy(io.Discard, stdin)
 		close(drained)
 	}()
 	select {
 	case <-decoded:
-	case <-time.After(stdinPatience):
-		return nil, fmt.Errorf("no whole payload came on stdin within %v", stdinPatience)
+	case <-pause.C:
+		return nil, fmt.Errorf("no whole payload came on stdin, and then nothing for %v", stdinPatience)
+	case <-time.After(stdinLimit):
+		return nil, fmt.Errorf("no whole payload came on stdin within %v", stdinLimit)
 	}
 	patience := drainPatience
 	if err != nil {
@@ -50,6 +55,17 @@ func readPayload(stdin io.Reader) ([]byte, error) {
 	case <-time.After(patience):
 	}
 	return data, err
+}
+
+// resetting gives the sender new time after each read, and takes little at once so that reads keep pace with decoding.
+type resetting struct {
+	io.Reader
+	pause *time.Timer
+}
+
+func (r resetting) Read(p []byte) (int, error) {
+	defer r.pause.Reset(stdinPatience)
+	return r.Reader.Read(p[:min(len(p), 64<<10)])
 }
 
 // decodeObject never quotes the input in an error, which is kept for doctor.

@@ -11,6 +11,7 @@ import (
 	"sync"
 	"sync/atomic"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/google/go-cmp/cmp"
@@ -163,6 +164,24 @@ func TestStdinNeedNotBeClosed(t *testing.T) {
 		if _ = open.Close(); d.summary() != want {
 			t.Errorf("%s gives %q", payload, d.summary())
 		}
+	}
+}
+
+func TestASlowSenderHasTimeForAsLongAsItSends(t *testing.T) {
+	d := newDesk(t)
+	synctest.Test(t, func(t *testing.T) {
+		stdin, sender := io.Pipe()
+		go func() {
+			for _, part := range []string{`{"event":`, `"Stop",`, `"id":"1"}`} {
+				time.Sleep(1500 * time.Millisecond) // on synctest's clock
+				_, _ = io.WriteString(sender, part)
+			}
+			_ = sender.Close()
+		}()
+		d.Receive(t.Context(), "tool", stdin, io.Discard)
+	})
+	if got := d.summary(); got != "tool:1 idle/done" {
+		t.Errorf("recorded %q", got)
 	}
 }
 
