@@ -94,18 +94,15 @@ func checkValue(key, value, userHome string, choices Choices) (string, error) {
 	if strings.TrimSpace(value) == "" {
 		return "", errors.New("must not hold an empty text")
 	}
-	rest, inHome := strings.CutPrefix(filepath.ToSlash(value), "~/")
 	switch key {
 	case "homes":
-		if inHome || value == "~" {
-			value = filepath.Join(userHome, strings.TrimPrefix(rest, "~"))
-		}
-		if !filepath.IsAbs(value) {
+		home, ok := fullPath(value, userHome)
+		if !ok {
 			return "", fmt.Errorf("%q must be a full path, or begin with ~/", value)
 		}
-		return filepath.Clean(value), nil
+		return home, nil
 	case "paths":
-		if inHome {
+		if rest, inHome := strings.CutPrefix(filepath.ToSlash(value), "~/"); inHome {
 			value = userHome + "/" + rest
 		}
 		// Every script below a path counts as the agent.

@@ -21,6 +21,7 @@ type Config struct {
 	Kill     Kill              `json:"kill" toml:"kill"`
 	Hooks    Hooks             `json:"hooks" toml:"hooks"`
 	Web      Web               `json:"web" toml:"web"`
+	Fleet    Fleet             `json:"fleet" toml:"fleet"`
 	Agents   map[string]Agent  `json:"agents" toml:"agents"`
 	Prices   []Price           `json:"prices" toml:"prices"`
 }
@@ -55,7 +56,7 @@ type namedSection struct {
 }
 
 func (c *Config) sections() []namedSection {
-	return []namedSection{{"jump", &c.Jump}, {"notify", &c.Notify}, {"hooks", &c.Hooks}, {"kill", &c.Kill}, {"web", &c.Web}}
+	return []namedSection{{"jump", &c.Jump}, {"notify", &c.Notify}, {"hooks", &c.Hooks}, {"kill", &c.Kill}, {"web", &c.Web}, {"fleet", &c.Fleet}}
 }
 
 // Path returns the settings file of a config folder.
@@ -112,7 +113,18 @@ func (c *Config) check(userHome string, choices Choices) (key []string, err erro
 			return append([]string{s.name}, key...), err
 		}
 	}
+	if key, err := c.Fleet.checkFiles(userHome); err != nil {
+		return key, err
+	}
 	return c.checkAgents(userHome, choices)
+}
+
+// fullPath resolves a leading ~, and reports whether the path is then absolute.
+func fullPath(path, userHome string) (string, bool) {
+	if rest, inHome := strings.CutPrefix(filepath.ToSlash(path)+"/", "~/"); inHome {
+		path = filepath.Join(userHome, rest)
+	}
+	return filepath.Clean(path), filepath.IsAbs(path)
 }
 
 func oneOf(value string, allowed []string) error {

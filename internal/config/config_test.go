@@ -54,6 +54,7 @@ func TestLoad(t *testing.T) {
 	want.Notify.setDefaults()
 	want.Kill.setDefaults()
 	want.Web.setDefaults()
+	want.Fleet.setDefaults()
 	for form, content := range savedAs("[board]\nsort = 'cost'\nmouse = false\n[agents.claude]\nhomes = ['~/é🐑/', '~']\n[agents.codex]\n") {
 		got, err := load(t, home, content)
 		if diff := cmp.Diff(want, got); diff != "" || err != nil {
