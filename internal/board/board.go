@@ -20,6 +20,7 @@ type Board struct {
 	Problems  []Problem  // what could not be read, and makes the board less complete
 	Notes     []Problem  // oddities that the board survived; for doctor
 	Places    []Place    // where sessions were looked for
+	Hosts     []Host     // the other machines, by name
 }
 
 // Problem names something that could not be read, and why.

@@ -71,4 +71,4 @@ func ProcessID(agent string, pid int) string { return agent + ":pid-" + strconv.
 // HasOwnID is false while the session is known only by its process.
 func (s *Session) HasOwnID() bool { return !strings.HasPrefix(s.ownID(), "pid-") }
 
-func (s *Session) ownID() string { return strings.TrimPrefix(s.ID, s.Agent+":") }
+func (s *Session) ownID() string { return strings.TrimPrefix(s.HostID(), s.Agent+":") }

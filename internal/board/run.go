@@ -1,5 +1,7 @@
 package board
 
+import "strings"
+
 // Launcher is an agent that flocktop can start.
 type Launcher struct {
 	Agent     string
@@ -46,6 +48,10 @@ func (r *Run) Retryable() bool { return r != nil && (r.Status == RunFailed || r.
 
 // StartedAs reports whether id is one that the session had when it was started, and that still names it.
 func (s *Session) StartedAs(id string) bool {
+	if s.Remote && !strings.HasPrefix(id, s.qualified("")) {
+		return false
+	}
+	id = s.unqualified(id)
 	return s.Run != nil && (id == s.Run.ID || id == s.Agent+":"+s.Run.ID) ||
 		s.PID != 0 && id == ProcessID(s.Agent, s.PID) || s.LauncherPID != 0 && id == ProcessID(s.Agent, s.LauncherPID)
 }

@@ -7,6 +7,10 @@ type Session struct {
 	ID    string // "<agent>:<its own id>", or "<agent>:pid-<pid>" while it has none
 	Agent string
 	Host  string
+	// Remote means that Host is another machine. The id then begins with "HOST/", and no pid or path is ours.
+	Remote bool
+	// Stale means that its host is out of reach, and this is how it was last heard of.
+	Stale bool
 
 	State   State
 	Reason  Reason
@@ -79,7 +83,8 @@ type Terminal struct {
 	Pane     string // "%3"
 	Location string // the place as the user knows it: "work:2.0"
 	TTY      string
-	Typable  bool // it is certain to be this pane, which can be read and typed into
+	Typable  bool   // it is certain to be this pane, which can be read and typed into
+	Remote   string // the host that has it, if that is not this machine
 }
 
 // Todo is the progress of an agent's own to-do list.
@@ -117,6 +122,7 @@ type Process struct {
 	Defunct    bool
 	// Evidence is why it is its session's, if it is the top of a tree that the session detached.
 	Evidence string
+	Remote   string // the host that runs it, if that is not this machine
 }
 
 // Subagent is an agent that a session, or another subagent, started.

@@ -13,7 +13,8 @@ type StoryRef struct {
 	Subagent   string // empty for the session itself
 	Transcript string
 	Cwd        string
-	Over       bool // nothing of it runs any more
+	Over       bool   // nothing of it runs any more
+	Remote     string // the host that has it, if that is not this machine
 }
 
 // StoryRef returns where the session's story lies.
@@ -21,6 +22,10 @@ func (s *Session) StoryRef() StoryRef {
 	ref := StoryRef{Agent: s.Agent, Session: s.ID, Transcript: s.Transcript, Cwd: s.Cwd, Over: s.State == Ended}
 	if s.SubagentOf != "" {
 		ref.Session, ref.Subagent = s.SubagentOf, s.ownID()
+	}
+	if s.Remote { // its host finds the file, by the whole id
+		ref.Remote, ref.Session = s.Host, s.unqualified(ref.Session)
+		return ref
 	}
 	ref.Session, _, _ = strings.Cut(strings.TrimPrefix(ref.Session, s.Agent+":"), "@")
 	return ref

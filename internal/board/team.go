@@ -45,7 +45,8 @@ func CountTeam(subagents []Subagent) (c TeamCounts) {
 // Open returns one of the session's own subagents as a session, which can be read but not acted on.
 func (s *Session) Open(sub *Subagent) *Session {
 	return &Session{
-		ID: s.Agent + ":" + sub.ID, Agent: s.Agent, Host: s.Host, Parent: s.ID, SubagentOf: cmp.Or(s.SubagentOf, s.ID),
+		ID: s.qualified(s.Agent + ":" + sub.ID), Agent: s.Agent, Host: s.Host, Remote: s.Remote, Stale: s.Stale,
+		Parent: s.ID, SubagentOf: cmp.Or(s.SubagentOf, s.ID),
 		State: sub.State, Reason: Reason(sub.Outcome), StartedAt: sub.StartedAt, LastActive: sub.LastActive, Link: Unlinked,
 		Cwd: s.Cwd, Project: s.Project, Branch: s.Branch, Version: s.Version, Setup: s.Setup,
 		Title: cmp.Or(sub.Task, sub.Name), Model: sub.Model, Transcript: sub.Transcript,

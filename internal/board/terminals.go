@@ -73,7 +73,7 @@ func (b *Board) SessionIn(pane *TerminalPane) (found *Session) {
 	}
 	for i := range b.Sessions {
 		s := &b.Sessions[i]
-		if t := s.Terminal; t == nil || s.State == Ended || t.TTY != pane.TTY || t.Pane != pane.Pane {
+		if t := s.Terminal; t == nil || s.State == Ended || t.TTY != pane.TTY || t.Pane != pane.Pane || t.Remote != pane.Remote {
 			continue
 		}
 		if found == nil || found.Parent != "" && s.Parent == "" {

@@ -22,15 +22,15 @@ var ErrBadMessage = errors.New("cannot send this")
 
 // Send gives a session a new prompt, and waits until it has arrived. During a turn it is queued.
 func (l *Local) Send(ctx context.Context, s board.Session, text string) error {
-	text, err := asMessage(text)
+	text, err := AsMessage(text)
 	if err != nil {
 		return err
 	}
 	return l.act(ctx, s, func(a *action) error { return a.send(ctx, text) })
 }
 
-// asMessage refuses what a terminal would take for keys: an escape ends a paste.
-func asMessage(text string) (string, error) {
+// AsMessage refuses what a terminal would take for keys: an escape ends a paste.
+func AsMessage(text string) (string, error) {
 	text = strings.TrimSpace(strings.ReplaceAll(strings.TrimPrefix(text, "\ufeff"), "\r\n", "\n"))
 	control := strings.IndexFunc(text, func(r rune) bool { return unicode.IsControl(r) && r != '\n' && r != '\t' })
 	switch {

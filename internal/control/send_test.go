@@ -11,7 +11,7 @@ func TestAsMessage(t *testing.T) {
 		"\ufeffone\r\n\ttwo\r\n": "one\n\ttwo", " 日本語 ": "日本語",
 		" \n": "", "a\x1b[201~\r": "", "a\rb": "", "a\u009b201~": "", "a\x03": "", "a\xff": "", strings.Repeat("a", MaxMessage+1): "",
 	} {
-		if got, err := asMessage(text); got != want || errors.Is(err, ErrBadMessage) != (want == "") {
+		if got, err := AsMessage(text); got != want || errors.Is(err, ErrBadMessage) != (want == "") {
 			t.Errorf("%.20q gives %.20q, %v; want %q", text, got, err, want)
 		}
 	}
