@@ -76,20 +76,23 @@ func Defaults(choices Choices) Config {
 
 // Load reads a settings file, which need not exist. A leading ~ in a folder is userHome.
 func Load(path, userHome string, choices Choices) (Config, error) {
-	c := Defaults(choices)
 	data, err := files.Read(path)
 	if files.Missing(err) {
-		return c, nil
+		return Defaults(choices), nil
 	}
 	if err != nil {
-		return c, err
+		return Defaults(choices), err
 	}
-	doc := newDocument(path, data)
-	if err := doc.decode(&c); err != nil {
+	return newDocument(path, data).load(userHome, choices)
+}
+
+func (d document) load(userHome string, choices Choices) (Config, error) {
+	c := Defaults(choices)
+	if err := d.decode(&c); err != nil {
 		return Defaults(choices), err
 	}
 	if key, err := c.check(userHome, choices); err != nil {
-		return Defaults(choices), doc.mistakeAt(key, err.Error())
+		return Defaults(choices), d.mistakeAt(key, err.Error())
 	}
 	return c, nil
 }

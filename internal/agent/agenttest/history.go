@@ -16,6 +16,14 @@ import (
 // Spent is one run of `flocktop usage --by session`, with the ledger that earlier ones left.
 func (m *Machine) Spent() *board.UsageReport {
 	m.t.Helper()
+	report, problems := m.SpentDespite()
+	Equal(m.t, "the ledger's problems", problems, nil)
+	return report
+}
+
+// SpentDespite is Spent for files that may be damaged.
+func (m *Machine) SpentDespite() (report *board.UsageReport, problems []string) {
+	m.t.Helper()
 	mon := monitor.New(m.Options())
 	defer mon.Close()
 	homes, update := mon.AccountantHomes(m.t.Context()), ledger.Update{Now: m.Now}
@@ -29,10 +37,9 @@ func (m *Machine) Spent() *board.UsageReport {
 	defer book.Close()
 	progress, err := book.Update(m.t.Context(), update)
 	check(m.t, err)
-	Equal(m.t, "the ledger's problems", progress.Problems, nil)
-	report, err := book.Report(board.UsageQuery{By: board.BySession}, m.Now.Location())
+	report, err = book.Report(board.UsageQuery{By: board.BySession}, m.Now.Location())
 	check(m.t, err)
-	return report
+	return report, progress.Problems
 }
 
 // OpenStory is a story.Opener.

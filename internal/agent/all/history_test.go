@@ -24,7 +24,7 @@ var agents = []string{"grok", "copilot", "opencode", "pi", "gemini", "qwen"}
 
 const openCodeDatabase = ".local/share/opencode/opencode.db"
 
-func must(t *testing.T, err error) {
+func must(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)

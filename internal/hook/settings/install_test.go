@@ -6,6 +6,7 @@ import (
 	"runtime"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"github.com/flocktop/flocktop/internal/agent"
 	"github.com/flocktop/flocktop/internal/agent/all"
@@ -202,6 +203,20 @@ func FuzzEditsStayReadable(f *testing.F) {
 		d.remove()
 		if d, err = parse(d.bytes()); err != nil || len(d.ours()) > 0 {
 			t.Fatalf("after remove: %v", err)
+		}
+	})
+}
+
+func FuzzAStatusLineIsGivenBack(f *testing.F) {
+	f.Add("/opt/my tools/flocktop", `~/bin/line.sh "$HOME" | head -1 # it's mine`, true)
+	f.Fuzz(func(t *testing.T, program, own string, setTimer bool) {
+		parseStatusCommand(own)
+		want := statusCommand{program: program, provider: "claude", wrapped: own, setTimer: setTimer}
+		if anyShell || own == "" || !utf8.ValidString(program+own) {
+			return
+		}
+		if got, ours := parseStatusCommand(want.String()); !ours || got != want {
+			t.Errorf("%+v is written as %s, and read as %+v", want, want, got)
 		}
 	})
 }
