@@ -10,6 +10,9 @@ import (
 	"github.com/flocktop/flocktop/internal/proc"
 )
 
+// DefaultProvider is the sender of a payload that names none, as in RiNG's protocol.
+const DefaultProvider = "claude-code"
+
 // HookEvent is one payload that `flocktop hook` was given.
 type HookEvent struct {
 	Agent   string

@@ -67,6 +67,15 @@ type Card struct {
 	// RanAgainst is the version that the end-to-end tests run, or "" if it was never run.
 	RanAgainst string
 	Home       string // where its store is, for a reader of the manual
+	// InRiNG is zero unless RiNG reads the agent's own files or processes.
+	InRiNG RingName
+}
+
+// RingName is what RiNG's JSON calls an agent.
+type RingName struct {
+	Provider, Source string
+	// BareID means that a session's id lacks the agent's name, and that Source is only for a session which has one.
+	BareID bool
 }
 
 // Level is how much flocktop knows of an agent.

@@ -5,6 +5,7 @@ import (
 	"github.com/flocktop/flocktop/internal/agent/all"
 	"github.com/flocktop/flocktop/internal/agent/process"
 	"github.com/flocktop/flocktop/internal/config"
+	"github.com/flocktop/flocktop/internal/wire"
 )
 
 // agentKinds tells the settings which keys each built-in agent takes.
@@ -41,4 +42,14 @@ func (env *Env) agentNames() []string {
 		names = append(names, a.Name())
 	}
 	return names
+}
+
+func ringAgents() map[string]wire.RingAgent {
+	agents := map[string]wire.RingAgent{}
+	for _, a := range all.Agents() {
+		if carded, ok := a.(agent.Carded); ok {
+			agents[a.Name()] = wire.RingAgent(carded.Card().InRiNG)
+		}
+	}
+	return agents
 }

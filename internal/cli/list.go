@@ -89,7 +89,7 @@ func (env *Env) printBoard(b *board.Board, format string, narrowed bool) (err er
 		return wire.Write(env.Stdout, wire.FromBoard(b), env.Interactive)
 	case format == "ring":
 		home, _ := env.UserHome()
-		err = wire.Write(env.Stdout, wire.ToRing(b, home), true)
+		err = wire.Write(env.Stdout, wire.ToRing(b, home, ringAgents()), true)
 	case format == "oneline":
 		_, err = fmt.Fprintln(env.Stdout, display.Oneline(b.Counts()))
 	case len(b.Sessions) > 0:

@@ -25,11 +25,9 @@ const (
 )
 
 const (
-	// defaultProvider is what the protocol assumes when none is named.
-	defaultProvider = "claude-code"
-	maxName         = 40
-	maxID           = 256
-	maxPath         = 4096
+	maxName = 40
+	maxID   = 256
+	maxPath = 4096
 )
 
 // event is a payload, read by the neutral protocol and then by its agent.
@@ -68,7 +66,7 @@ func ability[T any](agents []agent.Agent, name string) (able T, ok bool) {
 
 func (r *Receiver) parse(payload []byte, provider string) (*event, error) {
 	fields := objectOf(payload)
-	provider = cmp.Or(fields.text("provider"), provider, defaultProvider)
+	provider = cmp.Or(fields.text("provider"), provider, agent.DefaultProvider)
 	e := &event{fields: fields, HookEvent: agent.HookEvent{
 		Agent:     AgentNamed(provider, r.Agents),
 		Name:      fields.text("event", "event_name", "hook_event_name", "hookEventName"),

@@ -51,12 +51,18 @@ type RingSession struct {
 	Source        string      `json:"source"`
 }
 
+// RingAgent is RiNG's words for an agent, which are part of its format. It is zero for one that RiNG knows only by hooks.
+type RingAgent struct {
+	Provider, Source string
+	BareID           bool
+}
+
 // ToRing converts a board. A location shows the user's home folder as "~".
-func ToRing(b *board.Board, home string) RingBoard {
+func ToRing(b *board.Board, home string, agents map[string]RingAgent) RingBoard {
 	counts := b.Counts()
 	out := RingBoard{
 		GeneratedAt: epoch(b.At), Counts: RingCounts{counts.Waiting, counts.Working, counts.Idle + counts.Unknown, counts.Ended},
-		Sessions: all(b.Sessions, func(s *board.Session) RingSession { return toRingSession(s, b.At, home) }),
+		Sessions: all(b.Sessions, func(s *board.Session) RingSession { return toRingSession(s, agents[s.Agent], b.At, home) }),
 	}
 	for i := range b.Sessions {
 		if s := &b.Sessions[i]; s.PID != 0 && s.State != board.Ended {
@@ -66,11 +72,11 @@ func ToRing(b *board.Board, home string) RingBoard {
 	return out
 }
 
-func toRingSession(s *board.Session, now time.Time, home string) RingSession {
+func toRingSession(s *board.Session, agent RingAgent, now time.Time, home string) RingSession {
 	out := RingSession{
 		Project: s.Project, Label: s.Name, Cwd: s.Cwd, Location: s.Cwd, LastAction: s.LastAction, Todo: (*Todo)(s.Todo),
 	}
-	out.SessionID, out.Provider, out.Source = ringIdentity(s)
+	out.SessionID, out.Provider, out.Source = agent.identity(s)
 	out.Status, out.Marker = ringStatus(s.State)
 	if s.State == board.Waiting {
 		out.WaitingKind, out.WaitingIcon = ringWait(s.Reason)
@@ -92,21 +98,15 @@ func toRingSession(s *board.Session, now time.Time, home string) RingSession {
 	return out
 }
 
-// ringIdentity translates into RiNG's words for an agent, which are part of its format.
-func ringIdentity(s *board.Session) (id, provider, source string) {
-	switch s.Agent {
-	case "claude":
-		if !s.HasOwnID() {
-			return s.ID, "claude-code", "proc"
-		}
-		return strings.TrimPrefix(s.ID, "claude:"), "claude-code", "scan"
-	case "codex", "ollama", "llama.cpp":
-		return s.ID, s.Agent, s.Agent
+func (a RingAgent) identity(s *board.Session) (id, provider, source string) {
+	id, provider, source = s.ID, cmp.Or(a.Provider, s.Agent), cmp.Or(a.Source, "hook")
+	switch {
+	case !s.HasOwnID() && (a.Source == "" || a.BareID):
+		source = "proc"
+	case a.BareID:
+		id = strings.TrimPrefix(id, s.Agent+":")
 	}
-	if !s.HasOwnID() {
-		return s.ID, s.Agent, "proc"
-	}
-	return s.ID, s.Agent, "hook"
+	return id, provider, source
 }
 
 func ringStatus(state board.State) (status board.State, marker string) {

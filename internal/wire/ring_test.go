@@ -23,7 +23,7 @@ func TestRingLocationsAndOtherAgents(t *testing.T) {
 		},
 		{board.Session{ID: "mine:pid-1", Agent: "mine", Cwd: home + "2"}, "mine", "proc", home + "2", ""},
 	} {
-		got := ToRing(&board.Board{Sessions: []board.Session{c.session}}, home).Sessions[0]
+		got := ToRing(&board.Board{Sessions: []board.Session{c.session}}, home, map[string]RingAgent{"codex": {Provider: "codex", Source: "codex"}}).Sessions[0]
 		if got.SessionID != c.session.ID || got.Provider != c.provider || got.Source != c.source || got.Location != c.location ||
 			got.WaitingKind != c.kind || (got.TmuxTarget != nil) != (c.session.Terminal != nil) {
 			t.Errorf("%s became %+v", c.session.ID, got)

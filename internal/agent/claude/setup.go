@@ -16,7 +16,10 @@ const (
 
 // Card implements agent.Carded.
 func (*Claude) Card() agent.Card {
-	return agent.Card{Title: "Claude Code", Level: agent.Full, RanAgainst: "2.1.358", Home: "`~/.claude` (`CLAUDE_CONFIG_DIR`)"}
+	return agent.Card{
+		Title: "Claude Code", Level: agent.Full, RanAgainst: "2.1.358", Home: "`~/.claude` (`CLAUDE_CONFIG_DIR`)",
+		InRiNG: agent.RingName{Provider: "claude-code", Source: "scan", BareID: true},
+	}
 }
 
 func (c *Claude) setup(pass *agent.Pass, r *run, s *session) board.Setup {

@@ -23,7 +23,10 @@ const (
 
 // Card implements agent.Carded.
 func (*Codex) Card() agent.Card {
-	return agent.Card{Title: "Codex", Level: agent.Full, RanAgainst: "0.177.3", Home: "`~/.codex` (`CODEX_HOME`)"}
+	return agent.Card{
+		Title: "Codex", Level: agent.Full, RanAgainst: "0.177.3", Home: "`~/.codex` (`CODEX_HOME`)",
+		InRiNG: agent.RingName{Provider: "codex", Source: "codex"},
+	}
 }
 
 // settings is the part of config.toml that says where requests go.

@@ -44,7 +44,11 @@ func LlamaCpp() *Client {
 func (c *Client) Name() string { return c.name }
 
 // Card implements agent.Carded.
-func (c *Client) Card() agent.Card { return c.card }
+func (c *Client) Card() agent.Card {
+	card := c.card
+	card.InRiNG = agent.RingName{Provider: c.name, Source: c.name}
+	return card
+}
 
 // Markers implements agent.Agent.
 func (*Client) Markers() []string { return nil }
