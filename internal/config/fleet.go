@@ -46,7 +46,7 @@ func (f *Fleet) NameOr(hostname string) string {
 		}
 		return r
 	}, label)
-	if label == "" {
+	if label = strings.TrimLeft(label, "-"); label == "" {
 		return "localhost"
 	}
 	return label[:min(len(label), maxFleetName)]
@@ -65,7 +65,7 @@ func (f *Fleet) Servers() string {
 
 // IsFleetName reports whether a name can be one part of a NATS subject, and of a key.
 func IsFleetName(name string) bool {
-	return name != "" && len(name) <= maxFleetName && !strings.ContainsFunc(name, outsideFleetName)
+	return name != "" && name[0] != '-' && len(name) <= maxFleetName && !strings.ContainsFunc(name, outsideFleetName)
 }
 
 func outsideFleetName(r rune) bool {
@@ -78,7 +78,7 @@ func (f *Fleet) check() ([]string, error) {
 	if err := f.NATS.check(checkNATS); err != nil {
 		return []string{"nats"}, err
 	}
-	const nameRule = "%q must be 1 to %d letters, digits, - and _"
+	const nameRule = "%q must be 1 to %d letters, digits, - and _, and not begin with -"
 	switch {
 	case !IsFleetName(f.Bucket):
 		return []string{"bucket"}, fmt.Errorf(nameRule, f.Bucket, maxFleetName)

@@ -47,7 +47,7 @@ func TestAFleetsMistakesAreNamedAndNotQuoted(t *testing.T) {
 
 func TestAnyHostNameGivesANameInTheFleet(t *testing.T) {
 	for hostname, want := range map[string]string{
-		"gpu-box": "gpu-box", "Mac.local": "Mac", "my pc>*": "my-pc--", "": "localhost", strings.Repeat("é", 70): strings.Repeat("-", 63),
+		"gpu-box": "gpu-box", "Mac.local": "Mac", "my pc>*": "my-pc--", "": "localhost", "é" + strings.Repeat("a", 70): strings.Repeat("a", 63),
 	} {
 		if got := new(Fleet).NameOr(hostname); got != want || !IsFleetName(got) {
 			t.Errorf("%q gives %q, want %q", hostname, got, want)

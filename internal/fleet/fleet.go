@@ -251,6 +251,16 @@ func (r receiver) Stale(host string, why error) {
 	r.member(host, func(m *member) bool { return m.lose(why) })
 }
 
+func (r receiver) Recall(host string, u Update, heardAt time.Time, why error) {
+	r.member(host, func(m *member) bool {
+		if m.take(&u, r.now()); m.Reach == board.Connected {
+			m.heardAt = heardAt
+			m.lose(why)
+		}
+		return true
+	})
+}
+
 func (r receiver) Gone(host string) {
 	r.member(host, func(*member) bool {
 		delete(r.members, host)

@@ -26,6 +26,8 @@ type Receiver interface {
 	Update(host string, u Update)
 	// Stale says why a host is out of reach. Its rows stay, marked.
 	Stale(host string, why error)
+	// Recall is Update and Stale in one step, for what a host told before it went out of reach.
+	Recall(host string, u Update, heardAt time.Time, why error)
 	// Gone takes a host and its rows off the board.
 	Gone(host string)
 	// Trouble is a problem of the transport's own, such as a server that is down. nil clears it.
