@@ -1,9 +1,11 @@
 package agent
 
 import (
+	"math"
 	"math/bits"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/flocktop/flocktop/internal/proc"
 )
@@ -21,7 +23,8 @@ func (id *Identity) Clues() []string {
 	for _, path := range id.Paths {
 		clue := "" // which fits every process
 		// Only after a slash is it certain that a part begins.
-		for _, part := range strings.Split(path, "/")[1:] {
+		_, below, _ := strings.Cut(path, "/")
+		for part := range strings.SplitSeq(below, "/") {
 			if part != "" && part[0] != '*' && (clue == "" || !isEverywhere(part)) {
 				clue = part
 			}
@@ -40,11 +43,13 @@ func isEverywhere(part string) bool {
 type Sieve struct {
 	agents  []Agent
 	byFirst [letters][]clue
+	seconds [letters]uint32 // by first letter, a bit for each second one that a clue allows
 	always  agentSet
 }
 
 type clue struct {
 	start string
+	whole bool // it is so short that a further letter makes another word
 	agent agentSet
 }
 
@@ -53,6 +58,8 @@ const (
 	letters = 32
 	// compared is how much of a clue must fit: well short of where the kernel cuts a name.
 	compared = 8
+	// shortWord is the length up to which a clue begins many other programs' names.
+	shortWord = 3
 )
 
 // agentSet has a bit for each agent. The last stands for all the rest.
@@ -71,17 +78,27 @@ func NewSieve(agents []Agent) *Sieve {
 			continue
 		}
 		for _, word := range clued.Clues() {
-			word, _, _ = strings.Cut(strings.TrimLeft(word, "."), "*")
-			if word = strings.TrimSuffix(word, "$"); word == "" {
-				s.always |= member
-				continue
-			}
-			if list, c := &s.byFirst[word[0]%letters], (clue{word[:min(len(word), compared)], member}); !slices.Contains(*list, c) {
-				*list = append(*list, c)
-			}
+			s.add(word, member)
 		}
 	}
 	return s
+}
+
+func (s *Sieve) add(word string, member agentSet) {
+	word, _, open := strings.Cut(strings.TrimLeft(word, "."), "*")
+	if word = strings.TrimSuffix(word, "$"); word == "" {
+		s.always |= member
+		return
+	}
+	first, c := word[0]%letters, clue{word[:min(len(word), compared)], !open && len(word) <= shortWord, member}
+	if !slices.Contains(s.byFirst[first], c) {
+		s.byFirst[first] = append(s.byFirst[first], c)
+	}
+	if len(word) > 1 {
+		s.seconds[first] |= 1 << (word[1] % letters)
+	} else {
+		s.seconds[first] = math.MaxUint32
+	}
 }
 
 // Members returns each agent's live processes that this user owns.
@@ -122,15 +139,23 @@ func (s *Sieve) beginning(word string) (suspects agentSet) {
 	for word != "" && word[0] == '.' {
 		word = word[1:]
 	}
-	if word == "" {
+	if word == "" || len(word) > 1 && s.seconds[word[0]%letters]&(1<<(word[1]%letters)) == 0 {
 		return 0
 	}
 	for _, c := range s.byFirst[word[0]%letters] {
-		if last := len(c.start) - 1; last < len(word) && word[last]%letters == c.start[last]%letters && strings.EqualFold(word[:last+1], c.start) {
+		if c.begins(word) {
 			suspects |= c.agent
 		}
 	}
 	return suspects
+}
+
+func (c *clue) begins(word string) bool {
+	n := len(c.start)
+	if n > len(word) || word[n-1]%letters != c.start[n-1]%letters || !strings.EqualFold(word[:n], c.start) {
+		return false
+	}
+	return !c.whole || n == len(word) || !unicode.IsLetter(rune(word[n]))
 }
 
 func (s *Sieve) along(path string) agentSet {

@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"sync"
 	"time"
 
 	"golang.org/x/term"
@@ -92,7 +93,8 @@ type setup struct {
 
 func choices() config.Choices {
 	return config.Choices{
-		Sorts: tui.SortKeys(), Themes: display.Themes(), CheckColor: display.CheckColor, Agents: agentKinds(), RunsScripts: agent.RunsScripts,
+		Sorts: tui.SortKeys(), Themes: display.Themes(), CheckColor: display.CheckColor,
+		Agents: sync.OnceValue(agentKinds), RunsScripts: agent.RunsScripts,
 	}
 }
 

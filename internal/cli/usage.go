@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
-	"runtime/debug"
 	"strings"
 	"syscall"
 	"time"
@@ -20,6 +19,7 @@ import (
 	"github.com/flocktop/flocktop/internal/display"
 	"github.com/flocktop/flocktop/internal/hook"
 	"github.com/flocktop/flocktop/internal/lang"
+	"github.com/flocktop/flocktop/internal/lean"
 	"github.com/flocktop/flocktop/internal/when"
 	"github.com/flocktop/flocktop/internal/wire"
 )
@@ -107,9 +107,6 @@ func (o *usageOptions) query(now time.Time) (query board.UsageQuery, err error) 
 	return query, nil
 }
 
-// limitLedgerMemory has the collector work harder before the process reaches 100 MB.
-func limitLedgerMemory() { debug.SetMemoryLimit(56 << 20) }
-
 func (o *usageOptions) run(ctx context.Context, env *Env) error {
 	query, err := o.query(env.Now())
 	if err != nil {
@@ -119,7 +116,7 @@ func (o *usageOptions) run(ctx context.Context, env *Env) error {
 	if err != nil {
 		return err
 	}
-	limitLedgerMemory()
+	lean.ForTheLedger()
 	report, err := env.readUsage(ctx, s, query)
 	if err != nil {
 		return err
@@ -177,7 +174,7 @@ func spendingCommand(env *Env) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			limitLedgerMemory()
+			lean.ForTheLedger()
 			if len(args) == 1 {
 				return env.control(s).ServeUsageReport(command.Context(), args[0], env.Stdout)
 			}

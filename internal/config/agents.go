@@ -48,7 +48,7 @@ func (a *Agent) lists() []agentList {
 func (c *Config) checkAgents(userHome string, choices Choices) (key []string, err error) {
 	for _, name := range slices.Sorted(maps.Keys(c.Agents)) {
 		a := c.Agents[name]
-		kind, builtIn := choices.Agents[name]
+		kind, builtIn := choices.Agents()[name]
 		if !builtIn {
 			if err := a.checkOwn(name, choices); err != nil {
 				return []string{"agents", name}, err
@@ -73,7 +73,7 @@ func (a *Agent) checkOwn(name string, choices Choices) error {
 	switch {
 	case len(a.Names) == 0:
 		return fmt.Errorf("%q is not one of: %s. An agent of your own needs names = [\"its-program\"]",
-			name, strings.Join(slices.Sorted(maps.Keys(choices.Agents)), ", "))
+			name, strings.Join(slices.Sorted(maps.Keys(choices.Agents())), ", "))
 	case name == "" || len(name) > longest || name[0] == '.' || strings.Trim(name, "abcdefghijklmnopqrstuvwxyz0123456789.-") != "":
 		return fmt.Errorf("an agent's name is up to %d small letters, digits, dots and dashes, and begins with no dot", longest)
 	}
@@ -136,8 +136,8 @@ func (c *Config) Homes() map[string][]string {
 // agentsTOML explains the agents' tables once, and prints those that are set.
 func (c *Config) agentsTOML(choices Choices) string {
 	var stores []string
-	for _, name := range slices.Sorted(maps.Keys(choices.Agents)) {
-		if choices.Agents[name] == HasStore {
+	for _, name := range slices.Sorted(maps.Keys(choices.Agents())) {
+		if choices.Agents()[name] == HasStore {
 			stores = append(stores, name)
 		}
 	}

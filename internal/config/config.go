@@ -37,7 +37,7 @@ type Board struct {
 type Choices struct {
 	Sorts      []string
 	Themes     []string
-	Agents     map[string]AgentKind // the built-in ones
+	Agents     func() map[string]AgentKind // the built-in ones
 	CheckColor func(role, color string) error
 	// RunsScripts reports whether a program is an interpreter or a shell.
 	RunsScripts func(program string) bool

@@ -14,7 +14,9 @@ import (
 
 var choices = Choices{
 	Sorts: []string{"state", "cost"}, Themes: []string{"auto", "dark"},
-	Agents:      map[string]AgentKind{"claude": HasStore, "codex": HasStore, "crush": ByProcess, "ollama": Fixed},
+	Agents: func() map[string]AgentKind {
+		return map[string]AgentKind{"claude": HasStore, "codex": HasStore, "crush": ByProcess, "ollama": Fixed}
+	},
 	RunsScripts: func(program string) bool { return program == "node" },
 }
 

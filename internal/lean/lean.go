@@ -9,6 +9,9 @@ import (
 // ForAMoment suits a command that looks once and exits. A usual run then ends before its first collection.
 func ForAMoment() { debug.SetGCPercent(400) }
 
+// ForTheLedger has the collector work harder before a reading of all history reaches 100 MB.
+func ForTheLedger() { debug.SetMemoryLimit(56 << 20) }
+
 // ForWeeks suits a process that mostly sleeps. With one processor, each wake-up stirs one thread instead of several.
 func ForWeeks() {
 	runtime.GOMAXPROCS(1)

@@ -85,34 +85,56 @@ func (b *batch) add(p parcel) {
 	}
 }
 
+// merged returns one entry for each response, in the order of their ids.
+func (b *batch) merged() []*entry {
+	sorted := make([]*ranked, len(b.entries))
+	for i := range sorted {
+		sorted[i] = &b.entries[i]
+	}
+	slices.SortFunc(sorted, func(x, y *ranked) int {
+		if x.id != y.id {
+			return cmp.Compare(x.id, y.id)
+		}
+		return cmp.Compare(x.turn, y.turn)
+	})
+	entries := make([]*entry, 0, len(sorted))
+	for _, next := range sorted {
+		if n := len(entries); n > 0 && entries[n-1].id == next.id {
+			entries[n-1].absorb(&next.entry)
+		} else {
+			entries = append(entries, &next.entry)
+		}
+	}
+	return entries
+}
+
 // commit enters a batch, and empties it.
 func (l *Ledger) commit(b *batch) error {
 	if len(b.entries)+len(b.details)+len(b.marks) == 0 {
 		return l.err
 	}
 	defer func() { *b = batch{entries: b.entries[:0]} }()
-	slices.SortFunc(b.entries, func(x, y ranked) int {
-		if x.id != y.id {
-			return cmp.Compare(x.id, y.id)
-		}
-		return cmp.Compare(x.turn, y.turn)
-	})
+	entries := b.merged()
 	return l.transact(toWrite, func() {
 		accounts, kinds := l.enterAccounts(b), l.enterKinds(b)
-		sums, changed := l.newSums(), b.entries[:0]
-		for rest := b.entries; len(rest) > 0; {
-			e := rest[0].entry
-			for rest = rest[1:]; len(rest) > 0 && rest[0].id == e.id; rest = rest[1:] {
-				e.absorb(&rest[0].entry)
-			}
-			if e.account, e.kind = accounts[e.account], kinds[e.kind]; l.makeRoom(&e, sums) {
-				changed = append(changed, ranked{entry: e})
+		for _, e := range entries {
+			e.account, e.kind = accounts[e.account], kinds[e.kind]
+		}
+		sums, changed := l.newSums(), entries[:0]
+		for some := range slices.Chunk(entries, rowsAtOnce) {
+			allNew := l.enterIDs(some)
+			for _, e := range some {
+				if allNew || l.makeRoom(e, sums) {
+					changed = append(changed, e)
+				}
 			}
 		}
-		slices.SortFunc(changed, func(x, y ranked) int { return cmp.Compare(x.at, y.at) })
-		for i := range changed {
-			l.insert(&changed[i].entry)
-			sums.add(&changed[i].entry, 1)
+		slices.SortFunc(changed, func(x, y *entry) int { return cmp.Compare(x.at, y.at) })
+		for some := range slices.Chunk(changed, rowsAtOnce) {
+			l.insert(some)
+		}
+		for _, e := range changed {
+			sums.add(e, 1)
 		}
 		sums.flush()
 		for _, p := range b.marks {
@@ -143,14 +165,23 @@ func (l *Ledger) enterKinds(b *batch) (ids []int64) {
 	return ids
 }
 
+// enterIDs reports whether all of them are new.
+func (l *Ledger) enterIDs(entries []*entry) bool {
+	numbers := make([]int64, 0, 2*rowsAtOnce)
+	for _, e := range entries {
+		numbers = append(numbers, e.id, e.at)
+	}
+	return l.putRows("INSERT OR IGNORE INTO response_ids VALUES", 2, numbers) == len(entries)
+}
+
 // makeRoom reports whether a response has to be stored. If it revises a stored one, that is taken out, and e becomes both.
 func (l *Ledger) makeRoom(e *entry, sums *sums) bool {
-	if l.put("INSERT OR IGNORE INTO response_ids VALUES (?, ?)", e.id, e.at) {
-		return true
-	}
 	var stored entry
 	for row := range l.rows("SELECT "+entryColumns+" FROM response_ids JOIN responses USING (at, id) WHERE id = ?", e.id) {
 		stored = entryIn(row)
+	}
+	if stored == (entry{}) {
+		return true
 	}
 	revised := stored
 	if revised.absorb(e); revised == stored {
@@ -163,12 +194,16 @@ func (l *Ledger) makeRoom(e *entry, sums *sums) bool {
 	return true
 }
 
-func (l *Ledger) insert(e *entry) {
-	var copied int64
-	if e.copied {
-		copied = 1
+func (l *Ledger) insert(entries []*entry) {
+	const columns = 5 + len(figures{})
+	numbers := make([]int64, 0, columns*rowsAtOnce)
+	for _, e := range entries {
+		var copied int64
+		if e.copied {
+			copied = 1
+		}
+		numbers = append(append(numbers, e.at, e.id, e.account, e.kind, copied), e.figures[:]...)
 	}
-	f := &e.figures
-	l.put("INSERT INTO responses VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-		e.at, e.id, e.account, e.kind, copied, f[0], f[1], f[2], f[3], f[4], f[5])
+	// With FAIL, SQLite keeps no journal for the statement. An error undoes the whole transaction.
+	l.putRows("INSERT OR FAIL INTO responses VALUES", columns, numbers)
 }

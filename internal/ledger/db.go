@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"iter"
+	"slices"
+	"strings"
 
 	"github.com/ncruces/go-sqlite3"
 )
@@ -55,8 +57,8 @@ func (d *db) exec(sql string, args ...any) {
 	}
 }
 
-// put is exec for numbers alone, and allocates nothing. It reports whether a row changed.
-func (d *db) put(sql string, numbers ...int64) bool {
+// put is exec for numbers alone, and allocates nothing. It returns how many rows changed.
+func (d *db) put(sql string, numbers ...int64) int {
 	statement := d.bound(sql)
 	for i := 0; i < len(numbers) && d.err == nil; i++ {
 		d.err = statement.BindInt64(i+1, numbers[i])
@@ -64,7 +66,25 @@ func (d *db) put(sql string, numbers ...int64) bool {
 	if d.err == nil {
 		d.err = statement.Exec()
 	}
-	return d.err == nil && d.conn.Changes() > 0
+	if d.err != nil {
+		return 0
+	}
+	return int(d.conn.Changes())
+}
+
+// rowsAtOnce is how many rows share a statement, which halves the cost of each.
+const rowsAtOnce = 64
+
+// putRows runs an INSERT that ends in VALUES, for at most rowsAtOnce rows of so many columns.
+func (d *db) putRows(insert string, columns int, numbers []int64) (changed int) {
+	row := " (?" + strings.Repeat(",?", columns-1) + ")"
+	if len(numbers) == rowsAtOnce*columns {
+		return d.put(insert+row+strings.Repeat(","+row, rowsAtOnce-1), numbers...)
+	}
+	for one := range slices.Chunk(numbers, columns) {
+		changed += d.put(insert+row, one...)
+	}
+	return changed
 }
 
 func (d *db) rows(sql string, args ...any) iter.Seq[*sqlite3.Stmt] {

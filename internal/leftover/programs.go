@@ -89,8 +89,8 @@ func isDesktop(p *proc.Process) bool { return p.FixedParent && p.Name == "explor
 // isConsoleHost reports whether a process is a console of Windows, which programs besides its parent may be using.
 func isConsoleHost(p *proc.Process) bool { return named(p, "conhost", "openconsole") }
 
-// isSupervisor reports whether a process is a service manager or a container runtime, other than an init.
-func isSupervisor(p *proc.Process) bool {
+// IsSupervisor reports whether a process is a service manager or a container runtime, other than an init.
+func IsSupervisor(p *proc.Process) bool {
 	return runs(p, "supervisord", "runsv", "runsvdir", "s6-svscan", "s6-supervise", "supervise", "pm2", "circusd", "monit", "pueued",
 		"dockerd", "containerd", "conmon", "podman", "rootlesskit", "slirp4netns", "pasta", "runc", "crun", "lxc", "kubelet", "k3s",
 		"colima", "limactl")

@@ -69,7 +69,7 @@ func (w *World) protect() protection {
 			below(p, "it is part of your desktop")
 		case isConsoleHost(p):
 			kept[p] = "it is a console, which closes with the last program in it"
-		case isSupervisor(p):
+		case (w.Plain == nil || !w.Plain(p)) && IsSupervisor(p):
 			below(p, supervised)
 		}
 	}

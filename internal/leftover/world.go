@@ -28,6 +28,8 @@ type World struct {
 	// Unread has the agents whose live sessions may not all be known.
 	Unread map[string]bool
 
+	// Plain, if set, reports whether a process is known to carry no clue, and to be no supervisor.
+	Plain      func(*proc.Process) bool
 	Clue       func(*proc.Process) Clue
 	Remembered func(*proc.Process) (Origin, bool)
 	// Past returns what is known of a session that is over.

@@ -54,7 +54,7 @@ func (p *pass) attribute(rows []*row) {
 	}
 	world := &leftover.World{
 		Now: p.now, Procs: p.procs, Self: os.Getpid(), Agents: map[*proc.Process]string{}, Unread: p.unread,
-		Clue: p.clue, Remembered: p.lineage.origin, Past: p.pastOf,
+		Plain: p.plain.has, Clue: p.clue, Remembered: p.lineage.origin, Past: p.pastOf,
 		Missing: func(path string) bool {
 			_, err := p.files.Stat(path)
 			return files.Missing(err)
@@ -120,7 +120,7 @@ func (p *pass) clue(process *proc.Process) leftover.Clue {
 		c.Worktree, c.WorktreeOf = p.worktreeOf(process.Cwd())
 	}
 	bare := !c.Unread && !c.Hidden && len(c.Marks) == 0 && c.Worktree == ""
-	if bare && p.roles[process] == agent.Stranger && p.now.Sub(process.StartedAt) > settled {
+	if bare && p.roles[process] == agent.Stranger && p.now.Sub(process.StartedAt) > settled && !leftover.IsSupervisor(process) {
 		p.plain.add(process)
 	} else {
 		p.owners.clues[process] = clue{c, process.Name, p.now}

@@ -45,7 +45,7 @@ func TestDamageCostsNothingThatWasKnown(t *testing.T) {
 		"a damaged cache": {func(m *machine) {
 			data, err := os.ReadFile(m.path("cache/claude"))
 			check(m.t, err)
-			m.write("cache/claude", strings.Replace(string(data), `"Input":100`, `"Input":900`, 1))
+			m.write("cache/claude", strings.Replace(string(data), ".jsonl", ".jsonx", 1))
 		}, 110, "damaged, and is being rebuilt"},
 		"a cache that cannot be written": {func(m *machine) { m.remove("cache"); m.write("cache", "") }, 110, ""},
 		"a damaged marks file":           {func(m *machine) { m.write("state/marks.json", "{") }, 110, "marks.json is damaged"},

@@ -26,13 +26,13 @@ type ID struct {
 // Stat is what the process table says about a process.
 type Stat struct {
 	ID
-	PPID    int
-	Group   int    // its process group
-	Session int    // the pid that leads its session, in the sense of setsid(2)
 	Name    string // may be cut short
+	TTY     string
+	PPID    int
+	Group   int // its process group
+	Session int // the pid that leads its session, in the sense of setsid(2)
 	Stopped bool
 	Defunct bool
-	TTY     string
 	// Behind means that another job has its terminal, and gets what is typed there.
 	Behind bool
 	// FixedParent means that PPID is who started it, even once that has exited: nothing adopts orphans.
@@ -249,9 +249,7 @@ func (p *Process) Cell() (Cell, bool) {
 
 // Parent returns its parent, or nil.
 func (p *Process) Parent() *Process {
-	if !p.table.linked {
-		p.table.link()
-	}
+	p.table.link()
 	return p.parent
 }
 
@@ -260,9 +258,7 @@ func (p *Process) Parentless() bool { return p.FixedParent && p.Parent() == nil 
 
 // Children returns its children in the order of their pids.
 func (p *Process) Children() []*Process {
-	if !p.table.linked {
-		p.table.link()
-	}
+	p.table.link()
 	return p.children
 }
 

@@ -18,7 +18,8 @@ type Table struct {
 	pids    []int
 	all     []*Process
 	byPID   map[int]*Process
-	linked  bool // each process has its parent and children; done on first use
+	linked  bool       // each process has its parent and children; done on first use
+	parents []*Process // those that were given children then
 	scans   int
 }
 
@@ -179,17 +180,27 @@ func (t *Table) Ports(processes []*Process) (map[ID][]int, error) {
 }
 
 func (t *Table) link() {
-	t.linked = true
-	for _, p := range t.all {
-		p.children = nil
+	if t.linked {
+		return
 	}
+	t.linked = true
+	for _, parent := range t.parents {
+		parent.children = nil
+	}
+	t.parents = nil
+	var parent *Process
 	for _, p := range t.all {
-		// A parent that is younger has only been given its pid.
-		if p.parent = t.byPID[p.PPID]; p.parent == nil || p.parent == p || p.parent.Start > p.Start {
-			p.parent = nil
-		} else {
-			p.parent.children = append(p.parent.children, p)
+		if parent == nil || parent.PID != p.PPID { // siblings often follow each other
+			parent = t.byPID[p.PPID]
 		}
+		// A parent that is younger has only been given its pid.
+		if p.parent = nil; parent == nil || parent == p || parent.Start > p.Start {
+			continue
+		}
+		if parent.children == nil {
+			t.parents = append(t.parents, parent)
+		}
+		p.parent, parent.children = parent, append(parent.children, p)
 	}
 }
 

@@ -7,9 +7,11 @@ package skim
 
 import (
 	"bytes"
+	"encoding/binary"
 	"errors"
 	"iter"
 	"math"
+	"math/bits"
 	"time"
 
 	"github.com/go-json-experiment/json"
@@ -128,11 +130,15 @@ func (c *Cursor) Raw() []byte {
 // Word reads a string without undoing its escapes, which suits ids and type
 // names. The result aliases the input.
 func (c *Cursor) Word() []byte {
-	raw := c.Raw()
-	if len(raw) < 2 || raw[0] != '"' {
+	if c.Peek() != '"' {
+		c.Raw()
 		return nil
 	}
-	return raw[1 : len(raw)-1]
+	start := c.at + 1
+	if c.skipString(); c.failed {
+		return nil
+	}
+	return c.data[start : c.at-1]
 }
 
 // Text reads a string.
@@ -145,7 +151,7 @@ func (c *Cursor) Bool() bool { return string(c.Raw()) == "true" }
 func (c *Cursor) Count() int64 {
 	var n int64
 	for _, digit := range c.Raw() {
-		if digit < '0' || digit > '9' || n > (math.MaxInt64-int64(digit-'0'))/10 {
+		if digit < '0' || digit > '9' || n >= math.MaxInt64/10 && n > (math.MaxInt64-int64(digit-'0'))/10 {
 			return 0
 		}
 		n = n*10 + int64(digit-'0')
@@ -216,6 +222,10 @@ func (c *Cursor) name() []byte {
 	start := c.at + 1
 	c.skipString()
 	end := c.at - 1
+	if rest := c.data[c.at:]; len(rest) > 1 && rest[0] == ':' && rest[1] > ' ' { // as agents write it
+		c.at++
+		return c.data[start:end]
+	}
 	if c.Peek() != ':' {
 		c.fail()
 		return nil
@@ -226,7 +236,31 @@ func (c *Cursor) name() []byte {
 }
 
 func (c *Cursor) skipString() {
-	for at := c.at + 1; ; at++ {
+	at := c.at + 1
+	// Most strings are names and ids, which end before a call of IndexByte would pay.
+	for short := min(at+shortString, len(c.data)-wordSize); at < short; at += wordSize {
+		if quotes := quotesIn(binary.LittleEndian.Uint64(c.data[at:])); quotes != 0 {
+			if at += bits.TrailingZeros64(quotes) / 8; c.data[at-1] != '\\' {
+				c.at = at + 1
+				return
+			}
+			break
+		}
+	}
+	c.skipLongString(at)
+}
+
+const wordSize, shortString = 8, 40
+
+// quotesIn sets the high bit of the first byte of a word that is a quote, and of none before it.
+func quotesIn(word uint64) uint64 {
+	const ones = 0x0101010101010101
+	word ^= '"' * ones
+	return (word - ones) &^ word & (0x80 * ones)
+}
+
+func (c *Cursor) skipLongString(at int) {
+	for ; ; at++ {
 		n := bytes.IndexByte(c.data[at:], '"')
 		if n < 0 {
 			c.fail()

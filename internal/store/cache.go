@@ -7,14 +7,11 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
-
 	"github.com/flocktop/flocktop/internal/files"
 )
 
 // Cache holds values that spare the next run some work. Each file is one line
-// with a checksum and the build that wrote it, then JSON.
+// with a checksum and the build that wrote it, then the packed value.
 type Cache struct {
 	folder string
 	build  string
@@ -43,8 +40,9 @@ func Build() string {
 func (c *Cache) Load(name string, into any) error {
 	delete(c.sums, name) // unless the file proves sound, the next Save must write
 	if c.absent(name) {
-		c.sums[name] = checksum([]byte("{}")) // a value that stays empty needs no file
-		return nil
+		empty, err := pack(into)
+		c.sums[name] = checksum(empty) // a value that stays so needs no file
+		return err
 	}
 	path := filepath.Join(c.folder, name)
 	data, err := files.Read(path)
@@ -62,8 +60,8 @@ func (c *Cache) Load(name string, into any) error {
 	case string(build) != c.build:
 		return nil
 	}
-	if err := json.Unmarshal(body, into); err != nil {
-		return fmt.Errorf("%s: %w", path, err)
+	if err := unpack(body, into); err != nil {
+		return fmt.Errorf("%s %w", path, err)
 	}
 	c.sums[name] = string(sum)
 	return nil
@@ -84,9 +82,9 @@ func (c *Cache) absent(name string) bool {
 	return !c.listed[name]
 }
 
-// Save stores a value, unless the same is stored already.
+// Save stores what value points to, unless the same is stored already.
 func (c *Cache) Save(name string, value any) error {
-	body, err := json.Marshal(value, json.Deterministic(true), json.OmitZeroStructFields(true), jsontext.AllowInvalidUTF8(true))
+	body, err := pack(value)
 	if err != nil {
 		return err
 	}

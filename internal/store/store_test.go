@@ -49,21 +49,21 @@ func TestCache(t *testing.T) {
 		{"other build", "two", strings.Clone, false, false},
 		{"emptied", "one", func(string) string { return "" }, false, true},
 		{"cut", "one", func(s string) string { return s[:len(s)-1] }, false, true},
-		{"still JSON", "one", func(s string) string { return strings.Replace(s, "993}", "994}", 1) }, false, true},
+		{"still readable", "one", func(s string) string { return strings.Replace(s, "offset", "offend", 1) }, false, true},
 	} {
 		t.Run(tc.name, func(t *testing.T) {
 			folder := filepath.Join(t.TempDir(), "cache")
 			path, cache := filepath.Join(folder, "x"), NewCache(folder, "one")
 			var got map[string]int64
 			must(t, cache.Load("x", &got))
-			must(t, cache.Save("x", saved))
+			must(t, cache.Save("x", &saved))
 			must(t, os.WriteFile(path, []byte(tc.change(content(t, path))), 0o600))
 
 			cache.build = tc.build
 			if err := cache.Load("x", &got); (err != nil) != tc.damaged || (got != nil) != tc.loaded {
 				t.Errorf("loaded %v, %v", got, err)
 			}
-			must(t, cache.Save("x", saved))
+			must(t, cache.Save("x", &saved))
 			got = nil
 			if err := NewCache(folder, tc.build).Load("x", &got); err != nil || !maps.Equal(got, saved) {
 				t.Errorf("after saving again: %v, %v", got, err)
@@ -75,7 +75,7 @@ func TestCache(t *testing.T) {
 func TestCacheWritesOnlyChangesAndInPrivate(t *testing.T) {
 	folder := filepath.Join(t.TempDir(), "cache")
 	path, cache := filepath.Join(folder, "x"), NewCache(folder, "one")
-	must(t, cache.Save("x", 1))
+	must(t, cache.Save("x", new(1)))
 	for _, name := range []string{folder, path} {
 		if info, err := os.Stat(name); err != nil || runtime.GOOS != "windows" && info.Mode().Perm()&0o077 != 0 {
 			t.Errorf("%s is not private: %v", name, err)
@@ -83,7 +83,7 @@ func TestCacheWritesOnlyChangesAndInPrivate(t *testing.T) {
 	}
 	must(t, os.Remove(path))
 	for i, value := range []int{1, 2} {
-		must(t, cache.Save("x", value))
+		must(t, cache.Save("x", &value))
 		if entries, _ := os.ReadDir(folder); len(entries) != i {
 			t.Errorf("after saving %d the folder holds %v", value, entries)
 		}

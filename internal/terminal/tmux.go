@@ -33,7 +33,9 @@ func (t *tmux) Servers(p *proc.Process) []string {
 			server = above
 			break
 		}
-		socket = cmp.Or(socket, socketIn(above.Marker("TMUX")))
+		if socket == "" {
+			socket = socketIn(above.Marker("TMUX"))
+		}
 	}
 	switch {
 	case socket == "" && server == nil:
@@ -48,8 +50,10 @@ func (t *tmux) Servers(p *proc.Process) []string {
 
 // socketIn reads TMUX, which is "socket,pid,session". The path may hold commas.
 func socketIn(variable string) string {
-	parts := strings.Split(variable, ",")
-	return strings.Join(parts[:max(len(parts)-2, 0)], ",")
+	for range 2 {
+		variable = variable[:max(strings.LastIndexByte(variable, ','), 0)]
+	}
+	return variable
 }
 
 func (t *tmux) socketsOfUser() []string {

@@ -39,7 +39,7 @@ func (ro *rollout) addEvent(at time.Time, event *skim.Cursor) error {
 			ro.End(agent.Done)
 		}
 	case "token_count":
-		if !ro.Copying {
+		if !ro.Copying && ro.report == nil { // the ledger keeps no limits
 			ro.Limits.add(at, event)
 		}
 		return ro.addCount(at, event.Find("info"))
