@@ -37,7 +37,7 @@ var onlyImports = map[string]string{
 }
 
 // testHelpers may import anything, and the product must not import them.
-var testHelpers = []string{"agent/agenttest", "proc/proctest", "sandbox"}
+var testHelpers = []string{"agent/agenttest", "fleet/bus/bustest", "proc/proctest", "sandbox"}
 
 // eachFile visits the product's source, for every system. A package is named from internal/.
 func eachFile(t *testing.T, visit func(pkg, name string, file *ast.File)) {

@@ -47,9 +47,7 @@ func Running(stateDir string) bool {
 func WhoHolds(stateDir string) (Holder, bool) { return folderIn(stateDir).whoHolds() }
 
 func (f folder) whoHolds() (Holder, bool) {
-	probe := flock.New(f.lockPath(), flock.SetFlag(os.O_RDONLY))
-	if free, err := probe.TryRLock(); free || err != nil {
-		_ = probe.Unlock()
+	if !store.Locked(f.lockPath()) {
 		return Holder{}, false
 	}
 	holder, _ := f.holder().Read() // a holder without a name still holds

@@ -1,0 +1,52 @@
+package bus
+
+import "github.com/flocktop/flocktop/internal/board"
+
+// withoutText is all that leaves a host which does not share text. It lists
+// what is kept, so that a field which is added to a board stays at home.
+func withoutText(b *board.Board) *board.Board {
+	bare := &board.Board{At: b.At}
+	for i := range b.Sessions {
+		bare.Sessions = append(bare.Sessions, bareSession(&b.Sessions[i]))
+	}
+	for _, limit := range b.Limits {
+		bare.Limits = append(bare.Limits, board.Limit{
+			Agent: limit.Agent, Length: limit.Length, Scope: limit.Scope, UsedPercent: limit.UsedPercent, ResetsAt: limit.ResetsAt, SeenAt: limit.SeenAt,
+		})
+	}
+	for _, problem := range b.Problems { // a message may quote what could not be read
+		bare.Problems = append(bare.Problems, board.Problem{Source: problem.Source, Message: "`flocktop doctor` on that host says what is wrong"})
+	}
+	return bare
+}
+
+func bareSession(s *board.Session) board.Session {
+	bare := board.Session{
+		ID: s.ID, Agent: s.Agent, Parent: s.Parent, PID: s.PID, LauncherPID: s.LauncherPID, Link: s.Link,
+		State: s.State, Reason: s.Reason, Since: s.Since, Unseen: s.Unseen, Hidden: s.Hidden, Dormant: s.Dormant,
+		Project: s.Project, Branch: s.Branch, Name: s.Name, Model: s.Model, Version: s.Version,
+		Setup:     board.Setup{Mode: s.Setup.Mode, ApprovalsOff: s.Setup.ApprovalsOff, App: s.Setup.App},
+		StartedAt: s.StartedAt, LastActive: s.LastActive, LastTurn: s.LastTurn, Failures: s.Failures, Health: s.Health,
+		Todo: s.Todo, Usage: s.Usage, Context: s.Context, CPUPercent: s.CPUPercent, RSSBytes: s.RSSBytes, Ports: s.Ports,
+		Subagents: bareSubagents(s.Subagents),
+	}
+	if t := s.Terminal; t != nil {
+		bare.Terminal = &board.Terminal{Kind: t.Kind, Pane: t.Pane, TTY: t.TTY}
+	}
+	if r := s.Run; r != nil {
+		bare.Run = &board.Run{ID: r.ID, Status: r.Status, AllowWrites: r.AllowWrites, ExitCode: r.ExitCode}
+	}
+	return bare
+}
+
+func bareSubagents(subagents []board.Subagent) []board.Subagent {
+	bare := subagents[:0:0]
+	for i := range subagents {
+		s := &subagents[i]
+		bare = append(bare, board.Subagent{
+			ID: s.ID, State: s.State, Outcome: s.Outcome, Usage: s.Usage, Model: s.Model,
+			StartedAt: s.StartedAt, LastActive: s.LastActive, Todo: s.Todo, Subagents: bareSubagents(s.Subagents),
+		})
+	}
+	return bare
+}

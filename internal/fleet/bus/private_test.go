@@ -1,0 +1,73 @@
+package bus
+
+import (
+	"reflect"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/flocktop/flocktop/internal/board"
+	"github.com/flocktop/flocktop/internal/fleet"
+)
+
+// fill gives every text in a value the name of its own field.
+func fill(v reflect.Value, name string, depth int) {
+	switch v.Kind() {
+	case reflect.String:
+		v.SetString("(" + name + ")")
+	case reflect.Pointer:
+		v.Set(reflect.New(v.Type().Elem()))
+		fill(v.Elem(), name, depth)
+	case reflect.Slice:
+		if depth > 0 {
+			v.Set(reflect.MakeSlice(v.Type(), 1, 1))
+			fill(v.Index(0), name, depth-1)
+		}
+	case reflect.Struct:
+		for field, value := range v.Fields() {
+			if value.CanSet() {
+				fill(value, strings.TrimPrefix(v.Type().Name()+"."+field.Name, "Session."), depth)
+			}
+		}
+	}
+}
+
+func TestWithoutTheOptInsNoTextLeavesAndNothingIsDone(t *testing.T) {
+	w := newWorld(t)
+	var full board.Board
+	fill(reflect.ValueOf(&full).Elem(), "", 3)
+	closed := w.host(w.member("closed", func(m *Member) { m.settings.ShareText, m.settings.AcceptActions = false, false }))
+	closed.Offer(&full)
+	v := w.viewer(w.member("laptop"))
+	v.shows("closed/(ID) unknown")
+
+	published := regexp.MustCompile(`\([\w.]+\)`).FindAllString(w.contents(), -1)
+	slices.Sort(published)
+	const want = "(Agent) (Branch) (Concern.Kind) (Concern.Level) (Ending.Outcome) (ID) (Limit.Agent) (Limit.Scope) (Link) (Model) (Name) (Parent) " +
+		"(Problem.Source) (Project) (Reason) (Run.ID) (Run.Status) (Setup.App) (State) (Subagent.ID) (Subagent.Model) (Subagent.Outcome) (Subagent.State) " +
+		"(Terminal.Kind) (Terminal.Pane) (Terminal.TTY) (Version)"
+	if got := strings.Join(slices.Compact(published), " "); strings.Replace(got, "(Fact.Value) ", "", 1) != want { // the permission mode
+		t.Errorf("published:\n%s\nwant:\n%s", got, want)
+	}
+
+	readOnly := w.host(w.member("read-only", func(m *Member) { m.settings.AcceptActions = false }), waiting("1"))
+	v.shows("closed/(ID) unknown, read-only/1 waiting")
+	wantError(t, v.Answer(t.Context(), v.session("read-only/1"), "allow"), "nothing was sent: it accepts no actions")
+
+	// A board's own check is only a courtesy.
+	asker := w.member("asker").Subscriber()
+	defer asker.hangUp()
+	for _, h := range []*host{closed, readOnly} {
+		for _, request := range []fleet.Request{
+			{Op: fleet.OpSpending}, {Op: fleet.OpStory}, {Op: fleet.OpFind}, {Op: fleet.OpPreview}, {Op: fleet.OpUsage, Usage: board.UsageQuery{By: board.BySession}},
+			{Op: fleet.OpAnswer}, {Op: fleet.OpKill}, {Op: "new"},
+		} {
+			_, err := asker.call(t.Context(), h.name, h.run, request)
+			w.must(err)
+		}
+	}
+	if got := closed.requests() + readOnly.requests(); got != "[spending][spending, story, find, preview, usage]" {
+		t.Errorf("the hosts carried out %s", got)
+	}
+}
