@@ -27,12 +27,17 @@ func (e *AmbiguousError) Error() string {
 
 // Find returns the session that a user means by name: an id, a name, a pid, a
 // project, or the start or end of an id. Live sessions come before ended ones.
-func (b *Board) Find(name string) (*Session, error) {
+// Only HOST/NAME ever means a session of another host.
+func (b *Board) Find(whole string) (*Session, error) {
+	remote, name, _ := strings.Cut(whole, "/")
+	if name == "" || b.Host(remote) == nil {
+		remote, name = "", whole
+	}
 	for _, ended := range []bool{false, true} {
 		for _, means := range meanings() {
 			var matches []*Session
 			for i := range b.Sessions {
-				if s := &b.Sessions[i]; name != "" && (s.State == Ended) == ended && means(s, name) {
+				if s := &b.Sessions[i]; name != "" && (s.State == Ended) == ended && s.remote() == remote && means(s, name) {
 					matches = append(matches, s)
 				}
 			}
@@ -40,19 +45,19 @@ func (b *Board) Find(name string) (*Session, error) {
 				return matches[0], nil
 			}
 			if len(matches) > 1 {
-				return nil, &AmbiguousError{Name: name, Matches: matches}
+				return nil, &AmbiguousError{Name: whole, Matches: matches}
 			}
 		}
 	}
-	return nil, fmt.Errorf("%w: %q", ErrNoSession, name)
+	return nil, fmt.Errorf("%w: %q", ErrNoSession, whole)
 }
 
 func meanings() []func(*Session, string) bool {
 	return []func(*Session, string) bool{
-		func(s *Session, name string) bool { return s.ID == name || s.ownID() == name },
+		func(s *Session, name string) bool { return s.HostID() == name || s.ownID() == name },
 		func(s *Session, name string) bool { return s.Name == name },
 		func(s *Session, name string) bool {
-			return s.PID != 0 && name == strconv.Itoa(s.PID) || s.StartedAs(name)
+			return s.PID != 0 && name == strconv.Itoa(s.PID) || s.StartedAs(s.qualified(name))
 		},
 		func(s *Session, name string) bool { return s.Project == name },
 		(*Session).HasIDPart,
@@ -61,7 +66,7 @@ func meanings() []func(*Session, string) bool {
 
 // HasIDPart reports whether part is the start or the end of the session's id.
 func (s *Session) HasIDPart(part string) bool {
-	return strings.HasPrefix(s.ID, part) || strings.HasPrefix(s.ownID(), part) || strings.HasSuffix(s.ID, part)
+	return strings.HasPrefix(s.HostID(), part) || strings.HasPrefix(s.ownID(), part) || strings.HasSuffix(s.HostID(), part)
 }
 
 // ProcessID is the id of a session that has none of its own yet. It goes on

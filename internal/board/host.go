@@ -3,6 +3,7 @@ package board
 import (
 	"errors"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 )
@@ -39,16 +40,63 @@ func (b *Board) Host(name string) *Host {
 	return nil
 }
 
+// Origin names where a problem lies: "tmux", "gpu-box" or "gpu-box/tmux".
+func (b *Board) Origin(p Problem) string {
+	switch {
+	case p.Source == HostSource:
+		return p.Host
+	case b.Host(p.Host) != nil:
+		return OnHost(p.Host, p.Source)
+	}
+	return p.Source
+}
+
+// ThisHost names this machine wherever a host can be named.
+const ThisHost = "local"
+
+// On returns the board with only one host's sessions and leftovers. For "" that is this machine.
+func (b *Board) On(remote string) *Board {
+	one := b.Filter(func(s *Session) bool { return s.remote() == remote })
+	one.Leftovers = slices.DeleteFunc(slices.Clone(b.Leftovers), func(l Leftover) bool { return l.Root().Remote != remote })
+	return one
+}
+
+func (s *Session) remote() string {
+	if s.Remote {
+		return s.Host
+	}
+	return ""
+}
+
+// Ref is how a process is named on the command line: "3100", or "gpu-box/3100".
+func (p *Process) Ref() string {
+	if p.Remote != "" {
+		return OnHost(p.Remote, strconv.Itoa(p.PID))
+	}
+	return strconv.Itoa(p.PID)
+}
+
 // CheckHostName says why a name cannot stand before the slash of HOST/SESSION.
 func CheckHostName(name string) error {
-	const longest = 64
-	odd := func(r rune) bool {
-		return (r < 'a' || r > 'z') && (r < 'A' || r > 'Z') && (r < '0' || r > '9') && !strings.ContainsRune("-_.@", r)
-	}
-	if name == "" || len(name) > longest || name[0] == '-' || name[0] == '.' || strings.ContainsFunc(name, odd) {
+	if name == "" || len(name) > longestHostName || name[0] == '-' || name[0] == '.' || strings.ContainsFunc(name, oddInHostName) {
 		return errors.New("a host's name is up to 64 letters, digits and - _ . @, and begins with neither - nor a dot")
 	}
+	if name == ThisHost {
+		return errors.New("that name stands for this machine")
+	}
 	return nil
+}
+
+const longestHostName = 64
+
+func oddInHostName(r rune) bool {
+	return (r < 'a' || r > 'z') && (r < 'A' || r > 'Z') && (r < '0' || r > '9') && !strings.ContainsRune("-_.@", r)
+}
+
+// AsHostName makes a host's name of any text.
+func AsHostName(text string) string {
+	name := strings.TrimLeft(strings.Join(strings.FieldsFunc(text, oddInHostName), "-"), "-.")
+	return name[:min(len(name), longestHostName)]
 }
 
 // OnHost is how an id or a pid of another host is written here.
@@ -64,4 +112,9 @@ func (s *Session) qualified(id string) string {
 	return id
 }
 
-func (s *Session) unqualified(id string) string { return strings.TrimPrefix(id, s.qualified("")) }
+func (s *Session) unqualified(id string) string {
+	if s.Remote && len(id) > len(s.Host) && id[len(s.Host)] == '/' && strings.HasPrefix(id, s.Host) {
+		return id[len(s.Host)+1:]
+	}
+	return id
+}

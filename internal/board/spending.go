@@ -1,6 +1,11 @@
 package board
 
-import "time"
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+)
 
 // Spending is what the agents have used lately, live or ended, in local days.
 type Spending struct {
@@ -57,6 +62,14 @@ type UsageQuery struct {
 	By           Grouping
 	Since, Until time.Time // Until is the first moment left out; zero is no limit
 	Agents       []string  // none is all
+	Zone         Zone      // of its days and months, if that is not this machine's
+}
+
+// Zone is a time zone as it travels between machines.
+type Zone struct {
+	Known  bool
+	Name   string // "Europe/Paris", if that is known
+	Offset int    // in seconds east of UTC, at present
 }
 
 // UsageReport answers a UsageQuery.
@@ -83,4 +96,27 @@ func (u *Usage) Cost() float64 {
 		return 0
 	}
 	return *u.CostUSD
+}
+
+// Add counts more. It leaves what the two may share with others as it was.
+func (u *Usage) Add(more *Usage) {
+	u.Input, u.CacheWrite, u.CacheRead, u.Output = u.Input+more.Input, u.CacheWrite+more.CacheWrite, u.CacheRead+more.CacheRead, u.Output+more.Output
+	if u.UnpricedTokens += more.UnpricedTokens; more.CostUSD != nil {
+		u.CostUSD = new(u.Cost() + more.Cost())
+	}
+}
+
+// SortUsage puts the rows of a report in their order.
+func SortUsage(rows []UsageRow, by Grouping) {
+	slices.SortFunc(rows, func(a, b UsageRow) int {
+		if by == ByDay || by == ByMonth {
+			return strings.Compare(a.Key, b.Key)
+		}
+		return cmp.Or(DearestFirst(&a.Usage, &b.Usage), strings.Compare(a.Key, b.Key))
+	})
+}
+
+// DearestFirst orders by cost, and then by tokens.
+func DearestFirst(a, b *Usage) int {
+	return cmp.Or(cmp.Compare(b.Cost(), a.Cost()), cmp.Compare(b.Total(), a.Total()))
 }

@@ -58,7 +58,7 @@ const (
 )
 
 // Compare orders sessions by urgency: waits (longest first), then unseen
-// results, then by state with the most recent change first.
+// results, then by state with the most recent change first. Stale rows follow the live ones.
 func Compare(a, b *Session) int {
 	bySince := b.Since.Compare(a.Since)
 	if a.State == Waiting {
@@ -68,6 +68,9 @@ func Compare(a, b *Session) int {
 }
 
 func (s *Session) urgency() int {
+	if s.Stale && s.State != Ended {
+		return 2*slices.Index(States(), Ended) - 1
+	}
 	if s.Unseen && s.State != Waiting {
 		return 1
 	}

@@ -61,7 +61,7 @@ var ErrNoSubagent = errors.New("no such subagent")
 // means by name: an id, a name, or the start or end of an id.
 func FindSubagent(name string, sessions ...*Session) (*Session, error) {
 	for _, means := range []func(*Session, *Subagent) bool{
-		func(s *Session, sub *Subagent) bool { return s.ID == name || sub.ID == name },
+		func(s *Session, sub *Subagent) bool { return s.ID == name || s.HostID() == name || sub.ID == name },
 		func(_ *Session, sub *Subagent) bool { return strings.EqualFold(sub.Name, name) },
 		func(s *Session, _ *Subagent) bool { return s.HasIDPart(name) },
 	} {

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"strings"
@@ -26,7 +27,10 @@ func (env *Env) sender(s setup, command string, standIn bool) *notify.Sender {
 		StateDir: s.dirs.State, Settings: s.config.Notify, Page: s.config.Web.URL, Getenv: env.Getenv, Terminal: env.ownTerminal(), Now: env.Now,
 		Command: command, StandIn: standIn, Watched: local.Watched,
 		Jump: func(ctx context.Context, session board.Session) error {
-			_, err := local.Jump(ctx, session)
+			arrival, err := env.controlOf(&session, local).Jump(ctx, session)
+			if arrival.Attach != nil {
+				return errors.New("no terminal shows this session")
+			}
 			return err
 		},
 	})

@@ -10,6 +10,7 @@ import (
 	"github.com/flocktop/flocktop/internal/board"
 	"github.com/flocktop/flocktop/internal/control"
 	"github.com/flocktop/flocktop/internal/display"
+	"github.com/flocktop/flocktop/internal/fleet/stream"
 	"github.com/flocktop/flocktop/internal/monitor"
 	"github.com/flocktop/flocktop/internal/wire"
 )
@@ -37,7 +38,8 @@ type promptReport struct {
 // errand is one run of a command that acts on a session.
 type errand struct {
 	*Env
-	control *control.Local
+	control control.Control
+	local   *control.Local
 	session board.Session
 	report  actionReport
 	asJSON  bool
@@ -57,7 +59,8 @@ func (env *Env) onSession(command *cobra.Command, act func(ctx context.Context, 
 		if err != nil {
 			return err
 		}
-		e.control, e.session = env.control(s), *found
+		e.local, e.session = env.control(s), *found
+		e.control = env.controlOf(found, e.local)
 		e.report = actionReport{Schema: wire.Schema, Session: found.ID, Action: command.Name()}
 		err = act(command.Context(), e, args[1:])
 		if errors.Is(err, board.ErrNoSuchOption) || errors.Is(err, control.ErrBadMessage) {
@@ -70,6 +73,10 @@ func (env *Env) onSession(command *cobra.Command, act func(ctx context.Context, 
 
 // findQuickly is find, without the wait that measuring CPU takes.
 func (env *Env) findQuickly(ctx context.Context, name string) (*board.Session, error) {
+	return env.whereNamed(ctx, name, stream.Want{}, func(name string) (*board.Session, error) { return env.findHereQuickly(ctx, name) })
+}
+
+func (env *Env) findHereQuickly(ctx context.Context, name string) (*board.Session, error) {
 	b, _, err := env.look(ctx, monitor.Query{Hasty: true, SessionsOnly: true})
 	if err != nil {
 		return nil, err
@@ -77,7 +84,8 @@ func (env *Env) findQuickly(ctx context.Context, name string) (*board.Session, e
 	if found, err := b.Find(name); !errors.Is(err, board.ErrNoSession) {
 		return found, err
 	}
-	return env.find(ctx, name)
+	found, _, err := env.lookFor(ctx, name)
+	return found, err
 }
 
 // done says what was done.
@@ -90,10 +98,14 @@ func (e *errand) done(format string, args ...any) error {
 
 // called names the session for a person.
 func (e *errand) called() string {
-	if heading := display.Heading(&e.session); heading != e.session.Project && e.session.Project != "" {
-		return fmt.Sprintf("%s in %s (%s)", e.session.Agent, e.session.Project, heading)
+	agent := e.session.Agent
+	if e.session.Remote {
+		agent += " on " + e.session.Host
 	}
-	return e.session.Agent + " in " + display.Heading(&e.session)
+	if heading := display.Heading(&e.session); heading != e.session.Project && e.session.Project != "" {
+		return fmt.Sprintf("%s in %s (%s)", agent, e.session.Project, heading)
+	}
+	return agent + " in " + display.Heading(&e.session)
 }
 
 func answerCommand(env *Env) *cobra.Command {

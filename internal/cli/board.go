@@ -12,6 +12,8 @@ import (
 	"github.com/flocktop/flocktop/internal/config"
 	"github.com/flocktop/flocktop/internal/control"
 	"github.com/flocktop/flocktop/internal/demo"
+	"github.com/flocktop/flocktop/internal/fleet"
+	"github.com/flocktop/flocktop/internal/fleet/stream"
 	"github.com/flocktop/flocktop/internal/lang"
 	"github.com/flocktop/flocktop/internal/lean"
 	"github.com/flocktop/flocktop/internal/monitor"
@@ -19,9 +21,11 @@ import (
 	"github.com/flocktop/flocktop/internal/tui"
 )
 
-// liveBackend gives the screen this machine's boards, and carries out its keys.
+// liveBackend gives the screen its boards, and carries out its keys.
 type liveBackend struct {
-	*control.Local
+	control.Control
+	local   *control.Local
+	fleet   *fleet.Fleet // nil if there is no other host
 	monitor *monitor.Monitor
 	boards  chan *board.Board
 }
@@ -36,7 +40,9 @@ func (b *liveBackend) ShowEnded(show bool) {
 	if show {
 		query.Ended = recently
 	}
-	b.monitor.SetQuery(query)
+	if b.monitor.SetQuery(query); b.fleet != nil {
+		b.fleet.ShowEnded(query.Ended)
+	}
 }
 
 // publish replaces a board that the screen has not taken yet.
@@ -53,17 +59,17 @@ func runBoard(ctx context.Context, env *Env, popup bool) error {
 	if err != nil {
 		return err
 	}
-	var sender *notify.Sender
-	if !popup { // it is gone too soon to remind, withdraw or be clicked
-		sender = env.sender(s, "board", false)
+	alertsAs := "board"
+	if popup { // it is gone too soon to remind, withdraw or be clicked
+		alertsAs = ""
 	}
 	options := env.screenOptions(s.config.Board)
 	options.Popup, options.Quiet = popup, env.quiet(s)
-	return env.live(ctx, s, sender, func(ctx context.Context, backend *liveBackend) error { return tui.Run(ctx, backend, options) })
+	return env.live(ctx, s, alertsAs, func(ctx context.Context, backend *liveBackend) error { return tui.Run(ctx, backend, options) })
 }
 
-// live watches this machine for as long as a front end runs. sender may be nil.
-func (env *Env) live(ctx context.Context, s setup, sender *notify.Sender, show func(context.Context, *liveBackend) error) error {
+// live watches the hosts for as long as a front end runs, and sends alerts under the name of a command, if one is given.
+func (env *Env) live(ctx context.Context, s setup, alertsAs string, show func(context.Context, *liveBackend) error) error {
 	m, err := env.monitor(s)
 	if err != nil {
 		return err
@@ -71,13 +77,22 @@ func (env *Env) live(ctx context.Context, s setup, sender *notify.Sender, show f
 	defer m.Close()
 	lean.ForWeeks()
 	m.SetQuery(boardQuery())
-	backend := &liveBackend{Local: env.control(s), monitor: m, boards: make(chan *board.Board, 1)}
+	local := env.control(s)
+	backend := &liveBackend{Control: local, local: local, monitor: m, boards: make(chan *board.Board, 1)}
+	if backend.fleet, err = env.connect(s, local, stream.Want{}, env.hosts.named); err != nil {
+		return err
+	}
+	if backend.fleet != nil {
+		backend.Control = backend.fleet
+	}
 
 	ctx, stop := context.WithCancel(ctx)
 	publish := backend.publish
 	var sending sync.WaitGroup
 	defer sending.Wait()
-	if sender != nil {
+	if alertsAs != "" {
+		// A board of some hosts gives way to any that has them all.
+		sender := env.sender(s, alertsAs, len(env.hosts.named) > 0)
 		sending.Go(func() { sender.Run(ctx) })
 		publish = func(b *board.Board) {
 			backend.publish(b)
@@ -87,7 +102,7 @@ func (env *Env) live(ctx context.Context, s setup, sender *notify.Sender, show f
 	watched := make(chan error, 1)
 	go func() {
 		defer close(backend.boards)
-		watched <- m.Watch(ctx, publish)
+		watched <- env.watch(ctx, m, publish)
 	}()
 	err = show(ctx, backend)
 	stop()

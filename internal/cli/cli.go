@@ -43,6 +43,7 @@ func Run(env *Env, args []string) int {
 		return exitDone
 	}
 	cobra.MousetrapHelpText = "" // or each run on Windows lists every process
+	defer env.hosts.leave()
 	root := rootCommand(env)
 	root.SetArgs(append([]string{}, args...)) // nil would mean os.Args
 	root.SetOut(env.Stdout)
@@ -90,8 +91,8 @@ func rootCommand(env *Env) *cobra.Command {
 	root := &cobra.Command{
 		Use:   "flocktop",
 		Short: "top and an inbox for AI coding agents",
-		Long: `flocktop shows every coding agent's session on this machine, and which of them
-need you. There is nothing to set up.
+		Long: `flocktop shows every coding agent's session on this machine and your others, and
+which of them need you. On one machine there is nothing to set up.
 
 With no command it opens the live board, or prints the list if its output is
 not a terminal.`,
@@ -109,7 +110,7 @@ not a terminal.`,
 		},
 	}
 	root.SetHelpCommand(helpCommand())
-	root.AddCommand(spendingCommand(env), takeOverCommand(env), keepRunCommand(env))
+	root.AddCommand(spendingCommand(env), takeOverCommand(env), keepRunCommand(env), streamCommand(env))
 	// The library's own flag needs a template, and with text/template the linker keeps every method: 3 MB.
 	root.Flags().BoolVarP(&printVersion, "version", "v", false, "print the version")
 	root.PersistentFlags().Var(&env.style.language, "lang", "the `LANGUAGE` of the board, tables and alerts: en, zh-Hant, zh-Hans or ko")
@@ -133,6 +134,7 @@ not a terminal.`,
 		}
 		root.SetHelpCommandGroupID(group.title)
 	}
+	env.addHostFlags(root)
 	return root
 }
 

@@ -32,6 +32,7 @@ type doctorReport struct {
 	Places   []wire.Place   `json:"places"`
 	Problems []wire.Problem `json:"problems"`
 	Notes    []wire.Problem `json:"notes"`
+	Hosts    []wire.Host    `json:"hosts"`
 	Alerts   alertsReport   `json:"alerts"`
 }
 
@@ -52,7 +53,7 @@ code 1. A note is an oddity that flocktop read past.`,
 				err = wire.Write(env.Stdout, doctorReport{
 					Schema: wire.Schema, Version: version(), System: system, Reader: e.reader, OK: len(b.Problems) == 0, Counts: wire.Counts(b.Counts()),
 					Places: wire.FromPlaces(b.Places), Problems: wire.FromProblems(b.Problems), Notes: wire.FromProblems(b.Notes),
-					Alerts: e.alerts,
+					Hosts: wire.FromHosts(b.Hosts), Alerts: e.alerts,
 				}, env.Interactive)
 			} else {
 				err = env.printExamination(b, system)
@@ -77,6 +78,7 @@ func checks() []func(*examination) {
 		checkFolders,
 		checkAlerts,
 		checkHooks,
+		checkHosts,
 	}
 }
 
@@ -197,7 +199,7 @@ func (env *Env) printExamination(b *board.Board, system string) error {
 			fmt.Fprintf(&out, "\n%s\n", list.heading)
 		}
 		for _, problem := range list.problems {
-			fmt.Fprintf(&out, "  %s: %s\n", problem.Source, problem.Message)
+			fmt.Fprintf(&out, "  %s: %s\n", b.Origin(problem), problem.Message)
 		}
 	}
 	if len(b.Problems) == 0 {

@@ -57,6 +57,7 @@ type Env struct {
 	Program   func() (string, error)
 
 	style style
+	hosts hosts
 }
 
 // Native returns this process's real surroundings.
@@ -116,13 +117,17 @@ func (env *Env) monitor(s setup) (*monitor.Monitor, error) {
 	if err != nil {
 		return nil, err
 	}
-	host, _ := env.Hostname()
 	return monitor.New(monitor.Options{
 		System: system, Agents: s.agents(), Terminals: env.Terminals,
 		Cache: store.NewCache(s.dirs.Cache, s.cacheKey()), Marks: store.MarksIn(s.dirs.State), StateDir: s.dirs.State,
-		Host: text.Name(cmp.Or(host, "localhost")), UserHome: s.home, Getenv: env.Getenv, Homes: s.config.Homes(), Now: env.Now,
+		Host: env.hostname(), UserHome: s.home, Getenv: env.Getenv, Homes: s.config.Homes(), Now: env.Now,
 		QuestionsWait: s.config.Notify.QuestionsWait,
 	}), nil
+}
+
+func (env *Env) hostname() string {
+	host, _ := env.Hostname()
+	return text.Name(cmp.Or(host, "localhost"))
 }
 
 // open returns a monitor with the user's settings. The caller closes it.

@@ -8,12 +8,13 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/flocktop/flocktop/internal/board"
+	"github.com/flocktop/flocktop/internal/control"
 	"github.com/flocktop/flocktop/internal/monitor"
 	"github.com/flocktop/flocktop/internal/wire"
 )
 
 func jumpCommands(env *Env) []*cobra.Command {
-	var asJSON bool
+	var asJSON, here bool
 	command := &cobra.Command{
 		Use:     "jump [SESSION]",
 		Aliases: []string{"focus"},
@@ -22,34 +23,37 @@ func jumpCommands(env *Env) []*cobra.Command {
 
 Its pane is selected, then each terminal around that, and the window is raised.
 A session that no terminal shows is attached: in a new window inside tmux, and
-otherwise in this terminal.`,
+otherwise in this terminal. For another host's, it goes to your ssh login that
+shows it, or opens one.`,
 		Args:              cobra.MaximumNArgs(1),
 		ValidArgsFunction: env.completeSession,
 		RunE: func(command *cobra.Command, args []string) error {
-			return runJump(command.Context(), env, args, asJSON)
+			return runJump(command.Context(), env, args, asJSON, here)
 		},
 	}
 	command.Flags().BoolVar(&asJSON, "json", false, "print JSON, and never attach in this terminal")
+	command.Flags().BoolVar(&here, control.HereFlag, false, "attach it in this terminal, even if another shows it")
+	command.MarkFlagsMutuallyExclusive("json", control.HereFlag)
 	return []*cobra.Command{command}
 }
 
-func runJump(ctx context.Context, env *Env, args []string, asJSON bool) error {
-	m, settings, err := env.open()
+func runJump(ctx context.Context, env *Env, args []string, asJSON, here bool) error {
+	settings, err := env.setup()
 	if err != nil {
 		return err
 	}
-	b, err := m.Snapshot(ctx, monitor.Query{Hasty: true})
-	m.Close()
-	if err != nil {
-		return err
-	}
-	s, err := destination(ctx, env, b, args)
+	env.Attended = env.Attended && !asJSON // so that no control attaches here
+	s, err := destination(ctx, env, args)
 	if err != nil {
 		return err
 	}
 	local := env.control(settings)
-	local.OwnTerminal = local.OwnTerminal && !asJSON
-	arrival, err := local.Jump(ctx, *s)
+	jump := env.controlOf(s, local).Jump
+	if here && !s.Remote {
+		jump = local.AttachHere
+	}
+	arrival, err := jump(ctx, *s)
+	env.hosts.leave()
 	switch {
 	case err != nil:
 		return err
@@ -67,17 +71,19 @@ func runJump(ctx context.Context, env *Env, args []string, asJSON bool) error {
 }
 
 // destination is the session named, or else the longest wait.
-func destination(ctx context.Context, env *Env, b *board.Board, args []string) (*board.Session, error) {
+func destination(ctx context.Context, env *Env, args []string) (*board.Session, error) {
 	if len(args) > 0 {
-		if s, err := b.Find(args[0]); !errors.Is(err, board.ErrNoSession) {
-			return s, err
-		}
-		return env.find(ctx, args[0]) // to tell an ended session from a mistake
+		return env.findQuickly(ctx, args[0])
+	}
+	b, err := env.survey(ctx, monitor.Query{Hasty: true})
+	if err != nil {
+		return nil, err
 	}
 	for i := range b.Sessions { // they are in that order
-		if s := &b.Sessions[i]; s.State == board.Waiting && !s.Hidden {
+		if s := &b.Sessions[i]; s.State == board.Waiting && !s.Hidden && !s.Stale {
 			return s, nil
 		}
 	}
+	env.remarkProblems(b)
 	return nil, errors.New("no session is waiting")
 }

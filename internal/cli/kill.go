@@ -15,7 +15,6 @@ import (
 	"github.com/flocktop/flocktop/internal/control"
 	"github.com/flocktop/flocktop/internal/display"
 	"github.com/flocktop/flocktop/internal/lang"
-	"github.com/flocktop/flocktop/internal/monitor"
 	"github.com/flocktop/flocktop/internal/text"
 	"github.com/flocktop/flocktop/internal/wire"
 )
@@ -40,21 +39,25 @@ type sparedReport struct {
 	PID     int    `json:"pid"`
 	Command string `json:"command"`
 	Why     string `json:"why"`
+	Host    string `json:"host,omitzero"`
 }
 
 func killCommand(env *Env) *cobra.Command {
 	var o killOptions
 	command := &cobra.Command{
-		Use:   "kill PID... | --all",
+		Use:   "kill [HOST/]PID... | --all",
 		Short: "End leftovers",
 		Long: `End leftovers, each with all that is below it: TERM first, and KILL after a grace period.
 Windows has no TERM, so there they are ended at once.
 
 It needs --yes or a confirmation. The exit code is 1 if anything survives, and 3
 for a pid that is not a leftover. PID@START, with the "start" that JSON gives,
-can never name a later process with the same pid.`,
+can never name a later process with the same pid.
+
+A pid with no host, and --all, are this machine's unless --host names another.`,
 		Example: `  flocktop kill --all --dry-run
   flocktop kill 3100 --yes
+  flocktop kill gpu-box/3100
   flocktop kill --child 4300      # a stuck dev server of a live session`,
 		RunE: func(command *cobra.Command, args []string) error { return o.run(command.Context(), env, args) },
 	}
@@ -76,7 +79,7 @@ func (o *killOptions) run(ctx context.Context, env *Env, args []string) error {
 	case o.all == (len(chosen) > 0), o.child && (o.all || o.certain):
 		return usagef("kill takes pids, or --child and pids, or --all")
 	}
-	b, s, err := env.look(ctx, monitor.Query{Hasty: true})
+	b, acting, err := env.surveyFor(ctx, chosen)
 	if err != nil {
 		return err
 	}
@@ -98,7 +101,7 @@ func (o *killOptions) run(ctx context.Context, env *Env, args []string) error {
 		// Ctrl-C stops it short of KILL, and what has happened by then is still reported.
 		ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
 		defer stop()
-		if killed, err = env.control(s).Kill(ctx, victims); errors.Is(err, context.Canceled) {
+		if killed, err = acting.Kill(ctx, victims); errors.Is(err, context.Canceled) {
 			err = errors.New("the kill was interrupted")
 		}
 	}
@@ -115,7 +118,7 @@ func (o *killOptions) run(ctx context.Context, env *Env, args []string) error {
 func (o *killOptions) choose(b *board.Board, chosen []chosenProcess) (victims []control.Victim, planned []board.Process, err error) {
 	if o.all {
 		for _, victim := range control.CertainVictims(b) {
-			chosen = append(chosen, chosenProcess{victim.PID, victim.Start})
+			chosen = append(chosen, chosenProcess{victim.Process})
 		}
 	}
 	find := control.LeftoverVictim
@@ -123,16 +126,19 @@ func (o *killOptions) choose(b *board.Board, chosen []chosenProcess) (victims []
 		find = control.ChildVictim
 	}
 	for _, c := range chosen {
-		victim, tree, err := find(b, c.pid)
+		victim, tree, err := find(b.On(c.Remote), c.PID)
+		if err != nil && c.Remote != "" {
+			return nil, nil, fmt.Errorf("%s: %w", c.Remote, err)
+		}
 		if err != nil {
 			return nil, nil, err
 		}
 		if !c.is(&victim.Process) {
-			return nil, nil, &control.RefusedError{Reason: fmt.Sprintf("pid %d is another process now", c.pid)}
+			return nil, nil, &control.RefusedError{Reason: fmt.Sprintf("pid %s is another process now", c.Ref())}
 		}
 		victim.Certain = o.all || o.certain
 		victims = append(victims, victim)
-		planned = append(slices.DeleteFunc(planned, func(p board.Process) bool { return board.Subtree(tree, p.PID) != nil }), tree...)
+		planned = append(slices.DeleteFunc(planned, func(p board.Process) bool { return p.Remote == c.Remote && board.Subtree(tree, p.PID) != nil }), tree...)
 	}
 	return victims, planned, nil
 }
@@ -151,11 +157,11 @@ func (o *killOptions) confirm(env *Env, planned []board.Process) error {
 func (o *killOptions) report(env *Env, planned []board.Process, killed *control.Killed) error {
 	freed, spared := killed.Freed(), []sparedReport{}
 	for _, p := range killed.Spared {
-		env.remark("spared %d (%s): %s", p.PID, p.Command, p.Why)
-		spared = append(spared, sparedReport{p.PID, p.Command, p.Why})
+		env.remark("spared %s (%s): %s", p.Ref(), p.Command, p.Why)
+		spared = append(spared, sparedReport{p.PID, p.Command, p.Why, p.Remote})
 	}
 	for _, p := range killed.Survived {
-		env.remark("%d (%s) is still running", p.PID, p.Command)
+		env.remark("%s (%s) is still running", p.Ref(), p.Command)
 	}
 	if o.json {
 		return wire.Write(env.Stdout, killReport{

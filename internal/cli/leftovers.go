@@ -4,8 +4,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -20,7 +18,7 @@ func leftoverCommands(env *Env) []*cobra.Command {
 	return []*cobra.Command{leftoversCommand(env), killCommand(env), keepCommand(env)}
 }
 
-// look returns the board once, with the settings that it was made with.
+// look returns this machine's board once, with the settings that it was made with.
 func (env *Env) look(ctx context.Context, query monitor.Query) (*board.Board, setup, error) {
 	m, s, err := env.open()
 	if err != nil {
@@ -38,7 +36,7 @@ func leftoversCommand(env *Env) *cobra.Command {
 		Short: "List the processes that dead sessions left running",
 		Args:  cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
-			b, _, err := env.look(command.Context(), monitor.Query{})
+			b, err := env.survey(command.Context(), monitor.Query{})
 			if err != nil {
 				return err
 			}
@@ -64,6 +62,8 @@ func (env *Env) sumUpLeftovers(b *board.Board) {
 	switch offered := b.Offered(); {
 	case len(offered) == 0:
 		env.remark("%s", lang.T("no leftovers"))
+	case slices.ContainsFunc(offered, func(l board.Leftover) bool { return l.Root().Remote != "" }):
+		env.remark("%s", lang.T("{0}; `flocktop kill HOST/PID` ends one on another host", display.LeftoversSummary(offered)))
 	case slices.ContainsFunc(offered, func(l board.Leftover) bool { return l.Certain() }):
 		env.remark("%s", lang.T("{0}; `flocktop kill --all` ends the certain ones", display.LeftoversSummary(offered)))
 	default:
@@ -80,37 +80,10 @@ func (env *Env) sumUpLeftovers(b *board.Board) {
 	}
 }
 
-// chosenProcess is a PID on the command line. As PID@START it cannot name a later process with that pid.
-type chosenProcess struct {
-	pid   int
-	start uint64
-}
-
-func parseProcesses(args []string) ([]chosenProcess, error) {
-	var chosen []chosenProcess
-	for _, arg := range args {
-		digits, start, exact := strings.Cut(arg, "@")
-		pid, err := strconv.Atoi(digits)
-		process := chosenProcess{pid: pid}
-		if err == nil && exact {
-			process.start, err = strconv.ParseUint(start, 10, 64)
-		}
-		if err != nil || pid <= 0 {
-			return nil, usagef("%q is not a pid", arg)
-		}
-		chosen = append(chosen, process)
-	}
-	return chosen, nil
-}
-
-func (c chosenProcess) is(process *board.Process) bool {
-	return c.pid == process.PID && (c.start == 0 || c.start == process.Start)
-}
-
 func keepCommand(env *Env) *cobra.Command {
 	var undo, asJSON bool
 	command := &cobra.Command{
-		Use:   "keep PID...",
+		Use:   "keep [HOST/]PID...",
 		Short: "Never offer a leftover again",
 		Args:  someArguments("a leftover's pid"),
 		RunE: func(command *cobra.Command, args []string) error {
@@ -119,7 +92,7 @@ func keepCommand(env *Env) *cobra.Command {
 				return wire.Write(env.Stdout, wire.Leftovers{Schema: wire.Schema, Leftovers: wire.FromLeftovers(changed)}, env.Interactive)
 			}
 			for _, l := range changed {
-				fmt.Fprintf(env.Stdout, "%s %d: %s\n", map[bool]string{true: "keeping", false: "offering"}[l.Kept], l.Root().PID, env.legible(l.Root().Command))
+				fmt.Fprintf(env.Stdout, "%s %s: %s\n", map[bool]string{true: "keeping", false: "offering"}[l.Kept], l.Root().Ref(), env.legible(l.Root().Command))
 			}
 			return err
 		},
@@ -134,7 +107,7 @@ func (env *Env) keep(ctx context.Context, args []string, keep bool) (changed []b
 	if err != nil {
 		return nil, err
 	}
-	b, s, err := env.look(ctx, monitor.Query{Hasty: true})
+	b, acting, err := env.surveyFor(ctx, chosen)
 	if err != nil {
 		return nil, err
 	}
@@ -145,9 +118,9 @@ func (env *Env) keep(ctx context.Context, args []string, keep bool) (changed []b
 	for _, c := range chosen {
 		at := slices.IndexFunc(members, func(member board.Process) bool { return c.is(&member) })
 		if at < 0 {
-			return changed, fmt.Errorf("pid %d is not a leftover", c.pid)
+			return changed, fmt.Errorf("pid %s is not a leftover", c.Ref())
 		}
-		l, err := env.control(s).Keep(ctx, members[at], keep)
+		l, err := acting.Keep(ctx, members[at], keep)
 		if err != nil {
 			return changed, err
 		}

@@ -63,14 +63,9 @@ func (o *listOptions) run(ctx context.Context, env *Env) error {
 		return err
 	}
 	lean.ForAMoment()
-	m, _, err := env.open()
-	if err != nil {
-		return err
-	}
-	defer m.Close()
 	query.Hasty = format == "oneline" || format == "ring" // neither has a figure for CPU
 	query.SessionsOnly, query.Limits = query.Hasty, format == "json"
-	b, err := m.Snapshot(ctx, query)
+	b, err := env.survey(ctx, query)
 	if err != nil {
 		return err
 	}
@@ -105,6 +100,6 @@ func (env *Env) printBoard(b *board.Board, format string, narrowed bool) (err er
 
 func (env *Env) remarkProblems(b *board.Board) {
 	for _, problem := range b.Problems {
-		env.remark("%s: %s", problem.Source, problem.Message)
+		env.remark("%s: %s", b.Origin(problem), problem.Message)
 	}
 }

@@ -45,8 +45,8 @@ The name stands in for the title, works as SESSION, and follows the agent throug
 			if err != nil {
 				return usageError{err}
 			}
-			return env.mark(command.Context(), args[0], asJSON, func(local *control.Local, s *board.Session) (string, error) {
-				err := local.Name(command.Context(), *s, name)
+			return env.mark(command.Context(), args[0], asJSON, func(acting control.Control, s *board.Session) (string, error) {
+				err := acting.Name(command.Context(), *s, name)
 				if s.Name = name; name == "" {
 					return "has no name now", err
 				}
@@ -69,8 +69,8 @@ A session that waits is never hidden. "list --all" shows the hidden ones.`,
 		Args:              oneArgument("a session's id, name, pid or project"),
 		ValidArgsFunction: env.completeSession,
 		RunE: func(command *cobra.Command, args []string) error {
-			return env.mark(command.Context(), args[0], asJSON, func(local *control.Local, s *board.Session) (string, error) {
-				err := local.Hide(*s, !undo)
+			return env.mark(command.Context(), args[0], asJSON, func(acting control.Control, s *board.Session) (string, error) {
+				err := acting.Hide(*s, !undo)
 				if s.Hidden = !undo; undo {
 					return "is on the board", err
 				}
@@ -84,7 +84,7 @@ A session that waits is never hidden. "list --all" shows the hidden ones.`,
 }
 
 // mark finds a session, changes it, and reports how it now stands.
-func (env *Env) mark(ctx context.Context, which string, asJSON bool, change func(*control.Local, *board.Session) (string, error)) error {
+func (env *Env) mark(ctx context.Context, which string, asJSON bool, change func(control.Control, *board.Session) (string, error)) error {
 	settings, err := env.setup()
 	if err != nil {
 		return err
@@ -93,7 +93,7 @@ func (env *Env) mark(ctx context.Context, which string, asJSON bool, change func
 	if err != nil {
 		return err
 	}
-	result, err := change(env.control(settings), s)
+	result, err := change(env.controlOf(s, env.control(settings)), s)
 	if err != nil {
 		return fmt.Errorf("%s: %w", s.ID, err)
 	}

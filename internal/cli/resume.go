@@ -47,11 +47,16 @@ func (o *resumeOptions) run(ctx context.Context, env *Env, name string) error {
 	if err != nil {
 		return err
 	}
-	arrival, err := env.control(settings).ResumeHere(ctx, *s)
+	resume := env.control(settings).ResumeHere
+	if s.Remote {
+		resume = env.hosts.fleet.Resume
+	}
+	arrival, err := resume(ctx, *s)
 	switch {
 	case err != nil:
 		return err
 	case arrival.Attach != nil:
+		env.hosts.leave()
 		if err := env.Become(arrival.Attach); err != nil {
 			return fmt.Errorf("%s: %w", arrival.Attach.Args[0], err)
 		}
@@ -70,6 +75,9 @@ func (o *resumeOptions) describe(env *Env, s *board.Session) error {
 	}
 	if s.State != board.Ended {
 		env.remark("it is still running; `flocktop jump` goes there")
+	}
+	if s.Remote {
+		env.remark("this is to be run on %s", s.Host)
 	}
 	line := s.Resume.ShellLine()
 	if env.Interactive { // a shell needs the very bytes

@@ -87,8 +87,8 @@ func (o *serveOptions) run(ctx context.Context, env *Env) error {
 		return serve(ctx, demo.New(ctx))
 	}
 	options.Quiet = env.quiet(s)
-	return env.live(ctx, s, env.sender(s, "serve", false), func(ctx context.Context, backend *liveBackend) error {
-		backend.OwnTerminal = false // a page has no terminal to attach in
+	return env.live(ctx, s, "serve", func(ctx context.Context, backend *liveBackend) error {
+		backend.local.OwnTerminal = false // a page has no terminal to attach in
 		return serve(ctx, backend)
 	})
 }

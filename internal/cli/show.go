@@ -14,6 +14,7 @@ import (
 	"github.com/flocktop/flocktop/internal/board"
 	"github.com/flocktop/flocktop/internal/control"
 	"github.com/flocktop/flocktop/internal/display"
+	"github.com/flocktop/flocktop/internal/fleet/stream"
 	"github.com/flocktop/flocktop/internal/monitor"
 	"github.com/flocktop/flocktop/internal/wire"
 )
@@ -37,7 +38,7 @@ func showCommand(env *Env) *cobra.Command {
 		Long: `Print an overview of one session, or the parts of it that the flags name.
 
 SESSION is an id, a name, a pid, a project, or the start or end of an id. Live sessions
-come first. A subagent's id will do too.`,
+come first. A subagent's id will do too. HOST/SESSION is one on another host.`,
 		Example: `  flocktop show api
   flocktop show api --commands --last 5
   flocktop show api --subagent Explore --conversation`,
@@ -78,7 +79,7 @@ func (env *Env) show(ctx context.Context, name string, o *showOptions) error {
 		return err
 	}
 	named := o.parts != board.Parts{}
-	d, err := o.read(ctx, s, parent)
+	d, err := o.read(ctx, env, s, parent)
 	switch {
 	case err != nil && (named || ctx.Err() != nil):
 		return fmt.Errorf("%s: %w", s.ID, err)
@@ -98,25 +99,37 @@ func (env *Env) show(ctx context.Context, name string, o *showOptions) error {
 	return err
 }
 
-func (o *showOptions) read(ctx context.Context, s, parent *board.Session) (d board.Depth, err error) {
-	var local control.Local
+func (o *showOptions) read(ctx context.Context, env *Env, s, parent *board.Session) (d board.Depth, err error) {
+	var from interface {
+		control.Reader
+		Capacity(context.Context, board.StoryRef) (*int, error)
+		Goal(ctx context.Context, parent, subagent *board.Session) (string, error)
+	} = new(control.Local)
+	if s.Remote {
+		from = env.hosts.fleet
+	}
 	if o.parts != (board.Parts{}) {
-		return local.Depth(ctx, s, o.parts, o.last)
+		return control.Depth(ctx, from, s, o.parts, o.last)
 	}
 	// Scripts poll this, so it takes only the parts that lie at the transcript's end.
-	d, err = local.Depth(ctx, s, board.Parts{Timeline: true, Todo: true, Answer: true}, cmp.Or(o.last, lastTurns))
+	d, err = control.Depth(ctx, from, s, board.Parts{Timeline: true, Todo: true, Answer: true}, cmp.Or(o.last, lastTurns))
 	if err == nil && len(s.Subagents) > 0 && !o.json {
-		d.Team.Capacity, err = local.Capacity(ctx, s.StoryRef())
+		d.Team.Capacity, err = from.Capacity(ctx, s.StoryRef())
 	}
 	if err == nil && parent != nil {
-		d.Goal, err = local.Goal(ctx, parent, s)
+		d.Goal, err = from.Goal(ctx, parent, s)
 	}
 	return d, err
 }
 
 // findShown finds a session, or a subagent and its parent.
 func (env *Env) findShown(ctx context.Context, name, subagent string) (s, parent *board.Session, err error) {
-	s, among, err := env.lookFor(ctx, name)
+	var among []*board.Session
+	s, err = env.whereNamed(ctx, name, stream.Want{Measured: true}, func(here string) (found *board.Session, err error) {
+		name = here
+		found, among, err = env.lookFor(ctx, name)
+		return found, err
+	})
 	switch {
 	case err == nil && subagent != "":
 		among = []*board.Session{s}
@@ -139,20 +152,34 @@ func (env *Env) findShown(ctx context.Context, name, subagent string) (s, parent
 }
 
 func (env *Env) find(ctx context.Context, name string) (*board.Session, error) {
-	s, _, err := env.lookFor(ctx, name)
-	return s, err
+	return env.whereNamed(ctx, name, stream.Want{}, func(name string) (*board.Session, error) {
+		s, _, err := env.lookFor(ctx, name)
+		return s, err
+	})
 }
 
-// lookFor looks among the live sessions, then those that ended recently, then in
+// lookFor looks on this machine: among the live sessions, then those that ended recently, then in
 // all history, where only an id can be searched for without reading every file.
 // If none has the name, it returns the live and recent ones.
 func (env *Env) lookFor(ctx context.Context, name string) (found *board.Session, recent []*board.Session, err error) {
-	m, _, err := env.open()
+	s, err := env.setup()
 	if err != nil {
 		return nil, nil, err
 	}
+	found, recent, b, err := env.lookBack(ctx, s, name)
+	if b != nil {
+		env.remarkProblems(b)
+	}
+	return found, recent, err
+}
+
+// lookBack prints nothing, and also returns the last board that it made.
+func (env *Env) lookBack(ctx context.Context, s setup, name string) (found *board.Session, recent []*board.Session, b *board.Board, err error) {
+	m, err := env.monitor(s)
+	if err != nil {
+		return nil, nil, nil, err
+	}
 	defer m.Close()
-	var b *board.Board
 	for _, query := range []monitor.Query{
 		{},
 		{Hasty: true, Ended: recently},
@@ -161,11 +188,10 @@ func (env *Env) lookFor(ctx context.Context, name string) (found *board.Session,
 		}},
 	} {
 		if b, err = m.Snapshot(ctx, query); err != nil {
-			return nil, nil, err
+			return nil, nil, nil, err
 		}
-		if s, err := b.Find(name); !errors.Is(err, board.ErrNoSession) {
-			env.remarkProblems(b)
-			return s, nil, err
+		if found, err := b.Find(name); !errors.Is(err, board.ErrNoSession) {
+			return found, nil, b, err
 		}
 		for i := range b.Sessions {
 			if query.Ended == recently {
@@ -173,8 +199,7 @@ func (env *Env) lookFor(ctx context.Context, name string) (found *board.Session,
 			}
 		}
 	}
-	env.remarkProblems(b)
-	return nil, recent, fmt.Errorf("%w: %q; `flocktop list --all` lists them", board.ErrNoSession, name)
+	return nil, recent, b, fmt.Errorf("%w: %q; `flocktop list --all` lists them", board.ErrNoSession, name)
 }
 
 func (env *Env) completeSession(command *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"slices"
 	"strings"
 	"syscall"
 	"time"
@@ -17,6 +18,8 @@ import (
 	"github.com/flocktop/flocktop/internal/board"
 	"github.com/flocktop/flocktop/internal/control"
 	"github.com/flocktop/flocktop/internal/display"
+	"github.com/flocktop/flocktop/internal/fleet"
+	"github.com/flocktop/flocktop/internal/fleet/stream"
 	"github.com/flocktop/flocktop/internal/hook"
 	"github.com/flocktop/flocktop/internal/lang"
 	"github.com/flocktop/flocktop/internal/lean"
@@ -149,12 +152,15 @@ func (env *Env) readUsage(ctx context.Context, s setup, query board.UsageQuery) 
 	context.AfterFunc(ctx, stop) // a second Ctrl-C ends it at once
 	const eraseLine = "\r\x1b[K"
 	due, shown := env.Now().Add(time.Second), false
-	report, err := env.control(s).Usage(ctx, query, func(read, total int64) {
+	progress := func(read, total int64) {
 		if now := env.Now(); env.RemarksWidth > 0 && env.Getenv("TERM") != "dumb" && now.After(due) {
 			options := display.Options{Width: env.RemarksWidth - 1, Color: env.Getenv("NO_COLOR") == "", Theme: env.style.theme}
 			fmt.Fprint(env.Stderr, eraseLine, display.ReadingProgress(read, total, options))
 			due, shown = now.Add(100*time.Millisecond), true
 		}
+	}
+	report, err := env.usageOfHosts(ctx, s, query, func(ctx context.Context, query board.UsageQuery) (*board.UsageReport, error) {
+		return env.control(s).Usage(ctx, query, progress)
 	})
 	if shown {
 		fmt.Fprint(env.Stderr, eraseLine)
@@ -163,6 +169,28 @@ func (env *Env) readUsage(ctx context.Context, s setup, query board.UsageQuery) 
 		return nil, errors.New("interrupted; the next run goes on from here")
 	}
 	return report, err
+}
+
+// usageOfHosts adds the other hosts' usage and limits to what own reads.
+func (env *Env) usageOfHosts(ctx context.Context, s setup, query board.UsageQuery, own fleet.UsageReader) (*board.UsageReport, error) {
+	f, err := env.connect(s, env.control(s), stream.Want{}, env.hosts.named)
+	if err != nil {
+		return nil, err
+	}
+	if f == nil {
+		return own(ctx, query)
+	}
+	report, err := f.UsageWith(ctx, query, own)
+	if err != nil {
+		return nil, err
+	}
+	f.Offer(new(board.Board))
+	for _, l := range f.Board().Limits {
+		if len(query.Agents) == 0 || slices.Contains(query.Agents, l.Agent) {
+			report.Limits = append(report.Limits, l)
+		}
+	}
+	return report, nil
 }
 
 // spendingCommand is what a live board runs to have the ledger updated.
@@ -178,7 +206,7 @@ func spendingCommand(env *Env) *cobra.Command {
 			if len(args) == 1 {
 				return env.control(s).ServeUsageReport(command.Context(), args[0], env.Stdout)
 			}
-			return env.control(s).ServeSpending(command.Context(), env.Stdout)
+			return env.control(s).ServeSpending(command.Context(), board.Zone{}, env.Stdout)
 		},
 	}
 }

@@ -59,8 +59,14 @@ func (o *waitOptions) run(ctx context.Context, e *errand, _ []string) error {
 		ctx, cancel = context.WithTimeout(ctx, limit)
 		defer cancel()
 	}
-	s, err := e.control.Wait(ctx, e.session, states)
+	wait := e.local.Wait
+	if e.session.Remote {
+		wait = e.hosts.fleet.Wait
+	}
+	s, err := wait(ctx, e.session, states)
 	switch {
+	case errors.Is(err, control.ErrTimedOut) && s.Stale:
+		return fmt.Errorf("%w after %s: %s is out of reach", err, o.timeout, s.Host)
 	case errors.Is(err, control.ErrTimedOut):
 		return fmt.Errorf("%w after %s: it is %s", err, o.timeout, s.State)
 	case err != nil:

@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/flocktop/flocktop/internal/board"
+	"github.com/flocktop/flocktop/internal/fleet/stream"
 	"github.com/flocktop/flocktop/internal/lean"
 	"github.com/flocktop/flocktop/internal/monitor"
 	"github.com/flocktop/flocktop/internal/wire"
@@ -48,6 +49,8 @@ func (o *watchOptions) run(ctx context.Context, env *Env) error {
 	switch {
 	case o.json && o.untilIdle:
 		return usagef("--until-idle is for a watch that sends alerts, which --json does not")
+	case o.untilIdle && len(env.hosts.named) > 0:
+		return usagef("--until-idle watches only this machine, and takes no --host")
 	case !o.json && (o.narrowed() || o.all || o.since != ""):
 		return usagef("--all, --since, --state and --agent need --json: alerts are for every live session")
 	case !o.json:
@@ -57,11 +60,14 @@ func (o *watchOptions) run(ctx context.Context, env *Env) error {
 	if err != nil {
 		return err
 	}
-	m, _, err := env.open()
+	m, s, err := env.open()
 	if err != nil {
 		return err
 	}
 	defer m.Close()
+	if _, err := env.connect(s, env.control(s), wantOf(query), env.hosts.named); err != nil {
+		return err
+	}
 	query.Limits = true
 	m.SetQuery(query)
 	lean.ForWeeks()
@@ -72,11 +78,11 @@ func (o *watchOptions) run(ctx context.Context, env *Env) error {
 		printed  *wire.Board
 		writeErr error
 	)
-	err = m.Watch(ctx, func(b *board.Board) {
+	err = env.watch(ctx, m, func(b *board.Board) {
 		// The change may be in a session that is filtered out, or in a field that is not printed.
 		line := wire.FromBoard(o.filter(b))
 		if printed != nil && reflect.DeepEqual(line.Sessions, printed.Sessions) && reflect.DeepEqual(line.Problems, printed.Problems) &&
-			reflect.DeepEqual(line.Leftovers, printed.Leftovers) && reflect.DeepEqual(line.Limits, printed.Limits) {
+			reflect.DeepEqual(line.Leftovers, printed.Leftovers) && reflect.DeepEqual(line.Limits, printed.Limits) && reflect.DeepEqual(line.Hosts, printed.Hosts) {
 			return
 		}
 		if printed, writeErr = &line, wire.Write(env.Stdout, line, false); writeErr != nil {
@@ -103,6 +109,11 @@ func (o *watchOptions) sendAlerts(ctx context.Context, env *Env) error {
 		return err
 	}
 	defer m.Close()
+	if !o.untilIdle { // a hook starts that one, and must not open connections
+		if _, err := env.connect(s, env.control(s), stream.Want{}, env.hosts.named); err != nil {
+			return err
+		}
+	}
 	m.SetQuery(monitor.Query{Hasty: true, Limits: s.config.Notify.LimitPercent > 0}) // CPU can wait for the next poll
 	lean.ForWeeks()
 
@@ -114,7 +125,7 @@ func (o *watchOptions) sendAlerts(ctx context.Context, env *Env) error {
 		sender.Run(ctx)
 	})
 	var leave *time.Timer
-	err = m.Watch(ctx, func(b *board.Board) {
+	err = env.watch(ctx, m, func(b *board.Board) {
 		sender.Offer(b)
 		switch idle := o.untilIdle && len(b.Sessions) == 0; {
 		case idle && leave == nil:

@@ -23,6 +23,7 @@ type Config struct {
 	Web      Web               `json:"web" toml:"web"`
 	Fleet    Fleet             `json:"fleet" toml:"fleet"`
 	Agents   map[string]Agent  `json:"agents" toml:"agents"`
+	Hosts    map[string]Host   `json:"hosts" toml:"hosts"`
 	Prices   []Price           `json:"prices" toml:"prices"`
 }
 
@@ -66,7 +67,7 @@ func Path(folder string) string { return filepath.Join(folder, "config.toml") }
 func Defaults(choices Choices) Config {
 	c := Config{
 		Language: lang.Auto, Colors: map[string]string{},
-		Board: Board{Sort: choices.Sorts[0], Theme: choices.Themes[0], Mouse: true}, Agents: map[string]Agent{},
+		Board: Board{Sort: choices.Sorts[0], Theme: choices.Themes[0], Mouse: true}, Agents: map[string]Agent{}, Hosts: map[string]Host{},
 	}
 	for _, s := range c.sections() {
 		s.setDefaults()
@@ -106,6 +107,9 @@ func (c *Config) check(userHome string, choices Choices) (key []string, err erro
 		return []string{"board", "theme"}, err
 	}
 	if key, err := c.checkStyle(choices); err != nil {
+		return key, err
+	}
+	if key, err := c.checkHosts(); err != nil {
 		return key, err
 	}
 	if err := c.checkPrices(); err != nil {

@@ -17,7 +17,7 @@ func (c *Config) TOML(choices Choices) string {
 		table, _ := toml.Marshal(map[string]section{s.name: s.section}) // plain values, which a test prints
 		fmt.Fprintf(&out, "\n%s", table)
 	}
-	return c.languageTOML() + out.String() + c.colorsTOML() + c.agentsTOML(choices) + c.pricesTOML()
+	return c.languageTOML() + out.String() + c.colorsTOML() + c.agentsTOML(choices) + c.hostsTOML() + c.pricesTOML()
 }
 
 // quote writes a TOML string. Go's own quoting has escapes, such as \a, that TOML lacks.

@@ -37,6 +37,9 @@ type action struct {
 // act looks at a session and does something to it. Flocktops take turns at
 // this: of two that answered one prompt, the second's key would go to the next.
 func (l *Local) act(ctx context.Context, s board.Session, do func(*action) error) error {
+	if s.Remote {
+		return errElsewhere
+	}
 	unlock, err := l.lock(ctx, s.ID)
 	if err != nil {
 		return err

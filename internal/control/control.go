@@ -47,6 +47,9 @@ func (e *RefusedError) Error() string { return "nothing was sent: " + e.Reason }
 // ErrTimedOut means that what was waited for did not happen in time.
 var ErrTimedOut = errors.New("timed out")
 
+// errElsewhere is a last guard: another host's pids and commands mean something else here.
+var errElsewhere error = &RefusedError{Reason: "it is on another host"}
+
 func refuse(format string, args ...any) error {
 	return &RefusedError{Reason: fmt.Sprintf(format, args...)}
 }

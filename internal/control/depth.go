@@ -13,7 +13,7 @@ const closing = 30
 
 // Depth reads some parts of a session: of each list the last entries, or all if last is 0.
 // After an error, it holds what could be read.
-func (l *Local) Depth(ctx context.Context, s *board.Session, parts board.Parts, last int) (d board.Depth, err error) {
+func Depth(ctx context.Context, from Reader, s *board.Session, parts board.Parts, last int) (d board.Depth, err error) {
 	ref := s.StoryRef()
 	d.Whole = parts
 	read := func(whole *bool, part func() error) {
@@ -24,7 +24,7 @@ func (l *Local) Depth(ctx context.Context, s *board.Session, parts board.Parts, 
 	}
 	list := func(part board.StoryPart, into *[]board.Entry, whole *bool) {
 		read(whole, func() (err error) {
-			*into, *whole, err = l.lastOf(ctx, ref, part, last)
+			*into, *whole, err = lastOf(ctx, from, ref, part, last)
 			return err
 		})
 	}
@@ -35,32 +35,32 @@ func (l *Local) Depth(ctx context.Context, s *board.Session, parts board.Parts, 
 		if s.State == board.Working {
 			return nil
 		}
-		page, err := l.Story(ctx, ref, board.StoryQuery{Limit: closing})
+		page, err := from.Story(ctx, ref, board.StoryQuery{Limit: closing})
 		d.Answer = board.FinalAnswer(page.Entries)
 		return err
 	})
 	read(&d.Whole.Files, func() (err error) {
-		d.Files, err = l.Files(ctx, ref)
+		d.Files, err = from.Files(ctx, ref)
 		return err
 	})
 	read(&d.Whole.Todo, func() (err error) {
-		if d.Todo, err = l.Todo(ctx, s); d.Todo == nil && err == nil {
+		if d.Todo, err = from.Todo(ctx, s); d.Todo == nil && err == nil {
 			d.Todo = []board.TodoItem{}
 		}
 		return err
 	})
 	read(&d.Whole.Subagents, func() (err error) {
-		d.Team, err = l.Team(ctx, s)
+		d.Team, err = from.Team(ctx, s)
 		return err
 	})
 	return d, err
 }
 
 // lastOf also reports whether the entries are known to be all that there are.
-func (l *Local) lastOf(ctx context.Context, ref board.StoryRef, part board.StoryPart, last int) ([]board.Entry, bool, error) {
+func lastOf(ctx context.Context, from Reader, ref board.StoryRef, part board.StoryPart, last int) ([]board.Entry, bool, error) {
 	entries, query := []board.Entry{}, board.StoryQuery{Part: part, Limit: last}
 	for {
-		page, err := l.Story(ctx, ref, query)
+		page, err := from.Story(ctx, ref, query)
 		if err != nil {
 			return nil, false, err
 		}

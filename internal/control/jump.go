@@ -16,23 +16,16 @@ import (
 )
 
 // Jump brings a session to the front. If it cannot, the error says why, and where the session is.
-func (l *Local) Jump(ctx context.Context, s board.Session) (Arrival, error) {
+func (l *Local) Jump(ctx context.Context, s board.Session) (arrival Arrival, err error) {
 	if s.State == board.Ended {
 		return Arrival{}, errors.New("this session has ended")
 	}
-	m, err := l.Open()
-	if err != nil {
-		return Arrival{}, err
-	}
-	defer m.Close()
-	target, err := m.Target(ctx, s.ID)
-	if err != nil {
-		return Arrival{}, err
-	}
-	arrival, err := l.goTo(ctx, target)
-	if err == nil {
-		_ = l.MarkSeen(target.Session) // a mark that cannot be kept must not spoil the jump
-	}
+	err = l.withTarget(ctx, s.ID, func(target *monitor.Target) (err error) {
+		if arrival, err = l.goTo(ctx, target); err == nil {
+			_ = l.MarkSeen(target.Session) // a mark that cannot be kept must not spoil the jump
+		}
+		return err
+	})
 	return arrival, err
 }
 
@@ -96,7 +89,7 @@ func here(command *exec.Cmd, done string) Arrival {
 
 // Watched reports whether the user is looking at a session's pane now.
 func (l *Local) Watched(ctx context.Context, s board.Session) bool {
-	if s.Terminal == nil {
+	if s.Terminal == nil || s.Remote {
 		return false
 	}
 	m, err := l.Open()

@@ -49,24 +49,24 @@ func (k *Killed) Freed() (freed board.Holding) {
 	return freed
 }
 
-// CertainVictims returns the roots of all the certain leftovers.
+// CertainVictims returns the roots of all the certain leftovers, but for those of a host that is out of reach.
 func CertainVictims(b *board.Board) []Victim {
 	var victims []Victim
 	for i := range b.Leftovers {
-		if l := &b.Leftovers[i]; l.Certain() {
+		if l := &b.Leftovers[i]; l.Certain() && !l.Stale {
 			victims = append(victims, Victim{Process: *l.Root(), Certain: true})
 		}
 	}
 	return victims
 }
 
-// LeftoverVictim returns the process of a leftover that has this pid, and those below it.
+// LeftoverVictim returns the process of a leftover that has this pid, and those below it. The board is one host's.
 func LeftoverVictim(b *board.Board, pid int) (Victim, []board.Process, error) {
 	for i := range b.Leftovers {
 		l := &b.Leftovers[i]
 		switch tree := board.Subtree(l.Processes, pid); {
 		case tree != nil && l.Kept:
-			return Victim{}, nil, refuse("you keep pid %d; `flocktop keep --undo %[1]d` offers it again", pid)
+			return Victim{}, nil, refuse("you keep pid %d; `flocktop keep --undo %s` offers it again", pid, tree[0].Ref())
 		case tree != nil:
 			return Victim{Process: tree[0]}, tree, nil
 		}
@@ -90,6 +90,9 @@ func ChildVictim(b *board.Board, pid int) (Victim, []board.Process, error) {
 // Kill ends the victims that a new scan bears out: with TERM, and after the grace
 // period with KILL. The caller has had the user confirm exactly these.
 func (l *Local) Kill(ctx context.Context, victims []Victim) (Killed, error) {
+	if slices.ContainsFunc(victims, func(v Victim) bool { return v.Remote != "" }) {
+		return Killed{}, errElsewhere
+	}
 	m, err := l.Open()
 	if err != nil {
 		return Killed{}, err

@@ -31,6 +31,9 @@ func (l *Local) ResumeHere(ctx context.Context, s board.Session) (Arrival, error
 }
 
 func (l *Local) resume(ctx context.Context, s board.Session, open func(terminal.Jump, *exec.Cmd) (Arrival, error)) (Arrival, error) {
+	if s.Remote {
+		return Arrival{}, errElsewhere
+	}
 	m, err := l.Open()
 	if err != nil {
 		return Arrival{}, err

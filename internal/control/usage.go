@@ -59,7 +59,7 @@ func usageIn(ctx context.Context, stateDir string, update ledger.Update, query b
 	if err != nil {
 		return nil, err
 	}
-	report, err := book.Report(query, update.Now.Location())
+	report, err := book.Report(query, inZone(update.Now, query.Zone).Location())
 	if err == nil {
 		report.Problems = done.Problems
 	}
@@ -91,14 +91,19 @@ func storesOf(ctx context.Context, m *monitor.Monitor) []ledger.Store {
 //
 // The work is done by a child process, so that its memory is not the caller's.
 func (l *Local) Spending(ctx context.Context) (*board.Spending, error) {
+	return l.SpendingIn(ctx, board.Zone{})
+}
+
+// SpendingIn is Spending in the days of another machine.
+func (l *Local) SpendingIn(ctx context.Context, zone board.Zone) (*board.Spending, error) {
 	if l.Program == nil {
-		return l.spending(ctx, func() {})
+		return l.spending(ctx, zone, func() {})
 	}
 	program, err := l.Program()
 	if err != nil {
 		return nil, err
 	}
-	return spendingFrom(ctx, program, l.Now().Location())
+	return spendingFrom(ctx, program, zone, inZone(l.Now(), zone).Location())
 }
 
 const (
@@ -109,7 +114,7 @@ const (
 )
 
 // spending is Spending in this process. It calls giveWay while a long read goes on.
-func (l *Local) spending(ctx context.Context, giveWay func()) (*board.Spending, error) {
+func (l *Local) spending(ctx context.Context, zone board.Zone, giveWay func()) (*board.Spending, error) {
 	stores, err := l.stores(ctx)
 	if err != nil {
 		return nil, err
@@ -135,7 +140,7 @@ func (l *Local) spending(ctx context.Context, giveWay func()) (*board.Spending, 
 	if err != nil && (ctx.Err() != nil || !errors.Is(err, context.Canceled)) {
 		return nil, err
 	}
-	spending, err := book.Spending(l.Now())
+	spending, err := book.Spending(inZone(l.Now(), zone))
 	if err == nil {
 		spending.Unread, spending.Problems = done.Total-done.Read, done.Problems
 	}

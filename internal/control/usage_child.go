@@ -1,6 +1,7 @@
 package control
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -20,8 +21,8 @@ import (
 const SpendingVerb = "spending"
 
 // ServeSpending is the child's side of Spending.
-func (l *Local) ServeSpending(ctx context.Context, out io.Writer) error {
-	spending, err := l.spending(ctx, sync.OnceFunc(lowerPriority))
+func (l *Local) ServeSpending(ctx context.Context, zone board.Zone, out io.Writer) error {
+	spending, err := l.spending(ctx, zone, sync.OnceFunc(lowerPriority))
 	if err != nil {
 		return err
 	}
@@ -37,6 +38,7 @@ func (l *Local) UsageReport(ctx context.Context, query board.UsageQuery) (*board
 	if err != nil {
 		return nil, err
 	}
+	query.By = cmp.Or(query.By, board.ByDay)
 	question, err := json.Marshal(query)
 	if err != nil {
 		return nil, err
@@ -44,11 +46,14 @@ func (l *Local) UsageReport(ctx context.Context, query board.UsageQuery) (*board
 	return askChild[board.UsageReport](ctx, program, SpendingVerb, string(question))
 }
 
-// ServeUsageReport is the child's side of UsageReport.
+// ServeUsageReport is the child's side of UsageReport, and for a query with no grouping, of SpendingIn.
 func (l *Local) ServeUsageReport(ctx context.Context, question string, out io.Writer) error {
 	var query board.UsageQuery
 	if err := json.Unmarshal([]byte(question), &query); err != nil {
 		return err
+	}
+	if query.By == "" {
+		return l.ServeSpending(ctx, query.Zone, out)
 	}
 	report, err := l.usageReport(ctx, query)
 	if err != nil {
@@ -83,8 +88,16 @@ func askChild[T any](ctx context.Context, program string, args ...string) (*T, e
 	return answer, nil
 }
 
-func spendingFrom(ctx context.Context, program string, zone *time.Location) (*board.Spending, error) {
-	spending, err := askChild[board.Spending](ctx, program, SpendingVerb)
+func spendingFrom(ctx context.Context, program string, asked board.Zone, zone *time.Location) (*board.Spending, error) {
+	args := []string{SpendingVerb}
+	if asked.Known {
+		question, err := json.Marshal(board.UsageQuery{Zone: asked})
+		if err != nil {
+			return nil, err
+		}
+		args = append(args, string(question))
+	}
+	spending, err := askChild[board.Spending](ctx, program, args...)
 	if err != nil {
 		return nil, err
 	}

@@ -24,11 +24,16 @@ func (l *Local) Wait(ctx context.Context, s board.Session, states []board.State)
 	}
 	defer m.Close()
 	m.SetQuery(monitor.Query{Hasty: true, SessionsOnly: true})
+	return WaitOn(ctx, m.Watch, s, states)
+}
+
+// WaitOn is Wait, given what publishes the boards of the session's host.
+func WaitOn(ctx context.Context, watch func(context.Context, func(*board.Board)) error, s board.Session, states []board.State) (board.Session, error) {
 	watching, stop := context.WithCancel(ctx)
 	boards, watched := make(chan *board.Board), make(chan error, 1)
 	go func() {
 		defer close(boards)
-		watched <- m.Watch(watching, func(b *board.Board) {
+		watched <- watch(watching, func(b *board.Board) {
 			select {
 			case boards <- b:
 			case <-watching.Done():
@@ -62,7 +67,7 @@ func follow(s board.Session, states []board.State, boards <-chan *board.Board) (
 			}
 			was := s.State
 			switch s = successor(b, s); {
-			case s.State != board.Ended && !slices.Contains(states, s.State):
+			case s.Stale, s.State != board.Ended && !slices.Contains(states, s.State):
 				steady = nil
 			case s.State == board.Working, s.State == board.Waiting && s.Prompt != nil:
 				return s, true
@@ -76,13 +81,22 @@ func follow(s board.Session, states []board.State, boards <-chan *board.Board) (
 // successor returns what has become of a session: that of its process, else that of its id, else its end.
 func successor(b *board.Board, s board.Session) board.Session {
 	for _, same := range []func(board.Session) bool{
-		func(now board.Session) bool { return s.PID != 0 && now.PID == s.PID && now.Agent == s.Agent },
-		func(now board.Session) bool { return now.ID == s.ID || s.Run != nil && now.StartedAs(s.Run.ID) },
+		func(now board.Session) bool {
+			return s.PID != 0 && now.PID == s.PID && now.Host == s.Host && now.Agent == s.Agent
+		},
+		func(now board.Session) bool {
+			return now.ID == s.ID || s.Run != nil && now.Run != nil && now.Run.ID == s.Run.ID && now.Host == s.Host
+		},
 	} {
 		if at := slices.IndexFunc(b.Sessions, same); at >= 0 {
 			return b.Sessions[at]
 		}
 	}
+	if host := b.Host(s.Host); s.Remote && (host == nil || host.Reach != board.Connected) {
+		s.Stale = true
+		return s
+	}
+	s.Stale = false
 	s.State, s.Reason, s.Prompt, s.Since = board.Ended, "", nil, b.At
 	return s
 }

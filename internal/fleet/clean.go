@@ -181,7 +181,9 @@ func (c *cleaner) reply(r *Reply) {
 		c.session(session)
 	}
 	calendar := cleaner{host: c.host}
-	calendar.clean(spending)
+	if calendar.clean(spending); spending != nil {
+		spending.At = spending.At.Add(-c.ahead)
+	}
 	calendar.clean(usage)
 	r.Session, r.Spending, r.Usage, r.Started = session, spending, usage, c.qualify(r.Started)
 	if r.Leftover != nil {

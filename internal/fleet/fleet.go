@@ -27,10 +27,12 @@ const (
 
 // Fleet joins other hosts' boards to this machine's, and is the control.Control of them all.
 type Fleet struct {
-	local      control.Control
-	self       string
-	now        func() time.Time
-	transports []Transport
+	local       control.Control
+	self        string
+	now         func() time.Time
+	transports  []Transport
+	only        []string // nil for all
+	connectedAt time.Time
 
 	mu      sync.Mutex
 	own     *board.Board
@@ -38,6 +40,7 @@ type Fleet struct {
 	trouble map[string]string // by source
 	settled []bool            // by transport
 	changed chan struct{}     // closed at the next change
+	spent   spent
 }
 
 // New returns a Fleet that has reached nobody yet. self is this machine's name.
@@ -48,9 +51,22 @@ func New(local control.Control, self string, now func() time.Time, transports ..
 	}
 }
 
+// Only leaves out all but these hosts, which may include this machine. It is called before Connect.
+func (f *Fleet) Only(hosts []string) { f.only = hosts }
+
+func (f *Fleet) wants(host string) bool { return f.only == nil || slices.Contains(f.only, host) }
+
+// Has reports whether a transport has told of a host.
+func (f *Fleet) Has(host string) bool {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return f.members[host] != nil
+}
+
 // Connect starts the transports. The function that it returns ends them, and waits until they have.
 func (f *Fleet) Connect(ctx context.Context) (disconnect func()) {
 	ctx, stop := context.WithCancel(ctx)
+	f.connectedAt = time.Now()
 	var running sync.WaitGroup
 	for i, t := range f.transports {
 		running.Go(func() { t.Run(ctx, receiver{f, i}) })
@@ -60,6 +76,9 @@ func (f *Fleet) Connect(ctx context.Context) (disconnect func()) {
 		running.Wait()
 	}
 }
+
+// After returns the deadline for hosts that are given this long to answer.
+func (f *Fleet) After(patience time.Duration) time.Time { return f.connectedAt.Add(patience) }
 
 // ShowEnded asks the hosts that can to add the sessions that ended within this long.
 func (f *Fleet) ShowEnded(within time.Duration) {
@@ -86,7 +105,7 @@ func (f *Fleet) Watch(ctx context.Context, publish func(*board.Board)) {
 			publish(b)
 			rest = restBetween + time.Duration(len(b.Sessions))*restPerSession
 		}
-		if !sleep(ctx, rest) {
+		if !Sleep(ctx, rest) {
 			return
 		}
 		select {
@@ -99,16 +118,22 @@ func (f *Fleet) Watch(ctx context.Context, publish func(*board.Board)) {
 
 // Settle waits until every host has reported or failed, but not beyond a deadline. Those that have done neither are then out of reach.
 func (f *Fleet) Settle(ctx context.Context, deadline time.Time) {
+	if !f.await(ctx, deadline) {
+		f.giveUp(deadline.Sub(f.connectedAt))
+	}
+}
+
+func (f *Fleet) await(ctx context.Context, deadline time.Time) (settled bool) {
 	ctx, cancel := context.WithDeadline(ctx, deadline)
 	defer cancel()
 	for changed := f.nextChange(); !f.isSettled(); changed = f.nextChange() {
 		select {
 		case <-changed:
 		case <-ctx.Done():
-			f.giveUp()
-			return
+			return false
 		}
 	}
+	return true
 }
 
 func (f *Fleet) isSettled() bool {
@@ -119,11 +144,16 @@ func (f *Fleet) isSettled() bool {
 			return false
 		}
 	}
-	return !slices.Contains(f.settled, false)
+	return !slices.Contains(f.settled, false) || f.only != nil && len(f.missing()) == 0
 }
 
-func (f *Fleet) giveUp() {
-	late := fmt.Errorf("no answer within %v", Patience.Round(time.Second))
+// missing returns the hosts that were asked for, and that no transport has told of.
+func (f *Fleet) missing() []string {
+	return slices.DeleteFunc(slices.Clone(f.only), func(host string) bool { return host == f.self || f.members[host] != nil })
+}
+
+func (f *Fleet) giveUp(after time.Duration) {
+	late := fmt.Errorf("no answer within %v", after.Round(time.Second))
 	f.change(func() bool {
 		for _, m := range f.members {
 			if m.Reach == board.Connecting {
@@ -170,10 +200,18 @@ func (f *Fleet) gather() (*board.Board, []row) {
 		return nil, nil
 	}
 	b, count := *f.own, len(f.own.Sessions)
+	if !f.wants(f.self) {
+		b = board.Board{Leftovers: []board.Leftover{}, Limits: []board.Limit{}}
+	}
 	b.At, b.Hosts = f.now(), make([]board.Host, 0, len(f.members))
 	b.Leftovers, b.Limits, b.Problems = slices.Clip(b.Leftovers), slices.Clip(b.Limits), slices.Clip(b.Problems)
 	for _, source := range slices.Sorted(maps.Keys(f.trouble)) {
 		b.Problems = append(b.Problems, board.Problem{Host: f.self, Source: source, Message: f.trouble[source]})
+	}
+	if !slices.Contains(f.settled, false) {
+		for _, host := range f.missing() {
+			b.Problems = append(b.Problems, board.Problem{Host: host, Source: board.HostSource, Message: "no such host"})
+		}
 	}
 	members := slices.SortedFunc(maps.Values(f.members), func(a, b *member) int { return cmp.Compare(a.Name, b.Name) })
 	for _, m := range members {
@@ -211,8 +249,8 @@ func (f *Fleet) nextChange() <-chan struct{} {
 	return f.changed
 }
 
-// sleep reports false if the context has ended.
-func sleep(ctx context.Context, d time.Duration) bool {
+// Sleep reports false if the context has ended.
+func Sleep(ctx context.Context, d time.Duration) bool {
 	select {
 	case <-time.After(d):
 	case <-ctx.Done():
@@ -232,7 +270,7 @@ func (r receiver) member(name string, do func(*member) bool) {
 		switch m := r.members[name]; {
 		case m != nil && m.via == r.via:
 			return do(m)
-		case m != nil && m.via < r.via, strings.EqualFold(name, r.self), board.CheckHostName(name) != nil, len(r.members) >= maxHosts:
+		case m != nil && m.via < r.via, !r.wants(name), strings.EqualFold(name, r.self), board.CheckHostName(name) != nil, len(r.members) >= maxHosts:
 			return false
 		}
 		r.members[name] = &member{Host: board.Host{Name: name, Reach: board.Connecting}, via: r.via}

@@ -32,7 +32,11 @@ func (h *Host) do(ctx context.Context, r *Request, reply *Reply) (err error) {
 	case OpFind:
 		reply.Session, err = h.Find(ctx, r.Text)
 	case OpSpending:
-		reply.Spending, err = h.Control.Spending(ctx)
+		if spender, ok := h.Control.(zonedSpender); ok {
+			reply.Spending, err = spender.SpendingIn(ctx, r.Usage.Zone)
+		} else {
+			reply.Spending, err = h.Control.Spending(ctx)
+		}
 	case OpUsage:
 		reply.Usage, err = h.Control.UsageReport(ctx, r.Usage)
 	case OpServer:
@@ -111,8 +115,9 @@ func (h *Host) act(ctx context.Context, r *Request, reply *Reply) error {
 	case OpSeen:
 		return h.Control.MarkSeen(*found)
 	case OpFocus:
-		arrival, err := h.Control.Jump(ctx, *found)
-		reply.Message = arrival.Message
+		if here, ok := h.Control.(traveller); ok {
+			reply.Sighting, err = here.Reveal(ctx, *found)
+		}
 		return err
 	}
 	started, err := h.Control.Retry(ctx, *found)

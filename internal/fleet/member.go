@@ -36,7 +36,7 @@ func (m *member) cleaner() *cleaner { return &cleaner{host: m.Name, ahead: m.Ahe
 
 // take applies an update, and reports whether the board is another for it.
 func (m *member) take(u *Update, now time.Time) (changed bool) {
-	if err := checkProtocol(u.Protocol); err != nil {
+	if err := CheckProtocol(u.Protocol); err != nil {
 		return m.lose(err)
 	}
 	changed = !u.Empty() || m.Reach != board.Connected

@@ -49,8 +49,8 @@ type Rest struct {
 // Empty reports whether the update tells of no change.
 func (u *Update) Empty() bool { return !u.Whole && len(u.Sessions)+len(u.Gone) == 0 && u.Rest == nil }
 
-// checkProtocol names the side that is behind. theirs is a host's.
-func checkProtocol(theirs int) error {
+// CheckProtocol names the side that is behind. theirs is a host's.
+func CheckProtocol(theirs int) error {
 	switch {
 	case theirs > Protocol:
 		return fmt.Errorf("its flocktop is too new for this one (protocol %d, not %d): update this one", theirs, Protocol)

@@ -46,6 +46,18 @@ func (f *Fleet) Team(ctx context.Context, s *board.Session) (board.Team, error) 
 	return reply.Team, err
 }
 
+// Capacity is control.Local's, for another host's session.
+func (f *Fleet) Capacity(ctx context.Context, ref board.StoryRef) (*int, error) {
+	reply, err := f.read(ctx, ref, OpTeam, board.StoryQuery{})
+	return reply.Team.Capacity, err
+}
+
+// Goal is control.Local's, for another host's session.
+func (f *Fleet) Goal(ctx context.Context, parent, subagent *board.Session) (string, error) {
+	team, err := f.Team(ctx, parent)
+	return team.Delegations[subagent.StoryRef().Subagent].Goal, err
+}
+
 // Servers implements control.Reader. They are this machine's.
 func (f *Fleet) Servers(ctx context.Context) ([]board.TerminalServer, error) {
 	return f.local.Servers(ctx)

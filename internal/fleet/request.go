@@ -17,7 +17,7 @@ const (
 	OpTeam     Op = "team"     // Session, Subagent → Team
 	OpServer   Op = "server"   // Address → Server
 	OpPreview  Op = "preview"  // Address, Pane, PID → Preview
-	OpSpending Op = "spending" // → Spending
+	OpSpending Op = "spending" // Usage.Zone → Spending
 	OpUsage    Op = "usage"    // Usage → Usage
 )
 
@@ -30,7 +30,7 @@ const (
 	OpName      Op = "name"      // Session, Text
 	OpHide      Op = "hide"      // Session, On
 	OpSeen      Op = "seen"      // Session
-	OpFocus     Op = "focus"     // Session → Message
+	OpFocus     Op = "focus"     // Session → Sighting
 	OpRetry     Op = "retry"     // Session → Started, Message
 	OpKill      Op = "kill"      // Victims → Killed
 	OpKeep      Op = "keep"      // Victims (one), On → Leftover
@@ -95,6 +95,7 @@ type Reply struct {
 
 	Message  string
 	Started  string // the id of a new session
+	Sighting control.Sighting
 	Session  *board.Session
 	Story    board.Story
 	Files    []board.FileChange

@@ -29,7 +29,7 @@ func (f *Fleet) call(ctx context.Context, host string, r Request) (Reply, error)
 	r.Protocol = Protocol
 	reply, err := via.Call(ctx, host, r)
 	if err == nil {
-		err = checkProtocol(reply.Protocol)
+		err = CheckProtocol(reply.Protocol)
 	}
 	if err != nil {
 		return Reply{}, fmt.Errorf("%s: %w", host, err)
@@ -86,6 +86,15 @@ func (f *Fleet) Find(ctx context.Context, host, name string) (*board.Session, er
 		err = fmt.Errorf("%s: %w", host, errEmptyReply)
 	}
 	return reply.Session, err
+}
+
+// Wait is control.Local's, for another host's session. It waits through a cut link.
+func (f *Fleet) Wait(ctx context.Context, s board.Session, states []board.State) (board.Session, error) {
+	f.Offer(new(board.Board))
+	return control.WaitOn(ctx, func(ctx context.Context, publish func(*board.Board)) error {
+		f.Watch(ctx, publish)
+		return nil
+	}, s, states)
 }
 
 // Answer implements control.Control.

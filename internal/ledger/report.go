@@ -6,7 +6,6 @@ import (
 	"math"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/flocktop/flocktop/internal/board"
@@ -178,15 +177,6 @@ func (g *grouper) sorted() []board.UsageRow {
 	for key, sum := range g.byKey {
 		rows = append(rows, board.UsageRow{Key: key, Title: sum.title, Project: sum.project, Usage: *sum.Usage()})
 	}
-	slices.SortFunc(rows, func(a, b board.UsageRow) int {
-		if g.by == board.ByDay || g.by == board.ByMonth {
-			return strings.Compare(a.Key, b.Key)
-		}
-		return cmp.Or(dearestFirst(&a.Usage, &b.Usage), strings.Compare(a.Key, b.Key))
-	})
+	board.SortUsage(rows, g.by)
 	return rows
-}
-
-func dearestFirst(a, b *board.Usage) int {
-	return cmp.Or(cmp.Compare(b.Cost(), a.Cost()), cmp.Compare(b.Total(), a.Total()))
 }

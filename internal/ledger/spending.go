@@ -49,7 +49,7 @@ func (l *Ledger) Spending(now time.Time) (*board.Spending, error) {
 		s.Agents = append(s.Agents, board.AgentSpending{Agent: name, Today: *sums.today.Usage(), Recent: *sums.recent.Usage()})
 	}
 	slices.SortFunc(s.Agents, func(a, b board.AgentSpending) int {
-		return cmp.Or(dearestFirst(&a.Recent, &b.Recent), strings.Compare(a.Agent, b.Agent))
+		return cmp.Or(board.DearestFirst(&a.Recent, &b.Recent), strings.Compare(a.Agent, b.Agent))
 	})
 	return s, nil
 }

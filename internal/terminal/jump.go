@@ -23,6 +23,9 @@ func Ways() []string {
 	}
 }
 
+// Multiplexers lists the Ways that select a pane without a desktop.
+func Multiplexers() []string { return []string{"neovim", "tmux", "zellij", "screen", "herdr"} }
+
 // Jump brings a process to the front, from its own pane outward.
 type Jump struct {
 	Hosts []Host
@@ -42,6 +45,8 @@ type Trip struct {
 	Doubts    []string  // why the process may still not be in front
 	Attach    *exec.Cmd // set if a multiplexer on the way has no client
 	Commanded bool      // the user's command ended it
+	// Outermost is the process in the last terminal on the way, if that is no multiplexer's pane.
+	Outermost *proc.Process
 }
 
 type trip struct {
@@ -86,6 +91,7 @@ func (t *trip) cross(ctx context.Context, at layer) *proc.Process {
 	}
 	inner, nested := at.host.(multiplexer)
 	if !nested {
+		t.Outermost = at.process
 		t.raise(ctx, at, focused)
 		return nil
 	}

@@ -77,7 +77,7 @@ func (t *tmux) Focus(ctx context.Context, pane board.Terminal) (Focused, error) 
 	clients := parseClients(listing)
 	if len(clients) == 0 {
 		_, err := t.run(ctx, pane.Address, "select-window", "-t", pane.Pane, ";", "select-pane", "-t", pane.Pane)
-		return Focused{Attach: attachCommand("TMUX", "tmux", "-S", pane.Address, "attach-session", "-t", pane.Pane)}, err
+		return Focused{Attach: Attachment(pane)}, err
 	}
 	var own string
 	if socketIn(t.getenv("TMUX")) == pane.Address {
@@ -90,6 +90,14 @@ func (t *tmux) Focus(ctx context.Context, pane board.Terminal) (Focused, error) 
 	})
 	_, err = t.run(ctx, pane.Address, "switch-client", "-c", client.tty, "-t", pane.Pane)
 	return Focused{Client: client.pid, Ours: client.tty == own, Raised: client.control}, err
+}
+
+// Attachment returns what shows a pane in one more terminal, or nil if it is not tmux's.
+func Attachment(pane board.Terminal) *exec.Cmd {
+	if pane.Kind != new(tmux).Kind() {
+		return nil
+	}
+	return attachCommand("TMUX", "tmux", "-S", pane.Address, "attach-session", "-t", pane.Pane)
 }
 
 // ownClient returns the tty of the client last used in the session that we run

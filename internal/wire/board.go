@@ -11,6 +11,7 @@ type Board struct {
 	Leftovers   []Leftover `json:"leftovers"`
 	Limits      []Limit    `json:"limits"`
 	Problems    []Problem  `json:"problems"`
+	Hosts       []Host     `json:"hosts"`
 }
 
 // Counts covers the sessions listed.
@@ -41,7 +42,7 @@ type Place struct {
 func FromBoard(b *board.Board) Board {
 	return Board{
 		Schema: Schema, GeneratedAt: moment(b.At), Counts: Counts(b.Counts()),
-		Sessions: all(b.Sessions, fromSession), Leftovers: FromLeftovers(b.Offered()), Problems: FromProblems(b.Problems),
+		Sessions: all(b.Sessions, fromSession), Leftovers: FromLeftovers(b.Offered()), Problems: FromProblems(b.Problems), Hosts: FromHosts(b.Hosts),
 		Limits: FromLimits(b.Limits),
 	}
 }

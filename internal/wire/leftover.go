@@ -23,6 +23,7 @@ type Leftover struct {
 	Certain   bool              `json:"certain"`
 	Doubt     *string           `json:"doubt"`
 	Kept      bool              `json:"kept"`
+	Stale     bool              `json:"stale"`
 	Processes []Process         `json:"processes"`
 }
 
@@ -33,7 +34,7 @@ func FromLeftovers(leftovers []board.Leftover) []Leftover {
 		return Leftover{
 			Host: l.Host, PID: root.PID, Start: root.Start, Command: root.Command, Cwd: known(l.Cwd), Agent: known(l.Agent),
 			Session: known(l.Session), Title: known(l.Title), Reason: l.Reason, Evidence: l.Evidence,
-			Certain: l.Certain(), Doubt: known(l.Doubt), Kept: l.Kept, Processes: FromProcesses(l.Processes),
+			Certain: l.Certain(), Doubt: known(l.Doubt), Kept: l.Kept, Stale: l.Stale, Processes: FromProcesses(l.Processes),
 		}
 	})
 }

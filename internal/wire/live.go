@@ -25,6 +25,7 @@ type Surroundings struct {
 	Leftovers []Leftover `json:"leftovers"`
 	Limits    []Limit    `json:"limits"`
 	Problems  []Problem  `json:"problems"`
+	Hosts     []Host     `json:"hosts"`
 	Load      *Load      `json:"load"`
 	Quiet     *Quiet     `json:"quiet"`
 }
@@ -46,7 +47,7 @@ type Quiet struct {
 func FromSurroundings(b *board.Board, quietUntil time.Time, quiet bool) Surroundings {
 	out := Surroundings{
 		Schema: Schema, Counts: Counts(b.Filter(func(s *board.Session) bool { return !s.Hidden }).Counts()),
-		Leftovers: FromLeftovers(b.Leftovers), Limits: FromLimits(b.Limits), Problems: FromProblems(b.Problems),
+		Leftovers: FromLeftovers(b.Leftovers), Limits: FromLimits(b.Limits), Problems: FromProblems(b.Problems), Hosts: FromHosts(b.Hosts),
 	}
 	if l := b.Load; l != nil {
 		out.Load = &Load{tenths(l.CPUPercent), l.Cores, l.MemoryUsed, l.MemoryTotal}

@@ -7,6 +7,7 @@ type Session struct {
 	ID         string        `json:"id"`
 	Agent      string        `json:"agent"`
 	Host       string        `json:"host"`
+	Stale      bool          `json:"stale"`
 	State      board.State   `json:"state"`
 	Reason     *board.Reason `json:"reason"`
 	Since      *string       `json:"since"`
@@ -130,6 +131,7 @@ type Process struct {
 	Start      uint64   `json:"start"`
 	StartedAt  *string  `json:"started_at"`
 	Evidence   *string  `json:"evidence"`
+	Host       string   `json:"host,omitzero"` // only if it is another
 }
 
 // Subagent is an agent that a session started.
@@ -165,7 +167,7 @@ func FromSession(s *board.Session) Detail {
 
 func fromSession(s *board.Session) Session {
 	out := Session{
-		ID: s.ID, Agent: s.Agent, Host: s.Host, State: s.State, Reason: known(s.Reason), Since: moment(s.Since),
+		ID: s.ID, Agent: s.Agent, Host: s.Host, Stale: s.Stale, State: s.State, Reason: known(s.Reason), Since: moment(s.Since),
 		Unseen: s.Unseen, Dormant: s.Dormant, Hidden: s.Hidden, StartedAt: moment(s.StartedAt), Parent: known(s.Parent), PID: known(s.PID), Link: s.Link,
 		Cwd: known(s.Cwd), Project: known(s.Project), Branch: known(s.Branch), Title: known(s.Title), Name: known(s.Name),
 		Model: known(s.Model), Setup: fromSetup(&s.Setup), Resume: fromCommand(s.Resume), LastAction: known(s.LastAction), LastActive: moment(s.LastActive),
@@ -204,7 +206,7 @@ func fromUsage(u *board.Usage) *Usage {
 }
 
 func fromProcess(p *board.Process) Process {
-	return Process{p.PID, p.PPID, p.Command, tenths(p.CPUPercent), p.RSSBytes, p.Ports, p.Defunct, p.Start, moment(p.StartedAt), known(p.Evidence)}
+	return Process{p.PID, p.PPID, p.Command, tenths(p.CPUPercent), p.RSSBytes, p.Ports, p.Defunct, p.Start, moment(p.StartedAt), known(p.Evidence), p.Remote}
 }
 
 func fromSubagent(s *board.Subagent) Subagent {
