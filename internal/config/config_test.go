@@ -51,6 +51,7 @@ func TestLoad(t *testing.T) {
 		Language: "auto", Colors: map[string]string{},
 		Board:  Board{Sort: "cost", Theme: "auto"},
 		Jump:   Defaults(choices).Jump,
+		Hosts:  map[string]Host{},
 		Agents: map[string]Agent{"claude": {Homes: []string{filepath.Join(home, "é🐑"), home}}, "codex": {}},
 	}
 	want.Notify.setDefaults()

@@ -15,6 +15,7 @@ const (
 	IDColumn Column = iota
 	StateColumn
 	AgeColumn
+	HostColumn
 	AgentColumn
 	ProjectColumn
 	TitleColumn
@@ -43,6 +44,7 @@ func specs() [columnCount]columnSpec {
 		IDColumn:       {least: 80, most: 81}, // a cut id is useless
 		StateColumn:    {least: 13, most: 13},
 		AgeColumn:      {least: 4, most: 4, right: true},
+		HostColumn:     {least: 7, most: 16},
 		AgentColumn:    {least: 9, most: 10},
 		ProjectColumn:  {least: 11, most: 28},
 		TitleColumn:    {least: 16, most: 40},
@@ -63,7 +65,7 @@ func dropOrder() []columnDrop {
 	return []columnDrop{
 		{ModelColumn, 190}, {TokensColumn, 170}, {MemoryColumn, 145}, {CPUColumn, 145},
 		{CostColumn, 112}, {ContextColumn, 104}, {WhereColumn, 88},
-		{AgentColumn, 0}, {TitleColumn, 0}, {ActivityColumn, 0}, {AgeColumn, 0}, {ProjectColumn, 0},
+		{AgentColumn, 0}, {TitleColumn, 0}, {ActivityColumn, 0}, {AgeColumn, 0}, {HostColumn, 0}, {ProjectColumn, 0},
 	}
 }
 
@@ -78,6 +80,7 @@ type Row struct {
 	extras Line // at the end of the last column, if there is room
 	// These go before the activity: the second where the context has no column.
 	health, allHealth Line
+	remote            bool // only with such a row is there a column for the host
 }
 
 // NewRow writes a session's cells.
@@ -87,6 +90,8 @@ func NewRow(s *board.Session, clock *Clock) Row {
 	switch {
 	case s.Hidden:
 		status.Word, status.Role = lang.T("hidden"), Faint // the glyph still tells the state
+		title, activity, age, figures, project = Faint, Faint, Faint, Faint, Faint
+	case s.Stale:
 		title, activity, age, figures, project = Faint, Faint, Faint, Faint, Faint
 	case s.State == board.Waiting && status.Role == Danger:
 		title, activity, age = Strong, Danger, Danger
@@ -105,9 +110,14 @@ func NewRow(s *board.Session, clock *Clock) Row {
 	if s.Terminal == nil {
 		where = Faint
 	}
-	return Row{extras: extras(s), health: healthCell(s, clock, false), allHealth: healthCell(s, clock, true), cells: [columnCount]Line{
+	host := Faint
+	if s.Remote {
+		host = project
+	}
+	row := Row{remote: s.Remote, extras: extras(s), health: healthCell(s, clock, false), allHealth: healthCell(s, clock, true), cells: [columnCount]Line{
 		StateColumn:    status.Line(),
 		AgeColumn:      Text(age, clock.Age(s.Since)),
+		HostColumn:     Text(host, s.Host),
 		AgentColumn:    Text(figures, s.Agent).Add(Caution, LinkMark(s.Link)),
 		ProjectColumn:  Text(project, cellText(s.Project)).Then(" · ", Text(Faint, cellText(s.Branch))),
 		TitleColumn:    titleCell(s, title),
@@ -120,6 +130,10 @@ func NewRow(s *board.Session, clock *Clock) Row {
 		WhereColumn:    Text(where, cellText(Where(s))),
 		ActivityColumn: dormantMemory(s).Then(" · ", Text(activity, cellText(Activity(s)))),
 	}}
+	if s.Stale { // these speak of now
+		row.extras, row.health, row.allHealth, row.cells[CPUColumn] = nil, nil, nil, nil
+	}
+	return row
 }
 
 // SetStatus shows something else in place of the session's state.

@@ -59,6 +59,7 @@ func AllFacts(s *board.Session, clock *Clock, width int) []Line {
 
 func mainFacts(s *board.Session, clock *Clock) []fact {
 	return []fact{
+		staleFact(s),
 		{label: lang.T("where"), value: whereFact(s)},
 		runFact(s.Run),
 		{label: lang.T("folder"), role: Place, value: s.Cwd},
@@ -128,10 +129,21 @@ func ifKnown(value, phrase string) string {
 func moment(clock *Clock, t time.Time) string { return dotted(clock.ago(t), clock.stamp(t)) }
 
 func whereFact(s *board.Session) string {
-	if t := s.Terminal; t != nil && t.Kind != "" && t.Kind != Where(s) {
-		return t.Kind + " " + Where(s)
+	where := Where(s)
+	if t := s.Terminal; t != nil && t.Kind != "" && t.Kind != where {
+		where = t.Kind + " " + where
 	}
-	return Where(s)
+	if s.Remote {
+		return dotted(s.Host, where)
+	}
+	return where
+}
+
+func staleFact(s *board.Session) fact {
+	if !s.Stale {
+		return fact{}
+	}
+	return fact{label: lang.T("stale"), role: Caution, value: lang.T("{0} is out of reach. This is how it last was.", s.Host)}
 }
 
 func terminalFact(t *board.Terminal) string {

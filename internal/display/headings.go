@@ -8,7 +8,7 @@ import (
 
 func headings() [columnCount]string {
 	return [columnCount]string{
-		IDColumn: "ID", StateColumn: lang.T("STATE"), AgeColumn: lang.T("FOR"), AgentColumn: lang.T("AGENT"),
+		IDColumn: "ID", StateColumn: lang.T("STATE"), AgeColumn: lang.T("FOR"), HostColumn: lang.T("HOST"), AgentColumn: lang.T("AGENT"),
 		ProjectColumn: lang.T("PROJECT"), TitleColumn: lang.T("TITLE"), ModelColumn: lang.T("MODEL"),
 		ContextColumn: lang.T("CONTEXT"), TokensColumn: lang.T("TOKENS"), CostColumn: lang.T("COST"), CPUColumn: "CPU",
 		MemoryColumn: lang.T("MEM"), WhereColumn: lang.T("WHERE"), ActivityColumn: lang.T("ACTIVITY"),

@@ -1,5 +1,7 @@
 package display
 
+import "slices"
+
 // Layout is the width of each column in a window. A dropped column has none.
 type Layout struct {
 	widths [columnCount]int
@@ -39,7 +41,11 @@ func NewLayout(rows []Row, width int, sorted Column) Layout {
 }
 
 func wantedWidths(rows []Row) (wanted [columnCount]int) {
+	several := slices.ContainsFunc(rows, func(r Row) bool { return r.remote })
 	for c, heading := range headings() {
+		if Column(c) == HostColumn && !several {
+			continue
+		}
 		for i := range rows {
 			wanted[c] = max(wanted[c], rows[i].cells[c].Width())
 		}
@@ -65,7 +71,7 @@ func (l *Layout) grow(wanted *[columnCount]int) {
 	spare := l.width - l.used()
 	for before := 0; spare > 0 && spare != before; {
 		before = spare
-		for _, c := range [...]Column{ActivityColumn, TitleColumn, ProjectColumn, ActivityColumn, WhereColumn, AgentColumn, ModelColumn} {
+		for _, c := range [...]Column{ActivityColumn, TitleColumn, ProjectColumn, ActivityColumn, HostColumn, WhereColumn, AgentColumn, ModelColumn} {
 			if spare > 0 && l.widths[c] > 0 && l.widths[c] < wanted[c] {
 				l.widths[c]++
 				spare--

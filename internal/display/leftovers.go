@@ -65,6 +65,8 @@ func DormantSummary(sessions []board.Session) string {
 // LeftoverStatus is how sure a leftover is.
 func LeftoverStatus(l *board.Leftover) Status {
 	switch {
+	case l.Stale:
+		return Status{"·", lang.T("stale"), Faint}
 	case l.Kept:
 		return Status{"·", lang.T("kept"), Faint}
 	case l.Certain():
@@ -80,8 +82,10 @@ func Leftover(l *board.Leftover, clock *Clock, width int) []Line {
 
 // LeftoverFacts is Leftover without the tree.
 func LeftoverFacts(l *board.Leftover, width int) []Line {
+	session := strings.TrimPrefix(l.Session, board.OnHost(l.Root().Remote, ""))
 	return factLines([]fact{
-		{label: lang.T("session"), value: dotted(l.Title, strings.TrimSpace(l.Agent+" "+strings.TrimPrefix(l.Session, l.Agent+":")))},
+		{label: lang.T("host"), role: Place, value: l.Root().Remote},
+		{label: lang.T("session"), value: dotted(l.Title, strings.TrimSpace(l.Agent+" "+strings.TrimPrefix(session, l.Agent+":")))},
 		{label: lang.T("folder"), role: Place, value: l.Cwd},
 		{label: lang.T("evidence"), value: l.Evidence},
 		{label: lang.T("but"), role: Caution, value: l.Doubt},
@@ -115,7 +119,7 @@ func LeftoverTable(leftovers []board.Leftover, status func(*board.Leftover) Stat
 		var held board.Holding
 		held.Add(l.Processes...)
 		rows[i] = treeRow{text: cellText(l.Root().Command), cells: []Line{
-			status(l).Line(), Text(Faint, strconv.Itoa(l.Root().PID)), Text(Muted, clock.Age(l.Root().StartedAt)),
+			status(l).Line(), Text(Faint, l.Root().Ref()), Text(Muted, clock.Age(l.Root().StartedAt)),
 			Text(Muted, known(cpuOfAll(l.Processes), Percent)), Text(Plain, Bytes(held.RSSBytes)),
 			Text(Place, portList(held.Ports)).Cut(widestPorts), Text(Muted, cellText(cmp.Or(l.Title, l.Agent))).Cut(min(width/5, widestTitle)),
 		}}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"io"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/flocktop/flocktop/internal/board"
@@ -59,8 +60,13 @@ func limitLines(limits []board.Limit, clock *Clock, cells int) []Line {
 	var rows [][]Line
 	for i := range limits {
 		l, home := &limits[i], ""
-		if slices.ContainsFunc(limits, func(other board.Limit) bool { return other.Agent == l.Agent && other.Home != l.Home }) {
+		if slices.ContainsFunc(limits, func(other board.Limit) bool {
+			return other.Host == l.Host && other.Agent == l.Agent && other.Home != l.Home
+		}) {
 			home = l.Home
+		}
+		if slices.ContainsFunc(limits, func(other board.Limit) bool { return other.Host != l.Host }) {
+			home = strings.TrimSpace(l.Host + " " + home)
 		}
 		resets := ""
 		if !l.ResetsAt.IsZero() {

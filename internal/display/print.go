@@ -41,13 +41,16 @@ func Table(w io.Writer, b *board.Board, o Options) error {
 // The start would not do: ids that begin with a timestamp share it.
 func shortID(b *board.Board, s *board.Session) string {
 	const usual, shortEnough = 8, 12
-	own := []rune(strings.TrimPrefix(s.ID, s.Agent+":"))
+	own := []rune(strings.TrimPrefix(s.HostID(), s.Agent+":"))
 	length := usual
 	if len(own) <= shortEnough {
 		length = len(own)
 	}
 	for ; length <= len(own); length++ {
 		id := string(own[len(own)-length:])
+		if s.Remote {
+			id = board.OnHost(s.Host, id)
+		}
 		if found, err := b.Find(id); err == nil && found == s && id[0] != '-' { // a dash would make it a flag
 			return id
 		}

@@ -39,6 +39,9 @@ func StatusOf(s *board.Session) Status { return StatusIn(lang.InUse(), s) }
 // StatusIn is StatusOf in a given language.
 func StatusIn(voice lang.Voice, s *board.Session) Status {
 	status := stateStatusIn(voice, s.State)
+	if s.Stale && s.State != board.Ended {
+		return Status{status.Glyph, voice.T("stale"), Faint} // the glyph tells the last state that is known
+	}
 	switch s.Reason {
 	case "", board.Model, board.Tool, board.Subagents, board.Done, board.Exited:
 	case board.Error, board.Crashed:

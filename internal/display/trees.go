@@ -2,7 +2,6 @@ package display
 
 import (
 	"cmp"
-	"strconv"
 
 	"github.com/flocktop/flocktop/internal/board"
 	"github.com/flocktop/flocktop/internal/lang"
@@ -126,19 +125,24 @@ type PlacedProcess struct {
 	Line int
 }
 
+type hostPID struct {
+	remote string
+	pid    int
+}
+
 // PlacedProcessTree is ProcessTree, and where each process is in it, from the top.
 func PlacedProcessTree(processes []board.Process, clock *Clock, width int) ([]Line, []PlacedProcess) {
-	listed := make(map[int]bool, len(processes))
-	children := make(map[int][]*board.Process)
+	listed := make(map[hostPID]bool, len(processes))
+	children := make(map[hostPID][]*board.Process)
 	var roots []*board.Process
 	for i := range processes {
 		p := &processes[i]
-		if listed[p.PPID] { // parents come first, so no cycle can form
-			children[p.PPID] = append(children[p.PPID], p)
+		if parent := (hostPID{p.Remote, p.PPID}); listed[parent] { // parents come first, so no cycle can form
+			children[parent] = append(children[parent], p)
 		} else {
 			roots = append(roots, p)
 		}
-		listed[p.PID] = true
+		listed[hostPID{p.Remote, p.PID}] = true
 	}
 	columns := []treeColumn{{"PID", true}, {lang.T("AGE"), true}, {"CPU", true}, {lang.T("MEM"), true}, {lang.T("PORTS"), false}}
 	rows := processRows(roots, children, clock, "")
@@ -149,12 +153,12 @@ func PlacedProcessTree(processes []board.Process, clock *Clock, width int) ([]Li
 	return lines, places
 }
 
-func processRows(siblings []*board.Process, children map[int][]*board.Process, clock *Clock, trunk string) []treeRow {
+func processRows(siblings []*board.Process, children map[hostPID][]*board.Process, clock *Clock, trunk string) []treeRow {
 	var rows []treeRow
 	for i, p := range siblings {
 		branch, below := fork(trunk, i == len(siblings)-1)
 		row := treeRow{branch: branch, below: below, text: p.Command, process: p, cells: []Line{
-			Text(Faint, strconv.Itoa(p.PID)), Text(Muted, clock.Age(p.StartedAt)), Text(Muted, known(p.CPUPercent, Percent)),
+			Text(Faint, p.Ref()), Text(Muted, clock.Age(p.StartedAt)), Text(Muted, known(p.CPUPercent, Percent)),
 			Text(Muted, Bytes(p.RSSBytes)), Text(Place, portList(p.Ports)),
 		}}
 		if p.Defunct {
@@ -162,8 +166,8 @@ func processRows(siblings []*board.Process, children map[int][]*board.Process, c
 		} else if p.Evidence != "" {
 			row.text = lang.T("{0} (detached: {1})", row.text, p.Evidence)
 		}
-		own := children[p.PID]
-		delete(children, p.PID) // a pid that is listed twice gets its children once
+		own := children[hostPID{p.Remote, p.PID}]
+		delete(children, hostPID{p.Remote, p.PID}) // a pid that is listed twice gets its children once
 		rows = append(append(rows, row), processRows(own, children, clock, below)...)
 	}
 	return rows

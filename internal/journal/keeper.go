@@ -71,7 +71,7 @@ func (k *Keeper) follow(b *board.Board) (changed bool) {
 	before, open := slices.Clone(c.Waits), []openWait(nil)
 	for i := range b.Sessions {
 		s := &b.Sessions[i]
-		if s.State != board.Waiting {
+		if s.State != board.Waiting || s.Stale {
 			continue
 		}
 		w := openWait{Wait: wait{"", s.Host, s.ID, s.Agent, s.Project, s.Reason}, From: c.Until, PID: s.PID, Since: s.Since}

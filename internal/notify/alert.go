@@ -70,16 +70,24 @@ const (
 
 const summaryKey = "summary"
 
-func keyOf(s *board.Session) string { return s.Host + "/" + s.ID }
+func keyOf(s *board.Session) string { return board.OnHost(s.Host, s.HostID()) }
+
+func hostIn(key string) string {
+	host, _, _ := strings.Cut(key, "/")
+	return host
+}
 
 func subjectOf(s *board.Session) Subject {
 	subject := Subject{
 		ID: s.ID, Host: s.Host, Agent: s.Agent, Project: s.Project, Reason: s.Reason,
 		Label: text.Line(cmp.Or(s.Name, s.Project, s.Agent), maxLabel), LastAction: text.Line(s.LastAction, maxDetail),
 	}
+	if s.Remote {
+		subject.Label = board.OnHost(s.Host, subject.Label)
+	}
 	if t := s.Terminal; t != nil {
 		subject.Location = text.Line(cmp.Or(t.Location, t.TTY), maxLabel)
-		if t.Kind == "tmux" {
+		if t.Kind == "tmux" && !s.Remote {
 			subject.Tmux = t.Address
 		}
 	}

@@ -43,6 +43,7 @@ func (st *step) followHealth() {
 	for key, w := range st.Worries {
 		switch w.GoneAt = sooner(w.GoneAt, st.now); {
 		case present[key]:
+		case st.away(hostIn(key)):
 		case w.Told == "" || st.reached(w.GoneAt.Add(relapse)):
 			delete(st.Worries, key)
 		default:
@@ -103,7 +104,11 @@ func (st *step) followLimits() {
 				st.Windows = map[string]time.Time{}
 			}
 			st.Windows[key] = resets
-			st.send(limitAlert(l, st.now))
+			alert := limitAlert(l, st.now)
+			if st.board.Host(l.Host) != nil {
+				alert.Body = join("\n", alert.Body, l.Host)
+			}
+			st.send(alert)
 		}
 	}
 }

@@ -23,6 +23,7 @@ const (
 type strays struct {
 	Begun     bool             `json:"begun"` // what was there before the first look has been noted
 	Processes map[string]stray `json:"processes"`
+	Hosts     []string         `json:"hosts,omitempty"` // the others of which the same holds, in order
 }
 
 type stray struct {
@@ -63,11 +64,13 @@ func (st *step) followLeftovers() {
 	)
 	st.Strays.forgetAbsent(st.board.Leftovers, st.now)
 	for _, l := range st.board.Leftovers {
-		if s := st.Strays.note(&l, st.now, l.Kept || !st.Strays.Begun); !s.Told {
+		_, met := slices.BinarySearch(st.Strays.Hosts, l.Host)
+		if s := st.Strays.note(&l, st.now, l.Kept || !st.Strays.Begun || l.Root().Remote != "" && !met); !s.Told && !l.Stale {
 			fresh, first, last = append(fresh, l), sooner(first, s.SeenAt), later(last, s.SeenAt)
 		}
 	}
 	st.Strays.Begun = true
+	st.Strays.meet(st.board.Hosts)
 	switch {
 	case len(fresh) == 0 || !st.reached(sooner(last, first.Add(outlast)).Add(outlast)):
 	case st.quiet:
@@ -81,6 +84,17 @@ func (st *step) followLeftovers() {
 		}
 		st.send(leftoverAlert(fresh))
 	}
+}
+
+// meet notes the hosts that have reported. One that has left the board is new when it comes back.
+func (s *strays) meet(hosts []board.Host) {
+	var met []string
+	for _, h := range hosts {
+		if _, before := slices.BinarySearch(s.Hosts, h.Name); before || h.Reach == board.Connected {
+			met = append(met, h.Name)
+		}
+	}
+	s.Hosts = met
 }
 
 // note records a tree. What is known of any member holds for all, so a tree is not new when its root exits.
@@ -135,7 +149,7 @@ func leftoverAlert(leftovers []board.Leftover) Alert {
 			Certain: l.Certain(), Processes: held.Processes, RSSBytes: held.RSSBytes, Ports: held.Ports,
 		})
 		if i < listedRows {
-			rows = append(rows, join(" · ", text.Line(l.Root().Command, maxInList), text.Line(cmp.Or(l.Title, l.Agent), maxLabel)))
+			rows = append(rows, join(" · ", l.Root().Remote, text.Line(l.Root().Command, maxInList), text.Line(cmp.Or(l.Title, l.Agent), maxLabel)))
 		}
 	}
 	if more := len(leftovers) - listedRows; more > 0 {

@@ -1,6 +1,7 @@
 package notify
 
 import (
+	"slices"
 	"time"
 
 	"github.com/flocktop/flocktop/internal/board"
@@ -54,6 +55,7 @@ func (r rules) apply(m *memory, at moment) (alerts []Alert, next time.Time) {
 	if m.Turns == nil {
 		m.Turns = map[string]*turn{}
 	}
+	at.board = current(at.board)
 	st := &step{rules: r, moment: at, memory: m, live: map[string]*board.Session{}}
 	for i := range at.board.Sessions {
 		if s := &at.board.Sessions[i]; s.State != board.Ended {
@@ -68,6 +70,20 @@ func (r rules) apply(m *memory, at moment) (alerts []Alert, next time.Time) {
 	st.followHealth()
 	st.followLimits()
 	return st.alerts, st.next
+}
+
+// current leaves out what hosts that are out of reach last said: it is no ground for an alert.
+func current(b *board.Board) *board.Board {
+	if !slices.ContainsFunc(b.Hosts, func(h board.Host) bool { return h.Reach != board.Connected }) {
+		return b
+	}
+	return b.Filter(func(s *board.Session) bool { return !s.Stale })
+}
+
+// away reports whether a host is known, and cannot tell how its sessions are.
+func (st *step) away(host string) bool {
+	h := st.board.Host(host)
+	return h != nil && h.Reach != board.Connected
 }
 
 func (st *step) send(a Alert) { st.alerts = append(st.alerts, a) }
@@ -98,6 +114,9 @@ func later(a, b time.Time) time.Time {
 
 // unreadable reports whether a session may be missing only because a read failed.
 func (st *step) unreadable(host, agent string) bool {
+	if st.away(host) {
+		return true
+	}
 	for _, p := range st.board.Problems {
 		if p.Host == host && (p.Source == agent || p.Source == "processes") {
 			return true

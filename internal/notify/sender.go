@@ -81,7 +81,7 @@ func New(o Options) *Sender {
 // Offer gives it the newest board. It never blocks, and wakes nothing for a change that no rule looks at.
 func (s *Sender) Offer(b *board.Board) {
 	if old := s.latest.Swap(b); old != nil && slices.Equal(old.Problems, b.Problems) && slices.EqualFunc(old.Sessions, b.Sessions, alike) &&
-		alikeLeftovers(old.Leftovers, b.Leftovers) && slices.Equal(old.Limits, b.Limits) {
+		alikeLeftovers(old.Leftovers, b.Leftovers) && slices.Equal(old.Limits, b.Limits) && slices.Equal(old.Hosts, b.Hosts) {
 		return
 	}
 	select {
@@ -93,7 +93,7 @@ func (s *Sender) Offer(b *board.Board) {
 func alike(a, b board.Session) bool {
 	// Within a turn the reason changes with each call, and no rule looks at it.
 	sameStep := a.State == board.Working || a.Reason == b.Reason && a.Since.Equal(b.Since)
-	return a.ID == b.ID && a.State == b.State && sameStep && slices.EqualFunc(a.Health, b.Health, alikeConcerns) &&
+	return a.ID == b.ID && a.Stale == b.Stale && a.State == b.State && sameStep && slices.EqualFunc(a.Health, b.Health, alikeConcerns) &&
 		(a.Prompt == nil) == (b.Prompt == nil) && (a.Prompt == nil || a.Prompt.ID == b.Prompt.ID)
 }
 

@@ -20,6 +20,7 @@ const (
 // wait is one prompt of one session, from when it is first seen until it is answered.
 type wait struct {
 	Host     string    `json:"host"`
+	Remote   bool      `json:"remote,omitzero"`
 	Agent    string    `json:"agent"`
 	PID      int       `json:"pid"`
 	Since    time.Time `json:"since"`
@@ -47,11 +48,15 @@ func (st *step) followWaits() {
 		if s != nil && (s.State == board.Waiting || s.State == board.Unknown) {
 			continue
 		}
+		if st.away(w.Host) { // however long, so that its return is no news
+			w.GoneAt = time.Time{}
+			continue
+		}
 		if w.GoneAt.IsZero() {
 			w.GoneAt = st.now
 		}
 		patience := linger
-		if s == nil && st.unreadable(w.Host, w.Agent) {
+		if s == nil && (st.unreadable(w.Host, w.Agent) || w.Remote && st.board.Host(w.Host) == nil) {
 			patience = unreadFor
 		}
 		if st.reached(w.GoneAt.Add(patience)) {
@@ -78,7 +83,7 @@ func (st *step) see(s *board.Session) {
 		w = nil
 	}
 	if w == nil {
-		w = &wait{Host: s.Host, Agent: s.Agent, PID: s.PID, SeenAt: st.now}
+		w = &wait{Host: s.Host, Remote: s.Remote, Agent: s.Agent, PID: s.PID, SeenAt: st.now}
 		st.Waits[key] = w
 	}
 	w.GoneAt, w.Since = time.Time{}, s.Since

@@ -49,6 +49,8 @@ func (m *model) giveAnswer(s board.Session, option string) tea.Cmd {
 func (m *model) whyNot(s *board.Session, option string) string {
 	p := s.Prompt
 	switch {
+	case s.Stale:
+		return lang.T("{0} is out of reach. This is how it last was.", s.Host)
 	case s.State != board.Waiting && len(m.openWaits()) > 0:
 		return lang.T("This session asks nothing. w selects the longest wait.")
 	case s.State != board.Waiting:
@@ -107,7 +109,9 @@ func (m *model) answered(s *board.Session) bool {
 	return s.Prompt != nil && s.Prompt.ID != "" && m.errands[keyOf(s)].prompt == s.Prompt.ID
 }
 
-func (m *model) isOpenWait(s *board.Session) bool { return s.State == board.Waiting && !m.answered(s) }
+func (m *model) isOpenWait(s *board.Session) bool {
+	return s.State == board.Waiting && !s.Stale && !m.answered(s)
+}
 
 // openWaits lists the waits that the user has not answered, the longest first, whatever the filter.
 func (m *model) openWaits() []*board.Session {

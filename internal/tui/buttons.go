@@ -36,6 +36,9 @@ func (m *model) addButtons(p *pane, buttons []button) {
 
 // sessionButtons are what there is to do about a session as it is now.
 func (m *model) sessionButtons(s *board.Session) []button {
+	if s.Stale {
+		return nil
+	}
 	message := button{key: "m", meaning: lang.T("message"), run: (*model).compose}
 	if m.drafts[keyOf(s)] != "" {
 		message.meaning = lang.T("your draft")

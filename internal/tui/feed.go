@@ -78,7 +78,7 @@ func onlyTheLoad(shown, b *board.Board) bool {
 }
 
 func sameLeftover(a, b board.Leftover) bool {
-	return identity(a.Root()) == identity(b.Root()) && a.Kept == b.Kept && a.Doubt == b.Doubt
+	return identity(a.Root()) == identity(b.Root()) && a.Kept == b.Kept && a.Doubt == b.Doubt && a.Stale == b.Stale
 }
 
 // isNews reports whether a board changes what needs the user, or what a key would act on.

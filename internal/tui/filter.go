@@ -33,11 +33,18 @@ func matching(sessions []board.Session, filter string) []*board.Session {
 func holdsAll(s *board.Session, words []string) bool {
 	haystack := strings.ToLower(strings.Join([]string{
 		string(s.State), display.StatusOf(s).Word, display.StatusIn(lang.Voice{}, s).Word, s.Agent, s.Project, s.Branch, s.Name, s.Title,
-		s.Model, display.Where(s), display.Activity(s),
+		s.Model, hostIfRemote(s), display.Where(s), display.Activity(s),
 	}, "\n"))
 	return !slices.ContainsFunc(words, func(word string) bool {
 		return !strings.Contains(haystack, word) && !namesSession(word, s)
 	})
+}
+
+func hostIfRemote(s *board.Session) string {
+	if s.Remote {
+		return s.Host
+	}
+	return ""
 }
 
 // namesSession is strict, since a short word occurs by chance in most ids and paths.

@@ -122,7 +122,7 @@ func (m *model) reportKill(msg killedMsg) tea.Cmd {
 }
 
 func gist(p *board.Process) string {
-	return fmt.Sprintf("%s, pid %d", text.Line(p.Command, gistLimit), p.PID)
+	return fmt.Sprintf("%s, pid %s", text.Line(p.Command, gistLimit), p.Ref())
 }
 
 func among(processes []board.Process, p *board.Process) bool {

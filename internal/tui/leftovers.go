@@ -2,6 +2,7 @@ package tui
 
 import (
 	"slices"
+	"strings"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -54,6 +55,8 @@ func (m *model) endLeftover() tea.Cmd {
 		switch l := m.leftovers.selected(); {
 		case l == nil:
 			m.inform(lang.T("There is no leftover to end."))
+		case l.Stale:
+			m.inform(lang.T("{0} is out of reach. This is how it last was.", l.Host))
 		case l.Kept:
 			m.inform(lang.T("You keep this one. {0} offers it again.", keepKey))
 		case m.settled(&m.leftovers.picker):
@@ -65,7 +68,7 @@ func (m *model) endLeftover() tea.Cmd {
 }
 
 func (m *model) certainLeftovers() []board.Leftover {
-	return slices.DeleteFunc(slices.Clone(m.leftovers.all), func(l board.Leftover) bool { return !l.Certain() })
+	return slices.DeleteFunc(slices.Clone(m.leftovers.all), func(l board.Leftover) bool { return !l.Certain() || l.Stale })
 }
 
 func (m *model) endCertainLeftovers() tea.Cmd {
@@ -76,8 +79,12 @@ func (m *model) endCertainLeftovers() tea.Cmd {
 			return nil
 		}
 		w := &warrant{what: lang.N(len(certain), "{0} certain leftover", "{0} certain leftovers"), victims: control.CertainVictims(m.received)}
+		var hosts []string
 		for i := range certain {
-			w.processes = append(w.processes, certain[i].Processes...)
+			w.processes, hosts = append(w.processes, certain[i].Processes...), append(hosts, certain[i].Host)
+		}
+		if len(m.received.Hosts) > 0 {
+			w.what += ": " + strings.Join(slices.Compact(hosts), ", ")
 		}
 		return w
 	})

@@ -23,7 +23,7 @@ func (m *model) problemLine() []display.Line {
 	if count := len(m.board.Problems); count > 1 {
 		meaning = lang.T("all {0} problems", count)
 	}
-	summary := display.Text(display.Danger, " ! "+first.Source+": ").Join(display.Wrap(display.Muted, first.Message, 0)[0])
+	summary := display.Text(display.Danger, " ! "+m.board.Origin(first)+": ").Join(display.Wrap(display.Muted, first.Message, 0)[0])
 	return []display.Line{display.Spread(summary, spaced(hint(problemsKey, meaning)), m.width)}
 }
 
@@ -34,7 +34,7 @@ func (m *model) problems(width int) []display.Line {
 	}
 	var lines []display.Line
 	for _, p := range b.Problems {
-		lines = append(lines, display.WrapAfter(display.Text(display.Danger, "! "+p.Source+": "), display.Plain, p.Message, width)...)
+		lines = append(lines, display.WrapAfter(display.Text(display.Danger, "! "+b.Origin(p)+": "), display.Plain, p.Message, width)...)
 	}
 	return display.Stack(orElse(lines, lang.T("Nothing is wrong."), width), lookedIn(b, width))
 }

@@ -9,11 +9,12 @@ import (
 )
 
 type processID struct {
-	pid   int
-	start uint64
+	remote string
+	pid    int
+	start  uint64
 }
 
-func identity(p *board.Process) processID { return processID{p.PID, p.Start} }
+func identity(p *board.Process) processID { return processID{p.Remote, p.PID, p.Start} }
 
 // picker is a cursor that stays on its process when the rows move.
 type picker struct {

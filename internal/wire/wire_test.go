@@ -84,7 +84,7 @@ func TestOneLine(t *testing.T) {
 		want  string
 	}{
 		{FromBoard(&board.Board{}), `{"schema":1,"generated_at":null,"counts":{"waiting":0,"working":0,"idle":0,"unknown":0,"ended":0},` +
-			`"sessions":[],"leftovers":null,"limits":null,"problems":[]}`},
+			`"sessions":[],"leftovers":null,"limits":null,"problems":[],"hosts":[]}`},
 		{FromPlaces([]board.Place{{Source: "processes", Detail: "a\nb\xff"}}), `[{"source":"processes","path":null,"found":false,"detail":"a\nb�"}]`},
 	} {
 		var got strings.Builder

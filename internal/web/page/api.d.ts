@@ -56,6 +56,8 @@ export interface Process {
   start: number;
   started_at: Time | null;
   evidence: string | null;
+  /** Only if it is another machine's. */
+  host?: string;
 }
 
 export interface Subagent {
@@ -102,6 +104,8 @@ export interface Session {
   id: string;
   agent: string;
   host: string;
+  /** Its host is out of reach, and this is how it last was. */
+  stale: boolean;
   state: State;
   reason: string | null;
   since: Time | null;
@@ -160,6 +164,7 @@ export interface Leftover {
   certain: boolean;
   doubt: string | null;
   kept: boolean;
+  stale: boolean;
   /** Its root first. */
   processes: Process[];
 }
@@ -176,6 +181,8 @@ export interface Limit {
   seen_at: Time | null;
 }
 
+export interface Host { name: string; reach: string; problem: string | null; last_heard: Time | null; version: string | null; clock_ahead_seconds: number }
+
 export interface Problem { host: string; source: string; message: string }
 export interface Load { cpu_percent: number | null; cores: number; memory_used: number; memory_total: number }
 
@@ -190,6 +197,7 @@ export interface Board {
   leftovers: Leftover[] | null;
   limits: Limit[] | null;
   problems: Problem[];
+  hosts: Host[];
   load: Load | null;
   /** Set while alerts are held. */
   quiet: { until: Time | null } | null;

@@ -11,9 +11,10 @@ import { state } from "./state.js";
 const states = { waiting: ["diamond", "attention"], working: ["dot", "busy"], idle: ["ring", "muted"], unknown: ["question", "muted"], ended: ["square", "muted"] };
 const saysNoMore = new Set(["model", "tool", "subagents", "done", "exited"]);
 
-/** @param {{state: State, reason?: string | null, unseen?: boolean, dormant?: boolean}} s @returns {Look} */
-export function lookOf({ state, reason, unseen, dormant }) {
+/** @param {{state: State, reason?: string | null, unseen?: boolean, dormant?: boolean, stale?: boolean}} s @returns {Look} */
+export function lookOf({ state, reason, unseen, dormant, stale }) {
   const [shape, tone] = states[state];
+  if (stale && state !== "ended") return { shape, word: t("stale"), tone: "muted" };
   const word = reason && !saysNoMore.has(reason) ? reason : state;
   if (reason === "error" || reason === "crashed") return { shape: "close", word: term(reason), tone: "danger" };
   if (reason === "retry") return { shape, word: t("retrying"), tone: "caution" };
@@ -47,13 +48,5 @@ export const allSubagents = (tree) => (tree ?? []).flatMap((one) => [one, ...all
 
 export const waits = () => state.board?.sessions.filter((s) => s.state === "waiting") ?? [];
 
-/** @type {WeakMap<object, boolean>} */
-const severalHosts = new WeakMap();
-
 /** A host is named only where there are several. @param {{host: string}} row */
-export function hostOf({ host }) {
-  const { board } = state;
-  if (!board) return "";
-  if (!severalHosts.has(board)) severalHosts.set(board, new Set([...board.sessions, ...(board.leftovers ?? [])].map((row) => row.host)).size > 1);
-  return severalHosts.get(board) ? host : "";
-}
+export const hostOf = ({ host }) => (state.board?.hosts.length ? host : "");

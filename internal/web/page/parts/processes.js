@@ -12,14 +12,14 @@ import { notice, tag } from "./widgets.js";
 
 /** @param {Process[]} processes Parents before their children. @param {(process: Process) => Child} [action] */
 export function processTree(processes, action) {
-  /** @type {Map<number, number>} */
+  /** @type {Map<string, number>} */
   const depths = new Map();
   return h("ul.rows.processes", null, processes.map((p) => {
-    const depth = (depths.get(p.ppid) ?? -1) + 1;
-    depths.set(p.pid, depth);
-    return h("li", { key: `${p.pid} ${p.start}`, class: depth > 0 && "child", css: { "--depth": Math.min(depth, 6) } },
+    const depth = (depths.get(`${p.host} ${p.ppid}`) ?? -1) + 1;
+    depths.set(`${p.host} ${p.pid}`, depth);
+    return h("li", { key: `${p.host} ${p.pid} ${p.start}`, class: depth > 0 && "child", css: { "--depth": Math.min(depth, 6) } },
       h(".grow", null, h("code", null, p.defunct ? t("{0} (defunct)", p.command) : p.command),
-        h("small", null, dotted(t("pid {0}", p.pid), age(p.started_at), p.cpu_percent !== null && `cpu ${percent(p.cpu_percent)}`, bytes(p.rss_bytes), p.evidence))),
+        h("small", null, dotted(p.host, t("pid {0}", p.pid), age(p.started_at), p.cpu_percent !== null && `cpu ${percent(p.cpu_percent)}`, bytes(p.rss_bytes), p.evidence))),
       tag(ports(p.ports), "accent"), action?.(p));
   }));
 }

@@ -135,8 +135,8 @@ export function promptOf(s) {
     })),
   });
   const asking = { prompt, reply, answer, locked: closed || reply.cut };
-  const remark = !prompt.answerable ? t("Answer this one in its terminal.") : reply.cut ? t("This is too long to be shown whole, so it cannot be allowed here.") : reply.sent && `${T("answering")}…`;
+  const remark = s.stale ? t("{0} is out of reach. This is how it last was.", s.host) : !prompt.answerable ? t("Answer this one in its terminal.") : reply.cut ? t("This is too long to be shown whole, so it cannot be allowed here.") : reply.sent && `${T("answering")}…`;
   return h(".prompt", { key: reply.wording },
     wording(s, asking),
-    writable() && h("footer.buttons", null, prompt.answerable && answers(s, asking), h("span.grow.muted", null, remark), jumpButton(s, "quiet compact")));
+    writable() && h("footer.buttons", null, prompt.answerable && answers(s, asking), h("span.grow.muted", null, remark), !s.stale && jumpButton(s, "quiet compact")));
 }

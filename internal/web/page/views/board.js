@@ -37,7 +37,7 @@ export const marks = (s) => [
 function card(s) {
   const running = allSubagents(s.subagents).filter(({ state }) => state === "working" || state === "waiting").length;
   const full = s.context?.percent;
-  return h("li.card", { key: s.id, class: `is-${s.state}` },
+  return h("li.card", { key: s.id, class: s.stale ? "is-stale" : `is-${s.state}` },
     identity(s, "h3"),
     h("p.activity", null, activityOf(s)),
     h(".tags", null, marks(s), tag(running > 0 && N(running, "{0} subagent", "{0} subagents"), "busy"),
@@ -53,7 +53,7 @@ function inbox() {
   return h("section", null,
     pageHeading(t("Inbox"), open.length > 0 && h("span.muted", null, N(open.length, "{0} session is waiting for you", "{0} sessions are waiting for you"))),
     open.length === 0 ? h("p.all-clear", null, icon("tick"), t("Nothing waits for you.")) :
-      h(".inbox", null, open.map((s) => h("article.wait", { key: s.id, "aria-label": titleOf(s) }, identity(s, "h2"), promptOf(s)))));
+      h(".inbox", null, open.map((s) => h("article.wait", { key: s.id, class: s.stale && "is-stale", "aria-label": titleOf(s) }, identity(s, "h2"), promptOf(s)))));
 }
 
 /** @param {Board} board */
@@ -73,7 +73,7 @@ function remarks({ leftovers, sessions, problems }) {
   const offered = leftovers?.filter((one) => !one.kept) ?? [];
   const dormant = sessions.filter((s) => s.dormant && !s.hidden);
   return h(".remarks", null,
-    problems.map((problem) => notice("danger", h("b", null, dotted(hostOf(problem), problem.source)), ` ${problem.message}`)),
+    problems.map((problem) => notice("danger", h("b", null, problem.source === "host" ? problem.host : dotted(hostOf(problem), problem.source)), ` ${problem.message}`)),
     offered.length > 0 && h("a.remark", { href: link("leftovers") }, icon("sweep"),
       N(offered.length, "{0} leftover holds {1}", "{0} leftovers hold {1}", heldBy(offered.flatMap((one) => one.processes))), h("b", null, T("review"))),
     dormant.length > 0 && h("a.remark", { href: link("session", dormant[0].id) }, icon("pause"),

@@ -13,7 +13,8 @@ import { attempt, underWay } from "../parts/toasts.js";
 import { badge, button, empty, facts, notice, pageHeading } from "../parts/widgets.js";
 
 /** @param {Leftover} leftover @returns {Look} */
-function certainty({ kept, certain }) {
+function certainty({ kept, certain, stale }) {
+  if (stale) return { shape: "question", word: t("stale"), tone: "muted" };
   if (kept) return { shape: "lock", word: t("kept"), tone: "muted" };
   return certain ? { shape: "close", word: t("certain"), tone: "danger" } : { shape: "question", word: t("unsure"), tone: "caution" };
 }
@@ -30,13 +31,13 @@ function leftoverCard(one) {
     one.doubt && notice("caution", t("It may still be wanted: {0}", one.doubt)),
     processTree(processes),
     writable() && h("footer.buttons", null,
-      !kept && button(`${N(processes.length, "End {0} process", "End {0} processes")}…`, { class: "danger", disabled: !mayKill(), onclick: () => askToKill([{ host, pid, start }], processes, one.doubt) }),
-      button(kept ? T("offer it again") : T("keep"), { disabled: !canAct(), onclick: () => attempt(key, () => api.keep(one, !kept)) })));
+      !kept && button(`${N(processes.length, "End {0} process", "End {0} processes")}…`, { class: "danger", disabled: !mayKill() || one.stale, onclick: () => askToKill([{ host, pid, start }], processes, one.doubt) }),
+      button(kept ? T("offer it again") : T("keep"), { disabled: !canAct() || one.stale, onclick: () => attempt(key, () => api.keep(one, !kept)) })));
 }
 
 /** @param {Board} board */
 export function leftoversView({ leftovers }) {
-  const certain = leftovers?.filter((one) => one.certain && !one.kept) ?? [];
+  const certain = leftovers?.filter((one) => one.certain && !one.kept && !one.stale) ?? [];
   const killCertain = () => askToKill(certain.map(({ host, pid, start }) => ({ host, pid, start, certain: true })), certain.flatMap((one) => one.processes));
   return [
     pageHeading(t("Leftovers"), h("span.grow"), writable() && certain.length > 0 && button(`${T("end all certain")}…`, { class: "danger", disabled: !mayKill(), onclick: killCertain }, "sweep")),
