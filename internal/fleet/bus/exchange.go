@@ -41,6 +41,7 @@ const (
 	maxTickets = 256
 	maxAtOnce  = 16
 	partSize   = 256 << 10
+	partsAhead = 1024 // the library would set aside room for 65,536 at each request
 )
 
 // tickets are those that were given out, and when.

@@ -44,7 +44,7 @@ func (m *Member) dial(ctx context.Context) (*link, error) {
 	if err == nil {
 		l.Conn, err = nats.Connect(m.settings.NATS.Reveal(), append(options,
 			nats.Name("flocktop on "+m.name), nats.CustomInboxPrefix(m.subjects.inbox(m.name)),
-			nats.NoReconnect(), nats.SetCustomDialer(sockets), nats.SkipHostLookup(),
+			nats.NoReconnect(), nats.SyncQueueLen(partsAhead), nats.SetCustomDialer(sockets), nats.SkipHostLookup(),
 			nats.Timeout(m.pace.patience), nats.FlusherTimeout(m.pace.patience), nats.PingInterval(m.pace.beat), nats.MaxPingsOutstanding(1),
 			nats.ErrorHandler(func(_ *nats.Conn, _ *nats.Subscription, err error) { l.end(err) }),
 			nats.ClosedHandler(func(*nats.Conn) { l.end(errLinkClosed) }))...)
