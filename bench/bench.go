@@ -47,6 +47,7 @@ func usualMeasures() []measure {
 		{"file", "", (*bench).fileLatency},
 		{"title", "", (*bench).titleLatency},
 		{"socket", "", (*bench).socketLatency},
+		{"fleet", natsServer, (*bench).fleet},
 	}
 }
 

@@ -22,6 +22,7 @@ type options struct {
 	measures []measure
 	duration time.Duration
 	trials   int
+	hosts    int
 	seed     uint64
 	binary   string
 	writing  bool
@@ -42,6 +43,7 @@ func parseOptions(args []string) (options, error) {
 	})
 	flags.DurationVar(&opts.duration, "duration", 40*time.Second, "how long the live board runs beside htop")
 	flags.IntVar(&opts.trials, "trials", 21, "how often each of the other measures is repeated")
+	flags.IntVar(&opts.hosts, "hosts", 200, "how many hosts the fleet has")
 	flags.Uint64Var(&opts.seed, "seed", 1, "decides the workload's text, sizes and tokens")
 	flags.StringVar(&opts.binary, "binary", "", "measure this `file` instead of building flocktop")
 	flags.BoolVar(&opts.large, "large", false, "use the large workload, as the measure pages always does")
@@ -54,8 +56,8 @@ func parseOptions(args []string) (options, error) {
 	if flags.NArg() > 0 {
 		opts.command, opts.measures = flags.Args(), nil
 	}
-	if opts.trials < 1 || opts.duration < shortestDuration {
-		fmt.Fprintf(flags.Output(), "-trials must be at least 1, and -duration at least %v\n", shortestDuration)
+	if opts.trials < 1 || opts.hosts < 1 || opts.duration < shortestDuration {
+		fmt.Fprintf(flags.Output(), "-trials and -hosts must be at least 1, and -duration at least %v\n", shortestDuration)
 		return opts, errUsage
 	}
 	return opts, nil

@@ -8,12 +8,17 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+
+	"github.com/flocktop/flocktop/internal/fleet/bus/bustest"
 )
 
 func findPrograms(names []string) error {
 	var missing []error
 	for _, name := range names {
 		if _, err := exec.LookPath(name); err == nil {
+			continue
+		}
+		if _, err := bustest.Program(); name == natsServer && err == nil {
 			continue
 		}
 		if name == ccusage {

@@ -21,3 +21,13 @@ func TestSamples(t *testing.T) {
 		}
 	}
 }
+
+func TestPercentile(t *testing.T) {
+	var many samples
+	for i := range 200 {
+		many = append(many, time.Duration(200-i))
+	}
+	if ofMany, ofFew := many.percentile(99), (samples{3, 9, 1}).percentile(99); ofMany != 198 || ofFew != 9 {
+		t.Errorf("got %d and %d, want 198 and 9", ofMany, ofFew)
+	}
+}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"github.com/flocktop/flocktop/internal/fleet"
 	"github.com/flocktop/flocktop/internal/store"
 )
 
@@ -16,8 +17,20 @@ type post string
 
 // Holder is the process that has the post.
 type Holder struct {
-	PID     int    `json:"pid"`
-	Problem string `json:"problem"` // why it is not publishing
+	PID     int          `json:"pid"`
+	Allows  fleet.Access `json:"allows"`  // by the settings that it started with
+	Problem string       `json:"problem"` // why it is not publishing
+}
+
+// Shares says what it gives away.
+func (h Holder) Shares() string {
+	switch h.Allows {
+	case fleet.ReadsFigures:
+		return "with no text and no actions"
+	case fleet.ReadsText:
+		return "with text, and no actions"
+	}
+	return "with text and actions"
 }
 
 func postIn(stateDir string) post { return post(filepath.Join(stateDir, "fleet")) }
@@ -32,14 +45,12 @@ func (p post) holder() store.Record[Holder] {
 func (p post) take(ctx context.Context, retry time.Duration) (release func()) {
 	_ = os.MkdirAll(string(p), 0o700)
 	lock := flock.New(p.lockPath())
-	if taken, _ := lock.TryLockContext(ctx, retry); taken {
-		p.record("")
-	}
+	_, _ = lock.TryLockContext(ctx, retry)
 	return func() { _ = lock.Unlock() }
 }
 
-func (p post) record(problem string) {
-	_ = p.holder().Write(Holder{PID: os.Getpid(), Problem: problem}) // only doctor reads it
+func (p post) record(allows fleet.Access, problem string) {
+	_ = p.holder().Write(Holder{PID: os.Getpid(), Allows: allows, Problem: problem}) // only doctor reads it
 }
 
 // WhoPublishes returns the holder of the post, if there is one. It creates nothing.

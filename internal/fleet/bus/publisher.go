@@ -66,6 +66,7 @@ func (p *Publisher) Run(ctx context.Context) {
 	case <-ctx.Done():
 	}
 	if ctx.Err() == nil {
+		postIn(p.host.StateDir).record(p.allows(), "`watch` is still connecting")
 		p.keepLinked(ctx, func(l *link) error { return p.publish(ctx, l) }, p.report)
 		p.workers.finish()
 	}
@@ -79,7 +80,7 @@ func (p *Publisher) report(err error) {
 	if p.problem != nil && *p.problem == problem {
 		return
 	}
-	postIn(p.host.StateDir).record(problem)
+	postIn(p.host.StateDir).record(p.allows(), problem)
 	if p.problem != nil || err != nil {
 		p.host.Report(err)
 	}

@@ -121,7 +121,7 @@ func TestOneOfTwoWatchersPublishes(t *testing.T) {
 	second := w.hostIn(state, w.member("a"), idle("second"))
 	first.has(working("first"))
 	v.shows("a/first working")
-	if holder, held := WhoPublishes(state); !held || holder != (Holder{PID: os.Getpid()}) || strings.Contains(w.contents(), "second") {
+	if holder, held := WhoPublishes(state); !held || holder != (Holder{PID: os.Getpid(), Allows: fleet.Acts}) || strings.Contains(w.contents(), "second") {
 		t.Errorf("the holder is %v, %v, and the bucket has:\n%s", holder, held, w.contents())
 	}
 	first.stop()
