@@ -39,7 +39,7 @@ func (b *bench) fleet() (_ []result, err error) {
 		return nil, err
 	}
 	defer server.Kill()
-	hosts, err := startCrowd(b.hosts, "nats://"+server.Address, dir)
+	hosts, err := startHosts(b.hosts, "nats://"+server.Address, dir)
 	if err != nil {
 		return nil, err
 	}
@@ -68,7 +68,7 @@ func (b *bench) fleet() (_ []result, err error) {
 	return append(watched, listed), nil
 }
 
-func (b *bench) listFleet(hosts *crowd, cable *bustest.Cable) (result, error) {
+func (b *bench) listFleet(hosts *simulatedFleet, cable *bustest.Cable) (result, error) {
 	began := time.Now()
 	printed, err := sandbox.Exec(context.Background(), "flocktop", "list", "--json").Output()
 	took := time.Since(began)
@@ -87,7 +87,7 @@ func (b *bench) listFleet(hosts *crowd, cable *bustest.Cable) (result, error) {
 	}, err
 }
 
-func (b *bench) watchFleet(hosts *crowd, server *bustest.Server, cable *bustest.Cable) ([]result, error) {
+func (b *bench) watchFleet(hosts *simulatedFleet, server *bustest.Server, cable *bustest.Cable) ([]result, error) {
 	if _, _, err := b.runOnce("flocktop", "usage", "--json", "--host", "local"); err != nil { // the ledger's first run is measured by itself
 		return nil, err
 	}
@@ -128,7 +128,7 @@ func (b *bench) watchFleet(hosts *crowd, server *bustest.Server, cable *bustest.
 }
 
 // timeChanges has a session on a random host begin to wait, and then go on.
-func (b *bench) timeChanges(hosts *crowd, board *screen.Screen, othersWaiting int) (delays samples, err error) {
+func (b *bench) timeChanges(hosts *simulatedFleet, board *screen.Screen, othersWaiting int) (delays samples, err error) {
 	var h *simulatedHost
 	for i := range b.trials * changesPerTrial {
 		waits := i%2 == 0

@@ -11,6 +11,8 @@ type Session struct {
 	Remote bool
 	// Stale means that its host is out of reach, and this is how it was last heard of.
 	Stale bool
+	// Withheld means that its host shares no text, so that it has no title, prompt or messages.
+	Withheld bool
 
 	State   State
 	Reason  Reason

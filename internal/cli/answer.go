@@ -127,6 +127,8 @@ and the exit code is 3.`,
 	}, func(ctx context.Context, e *errand, words []string) error {
 		prompt := e.session.Prompt
 		switch {
+		case e.session.Withheld:
+			return &control.RefusedError{Reason: e.session.Host + " shares no prompts, as fleet.share_text is not set there"}
 		case promptID != "" && (prompt == nil || prompt.ID != promptID):
 			return &control.RefusedError{Reason: fmt.Sprintf("prompt %s is no longer open", promptID)}
 		case len(words) == 0:
@@ -181,6 +183,9 @@ func (e *errand) answer(ctx context.Context, words []string) (err error) {
 	}
 	if err := e.control.Answer(ctx, e.session, answer); err != nil {
 		return err
+	}
+	if prompt == nil {
+		return fmt.Errorf("%s says that it answered, and no prompt was open", e.session.Host)
 	}
 	e.report.Prompt, e.report.Answer = prompt.ID, answer
 	return e.done("%s", display.Answered(prompt, answer))

@@ -79,6 +79,7 @@ func checks() []func(*examination) {
 		checkAlerts,
 		checkHooks,
 		checkHosts,
+		checkFleet,
 	}
 }
 

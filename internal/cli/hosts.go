@@ -53,7 +53,9 @@ func (env *Env) transports(s setup, plan *hostPlan, want stream.Want) (transport
 	if discover := plan.discoverer(s); len(plan.streams) > 0 || discover != nil {
 		transports = append(transports, stream.New(plan.streams, discover, want))
 	}
-	// A further transport is added here, if plan.open.
+	if plan.open && s.config.Fleet.Subscribes() {
+		transports = append(transports, env.member(s).Subscriber(plan.only...))
+	}
 	return transports
 }
 
@@ -194,14 +196,21 @@ func (env *Env) surveyOf(ctx context.Context, query monitor.Query, named []strin
 
 // watch is the monitor's Watch, with the other hosts' boards joined in if the command has connected.
 func (env *Env) watch(ctx context.Context, m *monitor.Monitor, publish func(*board.Board)) error {
+	return env.joined(ctx, m.Watch, publish)
+}
+
+// boardSource publishes this machine's boards until the context ends.
+type boardSource func(ctx context.Context, publish func(*board.Board)) error
+
+func (env *Env) joined(ctx context.Context, own boardSource, publish func(*board.Board)) error {
 	f := env.hosts.fleet
 	if f == nil {
-		return m.Watch(ctx, publish)
+		return own(ctx, publish)
 	}
 	ctx, stop := context.WithCancel(ctx)
 	var joining sync.WaitGroup
 	defer joining.Wait()
 	defer stop()
 	joining.Go(func() { f.Watch(ctx, publish) })
-	return m.Watch(ctx, f.Offer)
+	return own(ctx, f.Offer)
 }

@@ -30,7 +30,8 @@ func watchCommand(env *Env) *cobra.Command {
 		Use:   "watch",
 		Short: "Send alerts, with no screen; or print the board on each change",
 		Long: `Send alerts, with no screen, and print nothing. However many boards and watchers
-run, each alert is sent once.
+run, each alert is sent once. With [fleet] in the settings, it also publishes
+this machine's sessions there.
 
 With --json it sends none, and prints the board as a line at the start and on
 each change.`,
@@ -109,12 +110,16 @@ func (o *watchOptions) sendAlerts(ctx context.Context, env *Env) error {
 		return err
 	}
 	defer m.Close()
+	own, limits := boardSource(m.Watch), s.config.Notify.LimitPercent > 0
 	if !o.untilIdle { // a hook starts that one, and must not open connections
 		if _, err := env.connect(s, env.control(s), stream.Want{}, env.hosts.named); err != nil {
 			return err
 		}
+		if s.config.Fleet.Publishes() {
+			own, limits = env.published(s, own), true
+		}
 	}
-	m.SetQuery(monitor.Query{Hasty: true, Limits: s.config.Notify.LimitPercent > 0}) // CPU can wait for the next poll
+	m.SetQuery(monitor.Query{Hasty: true, Limits: limits}) // CPU can wait for the next poll
 	lean.ForWeeks()
 
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
@@ -125,7 +130,7 @@ func (o *watchOptions) sendAlerts(ctx context.Context, env *Env) error {
 		sender.Run(ctx)
 	})
 	var leave *time.Timer
-	err = env.watch(ctx, m, func(b *board.Board) {
+	err = env.joined(ctx, own, func(b *board.Board) {
 		sender.Offer(b)
 		switch idle := o.untilIdle && len(b.Sessions) == 0; {
 		case idle && leave == nil:

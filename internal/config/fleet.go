@@ -6,6 +6,8 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+
+	"github.com/flocktop/flocktop/internal/board"
 )
 
 // Fleet is the NATS server through which machines see each other.
@@ -84,6 +86,8 @@ func (f *Fleet) check() ([]string, error) {
 		return []string{"bucket"}, fmt.Errorf(nameRule, f.Bucket, maxFleetName)
 	case f.Name != "" && !IsFleetName(f.Name):
 		return []string{"name"}, fmt.Errorf(nameRule, f.Name, maxFleetName)
+	case f.Name == board.ThisHost:
+		return []string{"name"}, fmt.Errorf("%q is how every machine names itself; choose another", f.Name)
 	case f.AcceptActions && !f.ShareText:
 		return []string{"accept_actions"}, errors.New("needs share_text = true, or a prompt would be answered unread")
 	case f.Cert != "" && f.Key == "":

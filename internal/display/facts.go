@@ -60,6 +60,7 @@ func AllFacts(s *board.Session, clock *Clock, width int) []Line {
 func mainFacts(s *board.Session, clock *Clock) []fact {
 	return []fact{
 		staleFact(s),
+		withheldFact(s),
 		{label: lang.T("where"), value: whereFact(s)},
 		runFact(s.Run),
 		{label: lang.T("folder"), role: Place, value: s.Cwd},
@@ -137,6 +138,13 @@ func whereFact(s *board.Session) string {
 		return dotted(s.Host, where)
 	}
 	return where
+}
+
+func withheldFact(s *board.Session) fact {
+	if !s.Withheld {
+		return fact{}
+	}
+	return fact{label: lang.T("private"), value: lang.T("{0} shares no text, and takes no answers.", s.Host)}
 }
 
 func staleFact(s *board.Session) fact {

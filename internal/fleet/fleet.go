@@ -37,6 +37,7 @@ type Fleet struct {
 	mu      sync.Mutex
 	own     *board.Board
 	members map[string]*member
+	aliases map[string]int    // the transport that has told of each
 	trouble map[string]string // by source
 	settled []bool            // by transport
 	changed chan struct{}     // closed at the next change
@@ -47,7 +48,7 @@ type Fleet struct {
 func New(local control.Control, self string, now func() time.Time, transports ...Transport) *Fleet {
 	return &Fleet{
 		local: local, self: self, now: now, transports: transports,
-		members: map[string]*member{}, trouble: map[string]string{}, settled: make([]bool, len(transports)),
+		members: map[string]*member{}, aliases: map[string]int{}, trouble: map[string]string{}, settled: make([]bool, len(transports)),
 	}
 }
 
@@ -270,6 +271,8 @@ func (r receiver) member(name string, do func(*member) bool) {
 		switch m := r.members[name]; {
 		case m != nil && m.via == r.via:
 			return do(m)
+		case r.knownEarlier(name):
+			return false
 		case m != nil && m.via < r.via, !r.wants(name), strings.EqualFold(name, r.self), board.CheckHostName(name) != nil, len(r.members) >= maxHosts:
 			return false
 		}
@@ -279,10 +282,36 @@ func (r receiver) member(name string, do func(*member) bool) {
 	})
 }
 
+// alias takes a host off the board under the name that a later transport has for it.
+func (r receiver) alias(was, name string) {
+	if r.aliases[was] == r.via {
+		delete(r.aliases, was)
+	}
+	if name != "" && !r.knownEarlier(name) {
+		r.aliases[name] = r.via
+	}
+	if twin := r.members[name]; twin != nil && twin.via > r.via {
+		delete(r.members, name)
+	}
+}
+
+// knownEarlier reports whether an earlier transport has the host under another name.
+func (r receiver) knownEarlier(name string) bool {
+	via, aliased := r.aliases[name]
+	return aliased && via < r.via
+}
+
 func (r receiver) Expect(host string) { r.member(host, func(*member) bool { return false }) }
 
 func (r receiver) Update(host string, u Update) {
-	r.member(host, func(m *member) bool { return m.take(&u, r.now()) })
+	r.member(host, func(m *member) bool {
+		was := m.rest.Alias
+		changed := m.take(&u, r.now())
+		if m.rest.Alias != was {
+			r.alias(was, m.rest.Alias)
+		}
+		return changed
+	})
 }
 
 func (r receiver) Stale(host string, why error) {

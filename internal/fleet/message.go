@@ -41,6 +41,7 @@ type Update struct {
 // Rest is all that travels of a board but its sessions.
 type Rest struct {
 	Version   string // of the host's flocktop
+	Alias     string // its name in a later transport, where it would be shown again
 	Leftovers []board.Leftover
 	Limits    []board.Limit
 	Problems  []board.Problem

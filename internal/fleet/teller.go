@@ -11,6 +11,7 @@ import (
 // Teller turns a host's boards into updates that hold only what has changed. Its first is Whole.
 type Teller struct {
 	Version string // of this flocktop
+	Alias   string // see Rest
 
 	told map[string]*board.Session
 	rest Rest
@@ -38,6 +39,7 @@ func (t *Teller) Tell(b *board.Board, now time.Time) Update {
 	slices.Sort(u.Gone)
 	rest := Rest{
 		Version:   t.Version,
+		Alias:     t.Alias,
 		Leftovers: slices.DeleteFunc(slices.Clone(b.Leftovers), func(l board.Leftover) bool { return b.Host(l.Host) != nil }),
 		Limits:    slices.DeleteFunc(slices.Clone(b.Limits), func(l board.Limit) bool { return b.Host(l.Host) != nil }),
 		Problems:  slices.DeleteFunc(slices.Clone(b.Problems), func(p board.Problem) bool { return b.Host(p.Host) != nil }),

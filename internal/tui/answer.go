@@ -55,6 +55,8 @@ func (m *model) whyNot(s *board.Session, option string) string {
 		return lang.T("This session asks nothing. w selects the longest wait.")
 	case s.State != board.Waiting:
 		return lang.T("This session asks nothing.")
+	case s.Withheld:
+		return lang.T("{0} shares no text, and takes no answers.", s.Host)
 	case p == nil || !p.Answerable:
 		return lang.T("This one cannot be answered from the board. enter goes there.")
 	case m.answered(s):

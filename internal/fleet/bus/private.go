@@ -22,7 +22,7 @@ func withoutText(b *board.Board) *board.Board {
 
 func bareSession(s *board.Session) board.Session {
 	bare := board.Session{
-		ID: s.ID, Agent: s.Agent, Parent: s.Parent, PID: s.PID, LauncherPID: s.LauncherPID, Link: s.Link,
+		Withheld: true, ID: s.ID, Agent: s.Agent, Parent: s.Parent, PID: s.PID, LauncherPID: s.LauncherPID, Link: s.Link,
 		State: s.State, Reason: s.Reason, Since: s.Since, Unseen: s.Unseen, Hidden: s.Hidden, Dormant: s.Dormant,
 		Project: s.Project, Branch: s.Branch, Name: s.Name, Model: s.Model, Version: s.Version,
 		Setup:     board.Setup{Mode: s.Setup.Mode, ApprovalsOff: s.Setup.ApprovalsOff, App: s.Setup.App},

@@ -1,6 +1,7 @@
 package bus
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"strings"
@@ -183,4 +184,30 @@ func TestWhatIsNotAHostsOwnWordIsIgnored(t *testing.T) {
 		}
 		w.until("too new", v.problems)
 	}
+}
+
+// bySSH is an earlier transport, which a test speaks for.
+type bySSH struct {
+	fleet.Transport
+	to chan fleet.Receiver
+}
+
+func (t bySSH) Run(_ context.Context, to fleet.Receiver) { t.to <- to }
+
+func TestAHostThatSSHReachesTooIsShownOnce(t *testing.T) {
+	w, ssh := newWorld(t), bySSH{to: make(chan fleet.Receiver, 1)}
+	same, other, third := w.host(w.member("same"), idle("1")), w.host(w.member("other"), idle("2")), w.host(w.member("third"), idle("3"))
+	v := &viewer{fleet.New(nil, "this-machine", time.Now, ssh, w.member("laptop").Subscriber()), w}
+	v.Offer(new(board.Board))
+	t.Cleanup(v.Connect(t.Context()))
+	v.shows("other/2 idle, same/1 idle, third/3 idle")
+
+	to := <-ssh.to
+	to.Update("same", new(fleet.Teller).Tell(&board.Board{Sessions: []board.Session{idle("1")}}, time.Now()))
+	to.Update("gpu", (&fleet.Teller{Alias: "other"}).Tell(&board.Board{Sessions: []board.Session{idle("2")}}, time.Now()))
+	same.has(working("1"))
+	other.has(working("2"))
+	w.listed(w.member("late")).shows("other/2 working, same/1 working, third/3 idle")
+	third.has(working("3"))
+	v.shows("gpu/2 idle, same/1 idle, third/3 working")
 }

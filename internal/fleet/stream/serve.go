@@ -17,6 +17,7 @@ import (
 type Server struct {
 	Host    *fleet.Host
 	Version string
+	Alias   string // see fleet.Rest
 	Now     func() time.Time
 	// Want says what the next boards should hold. It is first called before Watch.
 	Want func(Want)
@@ -116,7 +117,7 @@ func (v *serving) tell(ctx context.Context) {
 	})
 	// Nobody waits for this one, as a write to a dead link may never return.
 	go func() {
-		teller, begun := fleet.Teller{Version: v.Version}, false
+		teller, begun := fleet.Teller{Version: v.Version, Alias: v.Alias}, false
 		beat := time.NewTicker(v.pace.beat)
 		defer beat.Stop()
 		for {

@@ -32,8 +32,8 @@ const (
 	turnEvery = 10 * time.Second
 )
 
-// crowd is hosts that each have a copy of the workload's sessions, and a real publisher with a connection of its own.
-type crowd struct {
+// simulatedFleet is hosts that each have a copy of the workload's sessions, and a real publisher with a connection of its own.
+type simulatedFleet struct {
 	all     []*simulatedHost
 	pattern []board.Session
 	stop    func() error
@@ -46,14 +46,14 @@ type simulatedHost struct {
 	sessions []board.Session // the first is the probe
 }
 
-func startCrowd(count int, url, dir string) (*crowd, error) {
+func startHosts(count int, url, dir string) (*simulatedFleet, error) {
 	pattern, err := workloadSessions(dir)
 	if err != nil {
 		return nil, err
 	}
 	ctx, cancel := context.WithCancelCause(context.Background())
 	var running sync.WaitGroup
-	c := &crowd{pattern: pattern, stop: func() error {
+	f := &simulatedFleet{pattern: pattern, stop: func() error {
 		err := context.Cause(ctx)
 		cancel(nil)
 		running.Wait()
@@ -72,9 +72,9 @@ func startCrowd(count int, url, dir string) (*crowd, error) {
 				h.change(work)
 			}
 		})
-		c.all = append(c.all, h)
+		f.all = append(f.all, h)
 	}
-	return c, nil
+	return f, nil
 }
 
 // workloadSessions returns the rows as `watch` would publish them, a working one first.
