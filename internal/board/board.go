@@ -63,14 +63,23 @@ func (b *Board) Counts() Counts {
 	return c
 }
 
-// Filter returns a board with only the sessions that keep accepts.
+// Filter returns a board with only the sessions that keep accepts. It may share them with this one.
 func (b *Board) Filter(keep func(*Session) bool) *Board {
 	filtered := *b
 	filtered.Sessions = nil
+	kept := make([]int, 0, len(b.Sessions))
 	for i := range b.Sessions {
 		if keep(&b.Sessions[i]) {
-			filtered.Sessions = append(filtered.Sessions, b.Sessions[i])
+			kept = append(kept, i)
 		}
+	}
+	if len(kept) == len(b.Sessions) { // a fleet's are megabytes
+		filtered.Sessions = slices.Clip(b.Sessions)
+		return &filtered
+	}
+	filtered.Sessions = slices.Grow(filtered.Sessions, len(kept))
+	for _, i := range kept {
+		filtered.Sessions = append(filtered.Sessions, b.Sessions[i])
 	}
 	return &filtered
 }

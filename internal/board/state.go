@@ -60,11 +60,17 @@ const (
 // Compare orders sessions by urgency: waits (longest first), then unseen
 // results, then by state with the most recent change first. Stale rows follow the live ones.
 func Compare(a, b *Session) int {
+	if byUrgency := cmp.Compare(a.urgency(), b.urgency()); byUrgency != 0 {
+		return byUrgency
+	}
 	bySince := b.Since.Compare(a.Since)
 	if a.State == Waiting {
 		bySince = -bySince
 	}
-	return cmp.Or(cmp.Compare(a.urgency(), b.urgency()), bySince, cmp.Compare(a.ID, b.ID))
+	if bySince != 0 {
+		return bySince
+	}
+	return cmp.Compare(a.ID, b.ID)
 }
 
 func (s *Session) urgency() int {

@@ -80,7 +80,8 @@ func (k *Keeper) follow(b *board.Board) (changed bool) {
 		}
 		if at := slices.IndexFunc(before, w.continues); at >= 0 {
 			w.Wait.ID, w.From = before[at].Wait.ID, before[at].From
-			before = slices.Delete(before, at, at+1)
+			copy(before[1:], before[:at]) // it is nearly always the first, which costs nothing to take out
+			before = before[1:]
 		} else {
 			// A wait that was off the board for a moment gets the same id again.
 			began := cmp.Or(s.Since, c.Until).UnixMilli()

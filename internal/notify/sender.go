@@ -138,6 +138,7 @@ func (s *Sender) Run(ctx context.Context) {
 		if timer.Stop(); !next.IsZero() {
 			timer.Reset(next.Sub(s.Now()))
 		}
+		s.rest(ctx)
 		select {
 		case <-ctx.Done():
 			return
@@ -147,6 +148,17 @@ func (s *Sender) Run(ctx context.Context) {
 			s.lock.awaited = nil
 		case o := <-s.outcomes:
 			s.book(o)
+		}
+	}
+}
+
+// rest spaces the steps over a fleet's board, which changes all the time, and whose every step rewrites a large ledger.
+func (s *Sender) rest(ctx context.Context) {
+	const manySessions, perSession, longest = 200, 400 * time.Microsecond, 5 * time.Second
+	if b := s.latest.Load(); b != nil && len(b.Sessions) > manySessions {
+		select {
+		case <-ctx.Done():
+		case <-time.After(min(time.Duration(len(b.Sessions))*perSession, longest)):
 		}
 	}
 }

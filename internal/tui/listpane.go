@@ -12,19 +12,10 @@ import (
 
 func (m *model) listPane(p pane) []display.Line {
 	m.labelList(&p)
-	rows := make([]display.Row, len(m.list.rows))
-	for i, s := range m.list.rows {
-		rows[i] = display.NewRow(s, &m.clock)
-		if e, found := m.errands[keyOf(s)]; found {
-			rows[i].SetStatus(e.status())
-		}
-	}
-	layout := display.NewLayout(rows, p.innerWidth(), m.list.order.key().column)
-
+	var layout display.Layout
 	area := p.inner()
-	content := make([]display.Line, 0, area.Dy())
-	if area.Dy() > 1 {
-		content = append(content, layout.Headings(m.list.order.mark()))
+	headed := area.Dy() > 1
+	if headed {
 		m.targets = append(m.targets, target{
 			area: image.Rect(area.Min.X, area.Min.Y, area.Max.X, area.Min.Y+1),
 			click: func(at image.Point) tea.Cmd {
@@ -38,14 +29,36 @@ func (m *model) listPane(p pane) []display.Line {
 	m.list.scrollInto(m.listHeight)
 	m.targets = append(m.targets, target{area: area, click: m.clickRow, wheel: m.move})
 
-	top, end := m.list.top, min(m.list.top+m.listHeight, len(rows))
+	top, end := m.list.top, min(m.list.top+m.listHeight, len(m.list.rows))
+	first, rows := m.rowsAround(top, end)
+	layout = display.NewLayout(rows, p.innerWidth(), m.list.order.key().column)
+	content := make([]display.Line, 0, area.Dy()+1)
+	if headed {
+		content = append(content, layout.Headings(m.list.order.mark()))
+	}
 	cursor := len(content) + m.list.cursor - top
 	for i := top; i < end; i++ {
-		content = append(content, layout.Line(&rows[i]))
+		content = append(content, layout.Line(&rows[i-first]))
 	}
-	p.status = overflow(top, len(rows)-end)
+	p.status = overflow(top, len(m.list.rows)-end)
 	m.labelDormant(&p)
 	return p.draw(content, cursor)
+}
+
+// rowsAround writes the rows that the columns are fitted to: all of a usual list, and of a
+// fleet's thousands the blocks on screen, so that a frame stays cheap and scrolling seldom moves a column.
+func (m *model) rowsAround(top, end int) (first int, rows []display.Row) {
+	const block = 100
+	first = top / block * block
+	sessions := m.list.rows[first:min((end/block+1)*block, len(m.list.rows))]
+	rows = make([]display.Row, len(sessions))
+	for i, s := range sessions {
+		rows[i] = display.NewRow(s, &m.clock)
+		if e, found := m.errands[keyOf(s)]; found {
+			rows[i].SetStatus(e.status())
+		}
+	}
+	return first, rows
 }
 
 // labelList writes on the list's border how it is filtered and sorted.
