@@ -28,6 +28,8 @@ type Counts struct {
 type Session struct {
 	ID         string     `json:"id"`
 	Agent      string     `json:"agent"`
+	Host       string     `json:"host"`
+	Stale      bool       `json:"stale"`
 	State      string     `json:"state"`
 	Reason     string     `json:"reason"`
 	Since      time.Time  `json:"since"`

@@ -27,7 +27,7 @@ func (w *World) Flocktop(args ...string) Result {
 	ctx, cancel := context.WithTimeout(w.Context(), patience)
 	defer cancel()
 	var stdout, stderr strings.Builder
-	cmd := flocktopCommand(ctx, args...)
+	cmd := w.command(ctx, os.Getenv(binaryVariable), args...)
 	cmd.Stdout, cmd.Stderr = &stdout, &stderr
 	var exit *exec.ExitError
 	if err := cmd.Run(); ctx.Err() != nil || err != nil && !errors.As(err, &exit) {

@@ -1,6 +1,7 @@
 package rig
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"regexp"
@@ -72,7 +73,8 @@ func (s *Tmux) Open(dir string, env ...string) *Pane {
 	p := &Pane{Server: s, w: s.w}
 	_, err := fmt.Sscan(s.Run(args...), &p.ID, &p.Location, &p.TTY, &p.shell)
 	s.w.Must(err)
-	s.w.panes = append(s.w.panes, p)
+	reporter := cmp.Or(s.w.outer, s.w)
+	reporter.panes = append(reporter.panes, p)
 	p.UntilShows(shellPrompt)
 	return p
 }

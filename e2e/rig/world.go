@@ -1,9 +1,12 @@
 package rig
 
 import (
+	"context"
 	"errors"
 	"os"
+	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -40,6 +43,8 @@ type World struct {
 	lastList string
 	servers  map[string]*Tmux
 	panes    []*Pane
+	outer    *World   // reports on the panes of a machine within it
+	enter    []string // goes before each command, for a machine within the sandbox
 }
 
 func newWorld(t *testing.T) *World {
@@ -108,10 +113,15 @@ func (w *World) WriteFile(path, content string) {
 	w.Must(os.WriteFile(path, []byte(content), 0o600))
 }
 
+func (w *World) command(ctx context.Context, program string, args ...string) *exec.Cmd {
+	argv := slices.Concat(w.enter, []string{program}, args)
+	return sandbox.Exec(ctx, argv[0], argv[1:]...)
+}
+
 // Run runs a program that should succeed, and returns its output without the final newline.
 func (w *World) Run(program string, args ...string) string {
 	w.Helper()
-	out, err := sandbox.Exec(w.Context(), program, args...).CombinedOutput()
+	out, err := w.command(w.Context(), program, args...).CombinedOutput()
 	if err != nil {
 		w.Fatalf("%s %q: %v\n%s", program, args, err, out)
 	}

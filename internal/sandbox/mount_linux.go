@@ -42,14 +42,22 @@ func mountPrivateFiles(share []string) error {
 	return replaceUserDatabase()
 }
 
-// replaceUserDatabase keeps a program that ignores HOME from finding the home of the real user with the same uid.
+// replaceUserDatabase keeps a program that ignores HOME from finding the home of the real user with the same uid,
+// and sshd from giving a terminal to a group that does not exist here.
 func replaceUserDatabase() error {
-	const path = runtimeDir + "/passwd"
-	entry := fmt.Sprintf("user:x:%d:%d::%s:/bin/bash\n", userID, userID, Home)
-	if err := os.WriteFile(path, []byte(entry), 0o600); err != nil {
-		return err
+	for name, entry := range map[string]string{
+		"passwd": fmt.Sprintf("user:x:%d:%d::%s:/bin/bash\n", userID, userID, Home),
+		"group":  fmt.Sprintf("user:x:%d:\n", userID),
+	} {
+		path := filepath.Join(runtimeDir, name)
+		if err := os.WriteFile(path, []byte(entry), 0o600); err != nil {
+			return err
+		}
+		if err := mount(path, "/etc/"+name, "", unix.MS_BIND); err != nil {
+			return err
+		}
 	}
-	return mount(path, "/etc/passwd", "", unix.MS_BIND)
+	return nil
 }
 
 func bind(source, target string) error {
