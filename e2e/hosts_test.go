@@ -86,12 +86,18 @@ func TestALaptopWorksAnotherHostThroughSSH(t *testing.T) {
 			far.Fatalf("the laptop counts %+v, and the host %+v", here, there)
 		}
 
-		// The first jump opens a login in the board's own terminal, and the second finds that.
-		screen.Press("Enter")
-		screen.UntilShows("❯ And the docs")
-		says(0, "went to "+screen.Location, "jump", id, "--json")
-		claude.Server.Run("detach-client", "-s", "work")
-		screen.UntilShows("Sessions")
+		// The first jump opens a login in a new window, and the second finds that one.
+		desk := laptop.Tmux("desk").Open(rig.LaptopHome)
+		desk.Type("env", "-u", "TMUX", "tmux", "-L", tmux.Name, "attach")
+		for range 2 {
+			tmux.Run("select-window", "-t", screen.ID)
+			desk.UntilShows("Sessions")
+			screen.Press("Enter")
+			desk.UntilShows("❯ And the docs")
+		}
+		if windows := tmux.Run("display-message", "-p", "#{session_windows}"); windows != "2" {
+			far.Fatalf("the laptop has %s windows, want the board and one login", windows)
+		}
 
 		far.Kill(claude.PID)
 		pid := strconv.Itoa(server)

@@ -77,6 +77,10 @@ func attachment(target *monitor.Target) *exec.Cmd {
 func (l *Local) AttachHere(ctx context.Context, s board.Session) (arrival Arrival, err error) {
 	err = l.withTarget(ctx, s.ID, func(target *monitor.Target) (err error) {
 		if command := attachment(target); command != nil {
+			// A login that runs a command may have no locale, and tmux would then draw only ASCII.
+			if l.Getenv("LC_ALL")+l.Getenv("LC_CTYPE")+l.Getenv("LANG") == "" {
+				command.Env = append(command.Environ(), "LC_CTYPE=C.UTF-8")
+			}
 			arrival = here(command, "attached")
 			return nil
 		}
@@ -132,12 +136,12 @@ func (d Door) connection(processes []*proc.Process, loginAt time.Time) *proc.Pro
 
 func (l *Local) openThrough(ctx context.Context, procs *proc.Table, door Door, s *board.Session, done string, args ...string) (Arrival, error) {
 	// The far side is told that the id is its own, whatever hosts it has.
-	how := &board.Command{Args: door.Command(append(args, "--", board.OnHost(board.ThisHost, s.HostID()))...)}
-	if how.Args == nil {
+	login := &board.Command{Args: door.Command(append(args, "--", board.OnHost(board.ThisHost, s.HostID()))...)}
+	if login.Args == nil {
 		return Arrival{}, fmt.Errorf("%w, or set terminal in [hosts.%s]", NoDoor(s, args[0]), door.Host)
 	}
 	jump := terminal.Jump{Hosts: l.Terminals, Procs: procs, Order: l.Settings.Jump.Order}
-	return l.open(ctx, jump, commandFor(how), how, "go there", done)
+	return l.open(ctx, jump, commandFor(login), &board.Command{Args: []string{"flocktop", args[0], s.ID}}, "go there", done)
 }
 
 // NoDoor says what to do for a session whose host cannot be logged in to from here.

@@ -174,27 +174,15 @@ func (f *Fleet) Board() *board.Board {
 	if b == nil {
 		return nil
 	}
-	slices.SortFunc(rows, func(a, b row) int { return board.Compare(a.Session, b.Session) })
+	slices.SortFunc(rows, board.Compare) // which is cheaper by pointer
 	b.Sessions = make([]board.Session, len(rows))
-	for i, r := range rows {
-		s := &b.Sessions[i]
-		if *s = *r.Session; r.stale {
-			if s.Stale = true; s.Prompt != nil {
-				s.Prompt = new(*s.Prompt)
-				s.Prompt.Answerable = false
-			}
-		}
+	for i, s := range rows {
+		b.Sessions[i] = *s
 	}
 	return b
 }
 
-// row is a session that is yet to be sorted, which is cheaper by pointer.
-type row struct {
-	*board.Session
-	stale bool
-}
-
-func (f *Fleet) gather() (*board.Board, []row) {
+func (f *Fleet) gather() (*board.Board, []*board.Session) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	if f.own == nil {
@@ -219,13 +207,13 @@ func (f *Fleet) gather() (*board.Board, []row) {
 		m.addTo(&b)
 		count += len(m.sessions)
 	}
-	rows := make([]row, 0, count)
+	rows := make([]*board.Session, 0, count)
 	for i := range b.Sessions {
-		rows = append(rows, row{Session: &b.Sessions[i]})
+		rows = append(rows, &b.Sessions[i])
 	}
 	for _, m := range members {
 		for _, s := range m.sessions {
-			rows = append(rows, row{s.Session, m.Reach != board.Connected})
+			rows = append(rows, m.shown(s.Session))
 		}
 	}
 	return &b, rows

@@ -112,6 +112,19 @@ func (m *member) lose(why error) bool {
 	return m.Host != was
 }
 
+// shown returns a session as the board has it, which is a marked copy while the host is away.
+func (m *member) shown(s *board.Session) *board.Session {
+	if m.Reach == board.Connected {
+		return s
+	}
+	stale := *s
+	if stale.Stale = true; s.Prompt != nil {
+		stale.Prompt = new(*s.Prompt)
+		stale.Prompt.Answerable = false
+	}
+	return &stale
+}
+
 // addTo adds all but the sessions.
 func (m *member) addTo(b *board.Board) {
 	b.Hosts = append(b.Hosts, m.Host)

@@ -33,6 +33,8 @@ type scene struct {
 	at                     float64
 	sessions               []board.Session
 	quiet, watched, unread bool
+	hosts                  []board.Host
+	leftovers              []board.Leftover
 }
 
 func from(second float64, sessions ...board.Session) scene {
@@ -46,7 +48,7 @@ func (s scene) withFailure() scene { s.unread = true; return s }
 func play(t *testing.T, r rules, scenes []scene) (told []string) {
 	var m memory
 	for i, s := range scenes {
-		b := &board.Board{Sessions: s.sessions}
+		b := &board.Board{Sessions: s.sessions, Hosts: s.hosts, Leftovers: s.leftovers}
 		if s.unread {
 			b.Problems = []board.Problem{{Source: "claude"}}
 		}
