@@ -2,10 +2,7 @@ package e2e
 
 import (
 	"encoding/json"
-	"fmt"
-	"os"
 	"strconv"
-	"strings"
 	"testing"
 
 	"github.com/flocktop/flocktop/e2e/model"
@@ -20,22 +17,7 @@ func TestALaptopWorksAnotherHostThroughSSH(t *testing.T) {
 		far.WriteFile(sandbox.Home+"/.bashrc", "printf 'Welcome! {'\n")
 		settings := "[hosts.gpu-box]\nssh = 'gpu-box'\n[notify]\nleftovers = false\ncommand = ['sh', '-c', 'echo \"$FLOCKTOP_TITLE\" >>" + heard + "']\n"
 		far.WriteFile(rig.LaptopHome+"/.config/flocktop/config.toml", settings)
-		says := func(exitCode int, words string, args ...string) {
-			far.Helper()
-			if got := laptop.Flocktop(args...); got.ExitCode != exitCode || !strings.Contains(got.Stdout+got.Stderr, words) {
-				far.Fatalf("flocktop %q gave %+v, want exit code %d and %q", args, got, exitCode, words)
-			}
-		}
-		hears := func(want string) {
-			far.Helper()
-			far.Until(func() error {
-				if got, _ := os.ReadFile(heard); string(got) != want {
-					return fmt.Errorf("the alerts are %q, want %q", got, want)
-				}
-				return nil
-			})
-		}
-		says(1, "gpu-box: flocktop is not installed there", "show", "gpu-box/api")
+		laptop.Says(1, "gpu-box: flocktop is not installed there", "show", "gpu-box/api")
 		far.Run("bash", "-c", `mkdir -p ~/.local/bin && ln -s "$(command -v flocktop)" ~/.local/bin/`)
 
 		claude := far.StartClaude(rig.Launch{})
@@ -47,38 +29,38 @@ func TestALaptopWorksAnotherHostThroughSSH(t *testing.T) {
 		claude.Prompt("Start the server", model.Bash("sh detach.sh"))
 		screen.UntilMatches(`permission .* gpu-box .*claude`)
 		const oneAlert = "gpu-box/api needs permission\n"
-		hears(oneAlert)
+		far.UntilHolds(heard, oneAlert)
 
 		// A name or a pid with no host is the laptop's, and a wrong prompt is refused by the host.
-		says(1, "no such session", "answer", "api", "allow")
-		says(1, "no such session", "stop", strconv.Itoa(claude.PID), "--yes")
-		says(3, "waits at a dialog", "send", "gpu-box/api", "Hello")
+		laptop.Says(1, "no such session", "answer", "api", "allow")
+		laptop.Says(1, "no such session", "stop", strconv.Itoa(claude.PID), "--yes")
+		laptop.Says(3, "waits at a dialog", "send", "gpu-box/api", "Hello")
 
 		link.Cut()
 		screen.UntilMatches(`stale .* gpu-box .*claude`)
 		if b := laptop.List(); len(b.Problems) != 1 || len(b.Sessions) != 0 {
 			far.Fatalf("with the link cut, list has %+v", b)
 		}
-		says(1, "gpu-box: ", "answer", id, "allow")
+		laptop.Says(1, "gpu-box: ", "answer", id, "allow")
 		link.Mend()
 		screen.UntilMatches(`permission .* gpu-box .*claude`)
 		far.Absent(rig.API + "/runs")
 		screen.Read()
 		screen.Press("a")
 		server := far.PIDOf("sleep 600")
-		says(0, "idle", "wait", id, "--for", "idle")
-		hears(oneAlert)
+		laptop.Says(0, "idle", "wait", id, "--for", "idle")
+		far.UntilHolds(heard, oneAlert)
 		if runs := far.Run("cat", rig.API+"/runs"); runs != "ran" {
 			far.Fatalf("the command's record is %q, want it to have run once", runs)
 		}
 
 		far.Model.Script("And the docs", model.Bash("touch docs"))
-		says(0, "claude on gpu-box in api", "send", "--host", "gpu-box", "api", "And the docs")
-		says(0, "waiting", "wait", id, "--for", "waiting")
-		says(0, "allowed", "answer", id, "allow")
+		laptop.Says(0, "claude on gpu-box in api", "send", "--host", "gpu-box", "api", "And the docs")
+		laptop.Says(0, "waiting", "wait", id, "--for", "waiting")
+		laptop.Says(0, "allowed", "answer", id, "allow")
 		far.UntilExists(rig.API + "/docs")
 		claude.Expect(rig.Is("idle/done"))
-		says(0, "sh detach.sh", "show", id, "--commands")
+		laptop.Says(0, "sh detach.sh", "show", id, "--commands")
 		var there, here struct{ Total rig.Usage }
 		far.Must(json.Unmarshal([]byte(far.Output("usage", "--json")), &there))
 		far.Must(json.Unmarshal([]byte(laptop.Output("usage", "--json")), &here))
@@ -102,14 +84,14 @@ func TestALaptopWorksAnotherHostThroughSSH(t *testing.T) {
 		far.Kill(claude.PID)
 		pid := strconv.Itoa(server)
 		screen.UntilShows("1 leftover")
-		says(0, "sleep 600", "leftovers")
-		says(0, "no certain leftovers", "kill", "--all", "--yes")
-		says(3, "not a leftover", "kill", pid, "--yes")
-		says(0, "keeping gpu-box/"+pid, "keep", "gpu-box/"+pid)
-		says(3, "you keep", "kill", "gpu-box/"+pid, "--yes")
+		laptop.Says(0, "sleep 600", "leftovers")
+		laptop.Says(0, "no certain leftovers", "kill", "--all", "--yes")
+		laptop.Says(3, "not a leftover", "kill", pid, "--yes")
+		laptop.Says(0, "keeping gpu-box/"+pid, "keep", "gpu-box/"+pid)
+		laptop.Says(3, "you keep", "kill", "gpu-box/"+pid, "--yes")
 		far.StillRuns(server)
 		far.Output("keep", "--undo", pid)
-		says(0, "ended 1 process", "kill", "--all", "--host", "gpu-box", "--yes")
+		laptop.Says(0, "ended 1 process", "kill", "--all", "--host", "gpu-box", "--yes")
 		far.UntilGone(server)
 
 		far.Kill(far.PIDOf("flocktop"))
