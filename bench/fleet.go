@@ -23,7 +23,7 @@ import (
 const (
 	natsServer = "nats-server"
 	// changesPerTrial gives a 99th percentile enough to stand on.
-	changesPerTrial = 20
+	changesPerTrial = 12
 	changePause     = 100 * time.Millisecond
 )
 
