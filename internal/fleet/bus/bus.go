@@ -31,6 +31,7 @@ type pace struct {
 	linger   time.Duration // how long a host that has left stays, in case it is only restarting
 	ticket   time.Duration // how long a request may take to arrive
 	patience time.Duration // how long the server or a host may say nothing when asked
+	slow     time.Duration // how long the first reading may take before that is a problem
 
 	firstRetry, lastRetry time.Duration
 }
@@ -39,7 +40,7 @@ func usualPace() pace {
 	return pace{
 		progress: 5 * time.Second, beat: 15 * time.Second, rewrite: 30 * time.Minute,
 		stale: 45 * time.Second, drop: time.Hour, linger: time.Minute,
-		ticket: 5 * time.Second, patience: 5 * time.Second,
+		ticket: 5 * time.Second, patience: 5 * time.Second, slow: fleet.Patience - 300*time.Millisecond,
 		firstRetry: 250 * time.Millisecond, lastRetry: 10 * time.Second,
 	}
 }

@@ -22,7 +22,7 @@ func (p *pace) lifeOf(sent, now row) time.Duration {
 	switch {
 	case !reflect.DeepEqual(was.withoutProgress(), is.withoutProgress()):
 		return 0
-	case !reflect.DeepEqual(was, is):
+	case !reflect.DeepEqual(was, is), sent.figures().measured != now.figures().measured:
 		return p.progress
 	case sent.figures().farFrom(now.figures()):
 		return p.beat
@@ -106,5 +106,5 @@ func (r row) figures() (f figures) {
 }
 
 func (f figures) farFrom(now figures) bool {
-	return f.measured != now.measured || math.Abs(now.cpu-f.cpu) >= cpuStep || math.Abs(now.memory-f.memory) > memoryStep*f.memory
+	return math.Abs(now.cpu-f.cpu) >= cpuStep || math.Abs(now.memory-f.memory) > memoryStep*f.memory
 }

@@ -2,12 +2,18 @@ package bus
 
 import "github.com/flocktop/flocktop/internal/board"
 
+// withheld stands for a text whose absence would mean something else.
+const withheld = "(not shared)"
+
 // withoutText is all that leaves a host which does not share text. It lists
 // what is kept, so that a field which is added to a board stays at home.
 func withoutText(b *board.Board) *board.Board {
 	bare := &board.Board{At: b.At}
 	for i := range b.Sessions {
 		bare.Sessions = append(bare.Sessions, bareSession(&b.Sessions[i]))
+	}
+	for i := range b.Leftovers {
+		bare.Leftovers = append(bare.Leftovers, bareLeftover(&b.Leftovers[i]))
 	}
 	for _, limit := range b.Limits {
 		bare.Limits = append(bare.Limits, board.Limit{
@@ -46,6 +52,20 @@ func bareSubagents(subagents []board.Subagent) []board.Subagent {
 		bare = append(bare, board.Subagent{
 			ID: s.ID, State: s.State, Outcome: s.Outcome, Usage: s.Usage, Model: s.Model,
 			StartedAt: s.StartedAt, LastActive: s.LastActive, Todo: s.Todo, Subagents: bareSubagents(s.Subagents),
+		})
+	}
+	return bare
+}
+
+func bareLeftover(l *board.Leftover) board.Leftover {
+	bare := board.Leftover{Agent: l.Agent, Session: l.Session, Reason: l.Reason, Evidence: withheld, Kept: l.Kept}
+	if l.Doubt != "" {
+		bare.Doubt = withheld
+	}
+	for _, p := range l.Processes {
+		bare.Processes = append(bare.Processes, board.Process{
+			PID: p.PID, PPID: p.PPID, Start: p.Start, StartedAt: p.StartedAt, Command: withheld,
+			CPUPercent: p.CPUPercent, RSSBytes: p.RSSBytes, Ports: p.Ports, Defunct: p.Defunct,
 		})
 	}
 	return bare

@@ -37,6 +37,7 @@ func TestWithoutTheOptInsNoTextLeavesAndNothingIsDone(t *testing.T) {
 	w := newWorld(t)
 	var full board.Board
 	fill(reflect.ValueOf(&full).Elem(), "", 3)
+	full.Sessions[0].Setup.Mode.Value = "(Mode)" // so that no other fact can pass for it
 	closed := w.host(w.member("closed", func(m *Member) { m.settings.ShareText, m.settings.AcceptActions = false, false }))
 	closed.Offer(&full)
 	v := w.viewer(w.member("laptop"))
@@ -44,10 +45,11 @@ func TestWithoutTheOptInsNoTextLeavesAndNothingIsDone(t *testing.T) {
 
 	published := regexp.MustCompile(`\([\w.]+\)`).FindAllString(w.contents(), -1)
 	slices.Sort(published)
-	const want = "(Agent) (Branch) (Concern.Kind) (Concern.Level) (Ending.Outcome) (ID) (Limit.Agent) (Limit.Scope) (Link) (Model) (Name) (Parent) " +
+	const want = "(Agent) (Branch) (Concern.Kind) (Concern.Level) (Ending.Outcome) (ID) (Leftover.Agent) (Leftover.Reason) (Leftover.Session) " +
+		"(Limit.Agent) (Limit.Scope) (Link) (Mode) (Model) (Name) (Parent) " +
 		"(Problem.Source) (Project) (Reason) (Run.ID) (Run.Status) (Setup.App) (State) (Subagent.ID) (Subagent.Model) (Subagent.Outcome) (Subagent.State) " +
 		"(Terminal.Kind) (Terminal.Pane) (Terminal.TTY) (Version)"
-	if got := strings.Join(slices.Compact(published), " "); strings.Replace(got, "(Fact.Value) ", "", 1) != want { // the permission mode
+	if got := strings.Join(slices.Compact(published), " "); got != want {
 		t.Errorf("published:\n%s\nwant:\n%s", got, want)
 	}
 

@@ -145,9 +145,8 @@ func TestAServerThatHangsHoldsNobody(t *testing.T) {
 	v.shows("a/1 idle")
 	t.Cleanup(cable.Hang())
 
-	late := w.viewer(w.member("late", through(cable)))
-	late.Settle(t.Context(), time.Now())
-	w.until("may be missing", late.problems)
+	late := w.viewer(w.member("late", through(cable), func(m *Member) { m.pace.slow = 0 }))
+	w.until(cable.Addr().String()+": it is slow to answer", late.problems)
 	hasty := w.listed(w.member("hasty", at("nats://me:password@"+cable.Addr().String()), func(m *Member) { m.pace.patience = 50 * time.Millisecond }))
 	w.until("nats://"+cable.Addr().String()+": it does not answer", hasty.problems)
 	a.has(waiting("1"))

@@ -16,15 +16,19 @@ import (
 
 const maxPeers = 20_000
 
-var errServerAway = errors.New("the fleet's server is out of reach")
+var (
+	errServerAway = errors.New("the fleet's server is out of reach")
+	errSlow       = errors.New("it is slow to answer, so hosts may be missing")
+)
 
 // Subscriber is the fleet.Transport of all the hosts that publish.
 type Subscriber struct {
 	*Member
 	hosts string // what their keys begin with
 
-	mu    sync.Mutex
-	peers map[string]*peer
+	mu      sync.Mutex
+	peers   map[string]*peer
+	settled bool // the first reading has caught up, or failed
 
 	callsMu sync.Mutex
 	calls   *link // apart from the reading, so that a request which the server denies costs no rows
@@ -42,6 +46,15 @@ func (m *Member) Subscriber(wanted ...string) *Subscriber {
 // Run implements fleet.Transport.
 func (s *Subscriber) Run(ctx context.Context, to fleet.Receiver) {
 	defer s.hangUp()
+	// Just before a command that prints once gives up, so that it can name the cause.
+	slow := time.AfterFunc(s.pace.slow, func() {
+		s.locked(func() {
+			if !s.settled {
+				to.Trouble(Source, s.explain(errSlow))
+			}
+		})
+	})
+	defer slow.Stop()
 	s.keepLinked(ctx, func(l *link) error { return s.read(ctx, l, to) }, func(err error) {
 		s.hangUp()
 		s.mu.Lock()
@@ -50,9 +63,14 @@ func (s *Subscriber) Run(ctx context.Context, to fleet.Receiver) {
 			p.lose(errServerAway)
 		}
 		s.sweep()
-		to.Trouble(Source, err)
-		to.Settled()
+		s.settle(to, err)
 	})
+}
+
+func (s *Subscriber) settle(to fleet.Receiver, trouble error) {
+	s.settled = true
+	to.Trouble(Source, trouble)
+	to.Settled()
 }
 
 // reading is one pass through the bucket, which goes on to follow its changes.
@@ -171,8 +189,7 @@ func (r *reading) catchUp() {
 		p.catchUp()
 	}
 	r.sweep()
-	r.to.Trouble(Source, nil)
-	r.to.Settled()
+	r.settle(r.to, nil)
 }
 
 func (s *Subscriber) sweep() {

@@ -2,6 +2,7 @@ package bus
 
 import (
 	"errors"
+	"fmt"
 	"time"
 
 	"github.com/flocktop/flocktop/internal/board"
@@ -55,6 +56,8 @@ func forbidden(r *fleet.Request, allows fleet.Access) error {
 		return nil
 	case needs == fleet.Acts:
 		return &control.RefusedError{Reason: "it accepts no actions, as fleet.accept_actions is not set there"}
+	case r.Op == fleet.OpFind:
+		return fmt.Errorf("%w among its live ones, which are all that it shares", board.ErrNoSession)
 	}
 	return errors.New("it shares no text, as fleet.share_text is not set there")
 }

@@ -60,6 +60,7 @@ func worldOf(t *testing.T, start func(dir string) (*bustest.Server, error)) *wor
 	w.must(err)
 	t.Cleanup(server.Kill)
 	w.pace.firstRetry, w.pace.lastRetry, w.pace.patience, w.pace.ticket = 10*time.Millisecond, 100*time.Millisecond, deadline, deadline
+	w.pace.slow = deadline
 	return w
 }
 
