@@ -45,7 +45,7 @@ func (b *bench) listAgainstPS(name string, limit float64, prepare func() error) 
 	return []result{{
 		name:   name,
 		figure: fmt.Sprintf("%s; ps %s", milliseconds(ours.median()), milliseconds(theirs.median())),
-		value:  ratio(ours.median(), theirs.median()),
+		value:  ours.against(theirs),
 		target: target{limit: limit, format: "%.2f×"},
 	}}, nil
 }

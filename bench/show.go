@@ -28,7 +28,7 @@ func (b *bench) showLargest() ([]result, error) {
 	return []result{{
 		name:   fmt.Sprintf("`show` of a %d MB session, CPU", size/1e6),
 		figure: fmt.Sprintf("%s; list %s", milliseconds(shows.median()), milliseconds(lists.median())),
-		value:  ratio(shows.median(), lists.median()),
+		value:  shows.against(lists),
 		target: target{limit: 1.5, format: "%.2f×"},
 	}}, nil
 }

@@ -56,6 +56,12 @@ func (k *clerk) Place() any { return &k.place }
 func (k *clerk) Add(line []byte, to agent.Entries) {
 	c, r, p := skim.New(line), &k.record, &k.place
 	extent := r.parse(c, 0)
+	if extent == repeatOnly {
+		return
+	}
+	if r.billed {
+		r.last.entered = r.last.entered[:0]
+	}
 	if c.Err() != nil {
 		return
 	}
@@ -66,6 +72,9 @@ func (k *clerk) Add(line []byte, to agent.Entries) {
 		copied := p.isCopy(r, k.source, p.Begun)
 		p.Model, p.Begun = reply.Model, p.Begun || !copied
 		to.Response(agent.Response{Reply: reply, ID: r.messageID, Session: k.source.id, Copied: copied})
+		if !copied {
+			r.last.entered = append(r.last.entered, r.messageID...)
+		}
 	}
 	if k.source.parent == nil && extent != resultOnly && !r.sidechain {
 		k.describe(line, to)

@@ -1,6 +1,7 @@
 package claude
 
 import (
+	"bytes"
 	"time"
 
 	"github.com/flocktop/flocktop/internal/skim"
@@ -29,6 +30,16 @@ type record struct {
 	blocks                 []block
 	usage                  usage.Reply
 	billed                 bool
+
+	last lastReply
+}
+
+// lastReply outlives its line. A reply has a line for each block, and most repeat its usage.
+type lastReply struct {
+	text  skim.Echo
+	usage usage.Reply
+	// entered is its id, if the ledger has taken it. A line with the same id and usage is then left unread.
+	entered []byte
 }
 
 // block is one part of a message's content.
@@ -45,12 +56,13 @@ const (
 	whole      extent = iota
 	kindOnly          // it is neither a message nor a system record
 	resultOnly        // the ids of its tool results are all that was read
+	repeatOnly        // it bills what the last reply did
 )
 
 // parse reads a line, and stops as soon as the rest cannot matter. Most bytes
 // are in tool results and in copies of the system prompt, which are never walked.
 func (r *record) parse(c *skim.Cursor, openCalls int) extent {
-	*r = record{blocks: r.blocks[:0]}
+	*r = record{blocks: r.blocks[:0], last: r.last}
 	for name := range c.Members() {
 		switch string(name) {
 		case "type":
@@ -63,8 +75,8 @@ func (r *record) parse(c *skim.Cursor, openCalls int) extent {
 			r.kind = name
 			return kindOnly
 		case "message":
-			if r.parseMessage(c, openCalls) == resultOnly {
-				return resultOnly
+			if extent := r.parseMessage(c, openCalls); extent != whole {
+				return extent
 			}
 		case "subtype":
 			r.subtype = c.Word()
@@ -112,7 +124,15 @@ func (r *record) parseMessage(c *skim.Cursor, openCalls int) extent {
 			r.stop = c.Word()
 		case "usage":
 			r.billed = c.Peek() == '{'
-			parseUsage(c, &r.usage)
+			last := &r.last
+			repeats := c.Repeats(&last.text, func(c *skim.Cursor) {
+				last.usage = usage.Reply{}
+				parseUsage(c, &last.usage)
+			})
+			if repeats && len(last.entered) > 0 && bytes.Equal(last.entered, r.messageID) {
+				return repeatOnly
+			}
+			r.usage = last.usage
 		case "content":
 			if r.parseContent(c, openCalls) == resultOnly {
 				return resultOnly
