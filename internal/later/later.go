@@ -15,7 +15,8 @@ type Answer[T any] struct {
 	Err   error     // of the last attempt
 	Tried time.Time // when the last attempt that has ended began
 
-	running *attempt[T]
+	running   *attempt[T]
+	following *following[T]
 }
 
 type attempt[T any] struct {
@@ -31,6 +32,9 @@ type attempt[T any] struct {
 func (a *Answer[T]) Ask(now time.Time, wake func(), question func() (T, error)) {
 	if a.running != nil {
 		return
+	}
+	if a.following != nil {
+		a.following.overtaken.Store(true)
 	}
 	this := &attempt[T]{began: now, done: make(chan struct{})}
 	a.running = this

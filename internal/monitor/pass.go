@@ -109,7 +109,7 @@ func (p *pass) board() *board.Board {
 	leftovers, limits := p.leftovers(), p.limits()
 
 	places, problems := p.terminals.Report()
-	p.absorb(agent.Report{Places: places, Problems: problems})
+	p.absorb(agent.Report{Places: places, Problems: problems, Again: p.terminals.NextLook()})
 	for _, source := range slices.Sorted(maps.Keys(p.trouble)) {
 		p.problem(source, p.trouble[source])
 	}
@@ -158,23 +158,18 @@ func (p *pass) tidy(problems []board.Problem) []board.Problem {
 
 // Pane implements agent.Terminals.
 func (p *pass) Pane(process *proc.Process) (terminal.Pane, bool) {
-	return p.ownPane(process, math.MaxInt64)
-}
-
-func (p *pass) ownPane(process *proc.Process, maxAge time.Duration) (terminal.Pane, bool) {
 	if p.landlord(process) != nil {
 		return terminal.Pane{}, false
 	}
-	return p.terminals.Pane(p.ctx, p.now, process, maxAge)
+	return p.terminals.Pane(p.ctx, p.now, process, math.MaxInt64)
 }
 
 // FreshPane implements agent.Terminals.
 func (p *pass) FreshPane(process *proc.Process, maxAge time.Duration) (terminal.Pane, bool) {
-	pane, ok := p.ownPane(process, maxAge)
-	if ok {
-		p.lookAgain(pane.At, maxAge)
+	if p.landlord(process) != nil {
+		return terminal.Pane{}, false
 	}
-	return pane, ok
+	return p.terminals.FreshPane(p.ctx, p.now, process, maxAge)
 }
 
 // Screen implements agent.Terminals.
@@ -184,14 +179,5 @@ func (p *pass) Screen(process *proc.Process, maxAge time.Duration) (string, bool
 		return "", false
 	}
 	screen, at := p.terminals.Screen(p.ctx, p.now, pane.Terminal, maxAge)
-	p.lookAgain(at, maxAge)
 	return screen, !at.IsZero()
-}
-
-// lookAgain books the next look at a terminal. One that is overdue is under
-// way or has failed, and the answer or the next poll will wake us.
-func (p *pass) lookAgain(last time.Time, maxAge time.Duration) {
-	if due := last.Add(maxAge); due.After(p.now) {
-		p.AgainAt(due)
-	}
 }

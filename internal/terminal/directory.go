@@ -4,7 +4,10 @@ import (
 	"cmp"
 	"context"
 	"maps"
+	"math"
 	"slices"
+	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/flocktop/flocktop/internal/board"
@@ -26,6 +29,10 @@ type Directory struct {
 	servers map[serverKey]*server
 	screens map[board.Terminal]*screen
 	viewers map[*proc.Process]bool // the clients whose own panes were asked for since Track
+
+	follows  bool
+	series   sync.WaitGroup
+	nextLook time.Time
 }
 
 type serverKey struct{ kind, address string }
@@ -35,6 +42,8 @@ type server struct {
 	host  Host
 	panes later.Answer[[]Pane]
 	stale bool // it has a process that is newer than its listing
+
+	cannotRepeat atomic.Bool
 }
 
 type screen struct {
@@ -100,7 +109,7 @@ func (d *Directory) serversOf(p *proc.Process) []*server {
 }
 
 func (d *Directory) refresh(ctx context.Context, now time.Time, s *server, maxAge time.Duration) {
-	if s.panes.Running() || !s.stale && !due(&s.panes, now, maxAge) {
+	if followed := s.panes.Followed(now, maxAge); s.panes.Running() || !s.stale && (followed || !due(&s.panes, now, maxAge)) {
 		return
 	}
 	s.stale = false
@@ -120,11 +129,35 @@ func (d *Directory) Pane(ctx context.Context, now time.Time, p *proc.Process, ma
 	for _, s := range d.serversOf(p) {
 		d.refresh(ctx, now, s, maxAge)
 		s.panes.Wait()
-		for _, pane := range s.panes.Value {
-			if pane.TTY == p.TTY {
-				pane.At = s.panes.At
-				return pane, true
-			}
+		if pane, ok := s.paneOf(p); ok {
+			return pane, true
+		}
+	}
+	return Pane{}, false
+}
+
+// FreshPane is Pane for a reader that will ask again when the listing is maxAge old.
+func (d *Directory) FreshPane(ctx context.Context, now time.Time, p *proc.Process, maxAge time.Duration) (Pane, bool) {
+	for _, s := range d.serversOf(p) {
+		d.refresh(ctx, now, s, math.MaxInt64)
+		s.panes.Wait()
+		if _, ok := s.paneOf(p); ok {
+			look[[]Pane]{
+				Answer: &s.panes, server: s, news: panesDiffer,
+				once:   func() ([]Pane, error) { return s.host.Panes(ctx, s.address) },
+				repeat: func(host repeater, answer func([]Pane)) { host.repeatPanes(ctx, s.address, maxAge, answer) },
+			}.keepUp(d, now, maxAge)
+			return s.paneOf(p)
+		}
+	}
+	return d.Pane(ctx, now, p, maxAge)
+}
+
+func (s *server) paneOf(p *proc.Process) (Pane, bool) {
+	for _, pane := range s.panes.Value {
+		if pane.TTY == p.TTY {
+			pane.At = s.panes.At
+			return pane, true
 		}
 	}
 	return Pane{}, false
@@ -164,8 +197,12 @@ func (d *Directory) Screen(ctx context.Context, now time.Time, pane board.Termin
 		d.screens[pane] = s
 	}
 	s.used = true
-	if server.panes.Err == nil && due(&s.text, now, maxAge) {
-		s.text.Ask(now, d.wake, func() (string, error) { return server.host.Read(ctx, pane) })
+	if server.panes.Err == nil {
+		look[string]{
+			Answer: &s.text, server: server, news: func(before, after string) bool { return before != after },
+			once:   func() (string, error) { return server.host.Read(ctx, pane) },
+			repeat: func(host repeater, answer func(string)) { host.repeatRead(ctx, pane, maxAge, answer) },
+		}.keepUp(d, now, maxAge)
 	}
 	s.text.Wait()
 	return s.text.Value, s.text.At

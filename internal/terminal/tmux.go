@@ -82,8 +82,12 @@ func serverName(socket string) string {
 const paneFormat = "#{pane_id}\t#{pane_tty}\t#{pane_dead}\t#{&&:#{session_attached},#{&&:#{window_active},#{pane_active}}}\t" +
 	"#{session_name}:#{window_index}.#{pane_index}\t#{pane_title}"
 
+func listPanes() []string {
+	return []string{"list-panes", "-a", "-F", paneFormat, ";", "list-clients", "-F", clientFormat}
+}
+
 func (t *tmux) Panes(ctx context.Context, socket string) ([]Pane, error) {
-	listing, err := t.run(ctx, socket, "list-panes", "-a", "-F", paneFormat, ";", "list-clients", "-F", clientFormat)
+	listing, err := t.run(ctx, socket, listPanes()...)
 	if errors.Is(err, errNoServer) {
 		return nil, nil
 	}
@@ -131,8 +135,12 @@ func rank(preferred bool) int {
 	return 0
 }
 
+func capturePane(pane board.Terminal) []string {
+	return []string{"capture-pane", "-p", "-J", "-t", pane.Pane}
+}
+
 func (t *tmux) Read(ctx context.Context, pane board.Terminal) (string, error) {
-	return t.run(ctx, pane.Address, "capture-pane", "-p", "-J", "-t", pane.Pane)
+	return t.run(ctx, pane.Address, capturePane(pane)...)
 }
 
 // run gives a command to one server. -u keeps tabs and non-ASCII text when we
