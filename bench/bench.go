@@ -31,13 +31,17 @@ type measure struct {
 func allMeasures() []measure { return append(usualMeasures(), largeMeasures()...) }
 
 // largeMeasures are always taken on the large workload.
-func largeMeasures() []measure { return []measure{{"pages", "", (*bench).pages}} }
+func largeMeasures() []measure {
+	return []measure{{"growth", "", (*bench).growth}, {"keys", "", (*bench).keys}, {"pages", "", (*bench).pages}}
+}
 
 func usualMeasures() []measure {
 	return []measure{
 		{"list", "ps", (*bench).warmList},
 		{"cold", "ps", (*bench).coldList},
+		{"oneline", "ps", (*bench).oneline},
 		{"board", "htop", (*bench).liveBoard},
+		{"idle", "htop", (*bench).idleWatch},
 		{"match", "", (*bench).matching},
 		{"show", "", (*bench).showLargest},
 		{"hook", "", (*bench).hookCost},
@@ -93,6 +97,9 @@ func (b *bench) measureAll() error {
 			continue
 		}
 		results = append(results, rows...)
+	}
+	if !b.large {
+		failures = append(failures, saveCosts(results))
 	}
 	return errors.Join(append(failures, report(os.Stdout, results))...)
 }

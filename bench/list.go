@@ -20,7 +20,7 @@ func (b *bench) warmList() ([]result, error) {
 }
 
 func (b *bench) coldList() ([]result, error) {
-	return b.listAgainstPS("The same with no cache", 5, func() error {
+	return b.listAgainstPS("`list --json` with no cache, CPU", 5, func() error {
 		return os.RemoveAll(filepath.Join(sandbox.Home, ".cache", "flocktop"))
 	})
 }
@@ -36,7 +36,7 @@ func (b *bench) listAgainstPS(name string, limit float64, prepare func() error) 
 		if err != nil {
 			return nil, err
 		}
-		_, ps, err := b.runOnce("ps", "-eo", "pid,ppid,tty,rss,args")
+		ps, err := b.runPS()
 		if err != nil {
 			return nil, err
 		}
@@ -46,8 +46,14 @@ func (b *bench) listAgainstPS(name string, limit float64, prepare func() error) 
 		name:   name,
 		figure: fmt.Sprintf("%s; ps %s", milliseconds(ours.median()), milliseconds(theirs.median())),
 		value:  ours.against(theirs),
+		cost:   ours.median(),
 		target: target{limit: limit, format: "%.2f×"},
 	}}, nil
+}
+
+func (b *bench) runPS() (time.Duration, error) {
+	_, cpu, err := b.runOnce("ps", "-eo", "pid,ppid,tty,rss,args")
+	return cpu, err
 }
 
 func (b *bench) checkList() error {

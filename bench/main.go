@@ -74,7 +74,7 @@ func enterSandbox(opts options, args []string) error {
 		share = append(share, filepath.Dir(peer))
 	}
 	for _, args := range opts.runs(args) {
-		err = errors.Join(err, sandbox.Run(ctx, sandbox.Options{Share: share, Env: []string{"PATH=" + dir + ":" + os.Getenv("PATH")}}, args...))
+		err = errors.Join(err, sandbox.Run(ctx, sandbox.Options{Share: share, Env: []string{"PATH=" + dir + ":" + os.Getenv("PATH"), sharedVariable + "=" + dir}}, args...))
 	}
 	return passOnExitCode(err)
 }

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/flocktop/flocktop/internal/sandbox"
 )
 
 const usage = `Usage:
@@ -38,6 +40,9 @@ func parseOptions(args []string) (options, error) {
 		flags.PrintDefaults()
 	}
 	flags.Func("only", "take only these `measures`, of "+measureNames(), func(list string) (err error) {
+		if slices.Contains(strings.Split(list, ","), "growth") && !sandbox.Inside() {
+			list += "," + scaled
+		}
 		opts.measures, err = chooseMeasures(list)
 		return err
 	})
@@ -46,7 +51,7 @@ func parseOptions(args []string) (options, error) {
 	flags.IntVar(&opts.hosts, "hosts", 200, "how many hosts the fleet has")
 	flags.Uint64Var(&opts.seed, "seed", 1, "decides the workload's text, sizes and tokens")
 	flags.StringVar(&opts.binary, "binary", "", "measure this `file` instead of building flocktop")
-	flags.BoolVar(&opts.large, "large", false, "use the large workload, as the measure pages always does")
+	flags.BoolVar(&opts.large, "large", false, "use the large workload, as growth, keys and pages always do")
 	flags.BoolVar(&opts.writing, "writing", false, "keep four agents writing while COMMAND runs")
 	if err := flags.Parse(args); errors.Is(err, flag.ErrHelp) {
 		return opts, err

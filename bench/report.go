@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"text/tabwriter"
+	"time"
 )
 
 // result is one row of the table.
@@ -14,25 +15,18 @@ type result struct {
 	value  float64
 	figure string // what the value was worked out from
 	target target
+	cost   time.Duration // flocktop's own CPU time, where the value is a ratio of it
 }
 
 // target is the most that a value may be.
 type target struct {
-	limit     float64
-	exclusive bool // the limit itself is too much
-	format    string
+	limit  float64
+	format string
 }
 
-func (t target) holds(value float64) bool {
-	return value < t.limit || value == t.limit && !t.exclusive
-}
+func (t target) holds(value float64) bool { return value <= t.limit }
 
-func (t target) String() string {
-	if t.exclusive {
-		return "under " + fmt.Sprintf(t.format, t.limit)
-	}
-	return "at most " + fmt.Sprintf(t.format, t.limit)
-}
+func (t target) String() string { return "at most " + fmt.Sprintf(t.format, t.limit) }
 
 // report prints the table, as Markdown for docs/performance.md, and fails if a target is missed.
 func report(out io.Writer, results []result) error {

@@ -56,7 +56,7 @@ func (b *bench) usageCost() ([]result, error) {
 	}
 	row := func(name string, ours samples, limit float64) result {
 		return result{
-			name: name, value: ours.against(theirs), target: target{limit: limit, format: "%.3f×"},
+			name: name, cost: ours.median(), value: ours.against(theirs), target: target{limit: limit, format: "%.3f×"},
 			figure: fmt.Sprintf("%s; ccusage %s", milliseconds(ours.median()), milliseconds(theirs.median())),
 		}
 	}

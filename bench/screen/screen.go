@@ -89,6 +89,12 @@ func (s *Screen) Await(what string, patience time.Duration, shows func(text stri
 	}
 }
 
+// Type sends keys to the program.
+func (s *Screen) Type(keys string) error {
+	_, err := io.WriteString(s.pty, keys)
+	return err
+}
+
 // PID is the program's process id.
 func (s *Screen) PID() int { return s.cmd.Process.Pid }
 

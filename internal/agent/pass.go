@@ -46,6 +46,8 @@ type Pass struct {
 	// Polled is set when the processes were read again for this pass. Other
 	// passes follow a file or socket event, and should be cheap.
 	Polled bool
+	// StatesOnly means that no prompt will be shown, so no screen need be read for its text.
+	StatesOnly bool
 	// Wake asks for another pass. Any goroutine may call it, at any later time.
 	Wake func()
 	// Held returns the calls of a session, by its own id, whose hooks wait for an answer.

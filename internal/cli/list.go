@@ -64,7 +64,7 @@ func (o *listOptions) run(ctx context.Context, env *Env) error {
 	}
 	lean.ForAMoment()
 	query.Hasty = format == "oneline" || format == "ring" // neither has a figure for CPU
-	query.SessionsOnly, query.Limits = query.Hasty, format == "json"
+	query.SessionsOnly, query.CountsOnly, query.Limits = query.Hasty, format == "oneline", format == "json"
 	b, err := env.survey(ctx, query)
 	if err != nil {
 		return err

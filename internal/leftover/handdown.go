@@ -31,5 +31,5 @@ func (a *Attribution) startsForOthers(p *proc.Process) bool {
 	if tree := a.trees[p]; tree != nil && tree.Doubt != "" && slices.Contains([]string{editor, buildDaemon}, sharedAs(p)) {
 		return true
 	}
-	return a.world.Agents[p] != "" || multiplexerOf(p) != "" || isTerminal(p) || isDesktop(p) || IsSupervisor(p) || isEditor(p) || isUsersShell(p)
+	return a.world.Agents[p] != "" || multiplexerOf(p) != "" || isTerminal(p) || isDesktop(p) || a.world.isSupervisor(p) || isEditor(p) || isUsersShell(p)
 }

@@ -69,7 +69,7 @@ func (w *World) protect() protection {
 			below(p, "it is part of your desktop")
 		case isConsoleHost(p):
 			kept[p] = "it is a console, which closes with the last program in it"
-		case (w.Plain == nil || !w.Plain(p)) && IsSupervisor(p):
+		case w.isSupervisor(p):
 			below(p, supervised)
 		}
 	}
@@ -81,6 +81,10 @@ func (w *World) protect() protection {
 func isStray(p *proc.Process) bool {
 	parent := p.Parent()
 	return !p.FixedParent && p.TTY == "" && parent.TTY != "" && (isReaper(parent) || p.Session != parent.Session && p.Session != p.PID)
+}
+
+func (w *World) isSupervisor(p *proc.Process) bool {
+	return (w.Plain == nil || !w.Plain(p)) && IsSupervisor(p)
 }
 
 func (w *World) isAgent(p *proc.Process) bool {

@@ -21,6 +21,7 @@ import (
 	"github.com/flocktop/flocktop/internal/proc"
 	"github.com/flocktop/flocktop/internal/store"
 	"github.com/flocktop/flocktop/internal/terminal"
+	"github.com/flocktop/flocktop/internal/text"
 )
 
 // Options is everything that a Monitor knows of the machine.
@@ -52,6 +53,8 @@ type Query struct {
 	Hasty bool
 	// SessionsOnly leaves out leftovers, and the processes that sessions detached.
 	SessionsOnly bool
+	// CountsOnly is for one look that needs no more than the sessions' states. It implies SessionsOnly and Hasty.
+	CountsOnly bool
 	// Load adds that of the whole machine.
 	Load bool
 	// Limits adds those of the plans in use.
@@ -61,26 +64,28 @@ type Query struct {
 // Monitor makes Boards.
 type Monitor struct {
 	Options
-	procs     *proc.Table
-	files     *files.Tracker
-	terminals *terminal.Directory
-	sieve     *agent.Sieve
-	members   [][]agent.Member // by agent
-	roles     map[*proc.Process]agent.Role
-	branches  map[string]string // by folder, until the next poll
-	ports     map[proc.ID][]int // as of the last poll
-	setups    map[run]board.Setup
-	told      map[string]toldLimits // by file name
-	meter     meter
-	marks     marks
-	history   history
-	hooks     hooks
-	managed   managed
-	owners    owners
-	plain     plain
-	lineage   lineage
-	machine   machine
-	trouble   map[string]string // lasting problems, by source
+	procs      *proc.Table
+	files      *files.Tracker
+	terminals  *terminal.Directory
+	sieve      *agent.Sieve
+	members    [][]agent.Member // by agent
+	roles      map[*proc.Process]agent.Role
+	branches   map[string]string // by folder, until the next poll
+	ports      map[proc.ID][]int // as of the last poll
+	setups     map[run]board.Setup
+	told       map[string]toldLimits // by file name
+	meter      meter
+	marks      marks
+	history    history
+	hooks      hooks
+	managed    managed
+	owners     owners
+	plain      plain
+	bystanders bystanders
+	safe       text.Memo
+	lineage    lineage
+	machine    machine
+	trouble    map[string]string // lasting problems, by source
 
 	recall func() // loads the cache, the first time
 	query  atomic.Pointer[Query]
@@ -116,6 +121,9 @@ func (m *Monitor) load() {
 // cached returns what is kept from one run to the next, by file name.
 func (m *Monitor) cached() map[string]any {
 	kept := map[string]any{"cpu": &m.meter, "ended": &m.owners.Pasts, "plain": &m.plain}
+	if m.query.Load().CountsOnly {
+		kept = map[string]any{"bystanders": &m.bystanders}
+	}
 	for _, a := range m.Agents {
 		if rememberer, ok := a.(agent.Rememberer); ok {
 			kept[a.Name()] = rememberer.Memory()
@@ -173,6 +181,9 @@ func (m *Monitor) Snapshot(ctx context.Context, query Query) (*board.Board, erro
 }
 
 func (m *Monitor) begin(ctx context.Context, query Query) (*pass, error) {
+	if query.CountsOnly {
+		query.SessionsOnly, query.Hasty = true, true
+	}
 	m.query.Store(&query)
 	p := &pass{Monitor: m, ctx: ctx, now: m.Now(), depth: thorough, patient: !query.Hasty}
 	return p, p.scan()

@@ -43,7 +43,13 @@ func (p *pass) census() (sessions []*proc.Process, err error) {
 	p.recall()
 	p.files.Forget()
 	p.branches = map[string]string{}
-	if err := p.procs.Scan(p.now, p.depth == thorough); err != nil {
+	counts, partial := p.query.Load().CountsOnly, false
+	if counts {
+		partial, err = p.scanForCounts()
+	} else {
+		err = p.procs.Scan(p.now, p.depth == thorough)
+	}
+	if err != nil {
 		return nil, err
 	}
 	p.members, p.roles = p.sieve.Members(p.plain.sift(p.procs.All())), map[*proc.Process]agent.Role{}
@@ -52,6 +58,9 @@ func (p *pass) census() (sessions []*proc.Process, err error) {
 		if p.roles[member.Process] = member.Role; member.Role == agent.Session {
 			sessions = append(sessions, member.Process)
 		}
+	}
+	if counts && !partial {
+		p.noteBystanders()
 	}
 	return sessions, nil
 }
@@ -90,9 +99,11 @@ func (p *pass) board() *board.Board {
 	}
 	rows = p.mergeRuns(slices.DeleteFunc(p.mergeHooks(rows), isErrand))
 	p.name(rows)
-	p.setUp(rows)
-	p.attribute(rows)
-	p.measure(rows)
+	if !p.query.Load().CountsOnly {
+		p.setUp(rows)
+		p.attribute(rows)
+		p.measure(rows)
+	}
 	sessions := make([]board.Session, 0, len(rows))
 	for _, r := range rows {
 		sessions = append(sessions, p.session(r))
@@ -126,7 +137,7 @@ func (p *pass) viewFor(i int) *agent.Pass {
 	name := p.Agents[i].Name()
 	return &agent.Pass{
 		Terminals: p, Agent: name, Now: p.now, Members: p.members[i], Procs: p.procs, Files: p.files,
-		Polled: p.depth > glance, Wake: p.wake, UserHome: p.UserHome, Getenv: p.Getenv, Configured: p.Homes[name],
+		Polled: p.depth > glance, StatesOnly: p.query.Load().CountsOnly, Wake: p.wake, UserHome: p.UserHome, Getenv: p.Getenv, Configured: p.Homes[name],
 		Hooked: func(process *proc.Process) string { return p.hookedSession(name, process) },
 		Held:   func(session string) []agent.HeldCall { return p.held(name, session) },
 	}

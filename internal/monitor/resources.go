@@ -8,7 +8,6 @@ import (
 	"github.com/flocktop/flocktop/internal/agent"
 	"github.com/flocktop/flocktop/internal/board"
 	"github.com/flocktop/flocktop/internal/proc"
-	"github.com/flocktop/flocktop/internal/text"
 )
 
 // maxCommand is how much of a command line is kept, in bytes.
@@ -129,7 +128,7 @@ func (p *pass) total(r *row, tree []*proc.Process) {
 
 func (m *Monitor) describe(a agent.Agent, process *proc.Process) board.Process {
 	described := board.Process{
-		PID: process.PID, PPID: process.PPID, Start: process.Start, StartedAt: process.StartedAt, Command: commandOf(a, process),
+		PID: process.PID, PPID: process.PPID, Start: process.Start, StartedAt: process.StartedAt, Command: m.commandOf(a, process),
 		CPUPercent: m.meter.percentOf(process.ID), RSSBytes: process.Resident(), Ports: m.ports[process.ID], Defunct: process.Defunct,
 	}
 	if m.owners.Attribution != nil {
@@ -147,11 +146,11 @@ func valueOf(number *float64) float64 {
 	return *number
 }
 
-func commandOf(a agent.Agent, process *proc.Process) string {
+func (m *Monitor) commandOf(a agent.Agent, process *proc.Process) string {
 	args := process.Args()
 	command := strings.Join(args, " ")
 	if describer, ok := a.(agent.Describer); ok {
 		command = cmp.Or(describer.Describe(args), command)
 	}
-	return text.Line(cmp.Or(command, process.Name), maxCommand)
+	return m.safe.Line(cmp.Or(command, process.Name), maxCommand)
 }

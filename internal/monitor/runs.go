@@ -187,7 +187,7 @@ func (p *pass) withEndedRuns(live, ended []board.Session) []board.Session {
 		if s := &ended[at]; s.LastActive.Sub(k.EndedAt) < settled { // or it has been resumed since
 			k.describe(s)
 			k.conclude(s)
-			clean(s)
+			p.clean(s)
 		}
 	}
 	return ended

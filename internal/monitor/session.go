@@ -81,7 +81,7 @@ func (p *pass) session(r *row) board.Session {
 	if s.Prompt != nil {
 		s.Prompt.Answerable = r.answerable(&s)
 	}
-	clean(&s)
+	p.clean(&s)
 	return s
 }
 

@@ -141,6 +141,9 @@ func (m *Monitor) Watch(ctx context.Context, publish func(*board.Board)) error {
 func (m *Monitor) step(ctx context.Context, plan *schedule, now time.Time) (*board.Board, error) {
 	first := m.members == nil
 	p := &pass{Monitor: m, ctx: ctx, now: m.Now(), depth: plan.begin(now), patient: first && !m.query.Load().Hasty}
+	if p.depth == thorough {
+		m.safe.Turn()
+	}
 	if p.depth == thorough && !first {
 		delete(m.trouble, "cache") // it has been rebuilt by now
 	}

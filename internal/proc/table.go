@@ -16,6 +16,7 @@ type Table struct {
 	system  System
 	markers map[string]bool
 	pids    []int
+	without []int
 	all     []*Process
 	byPID   map[int]*Process
 	linked  bool       // each process has its parent and children; done on first use
@@ -41,16 +42,31 @@ func NewTable(system System, markers []string) *Table {
 
 // Scan brings the table up to date. Unless it is thorough, it reads only new,
 // young and followed processes. If it fails, the table stays as it was.
-func (t *Table) Scan(now time.Time, thorough bool) error {
+func (t *Table) Scan(now time.Time, thorough bool) error { return t.scan(now, thorough, nil) }
+
+// ScanWithout is a first Scan that leaves out some pids, given in order. One of them is read
+// after all if it is an ancestor of another process, or when Get asks for it.
+func (t *Table) ScanWithout(now time.Time, pids []int) error {
+	err := t.scan(now, true, pids)
+	for _, p := range t.all {
+		t.Get(p.PPID)
+	}
+	return err
+}
+
+func (t *Table) scan(now time.Time, thorough bool, without []int) error {
 	pids, err := t.system.PIDs(t.pids[:0])
 	if err != nil {
 		return fmt.Errorf("cannot read the process table: %w", err)
 	}
 	slices.Sort(pids)
-	t.pids, t.all = pids, t.all[:0]
+	t.pids, t.all, t.without = pids, t.all[:0], without
 	t.scans++
 	_, listed := t.system.(lister)
 	for _, pid := range pids {
+		if t.leftOut(pid) {
+			continue
+		}
 		p := t.byPID[pid]
 		if p == nil || thorough || listed || p.followed || now.Sub(p.seenAt) < youth {
 			p = t.read(pid, now)
@@ -66,7 +82,7 @@ func (t *Table) Scan(now time.Time, thorough bool) error {
 	return nil
 }
 
-// Trace reads one process and its ancestors into a table that has not been scanned. It returns nil if that has gone.
+// Trace reads one process and its ancestors into a table that lacks them. It returns nil if that has gone.
 func (t *Table) Trace(pid int) *Process {
 	for next := pid; next > 0 && t.byPID[next] == nil; {
 		stat, err := t.system.Stat(next)
@@ -136,7 +152,17 @@ func (t *Table) dropGone(now time.Time) {
 func (t *Table) All() []*Process { return t.all }
 
 // Get returns the process with this pid, or nil.
-func (t *Table) Get(pid int) *Process { return t.byPID[pid] }
+func (t *Table) Get(pid int) *Process {
+	if p := t.byPID[pid]; p != nil || !t.leftOut(pid) {
+		return p
+	}
+	return t.Trace(pid)
+}
+
+func (t *Table) leftOut(pid int) bool {
+	_, found := slices.BinarySearch(t.without, pid)
+	return found
+}
 
 // Alive asks the system, not the table, whether a process still runs. One that
 // cannot be read counts as alive.

@@ -199,7 +199,7 @@ const screenAge = 10 * time.Second
 // compute its commands, and a link by title may be wrong.
 func shownCall(pass *agent.Pass, r row, open []*thread) (*thread, *agent.Call) {
 	asker, call := open[0], *open[0].askingCall()
-	if r.client == nil {
+	if r.client == nil || pass.StatesOnly {
 		return asker, &call
 	}
 	var d dialog
