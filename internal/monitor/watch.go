@@ -83,7 +83,7 @@ func (s *schedule) begin(now time.Time) depth {
 // context ends. It fails only if the process table cannot be read at the start;
 // later, the last board stands and names the problem.
 func (m *Monitor) Watch(ctx context.Context, publish func(*board.Board)) error {
-	defer m.terminals.Follow()()
+	defer m.terminals.Follow(m.Now())()
 	events, lost, err := m.files.Listen()
 	if err != nil {
 		m.trouble["files"] = err.Error()

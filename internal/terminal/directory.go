@@ -30,9 +30,9 @@ type Directory struct {
 	screens map[board.Terminal]*screen
 	viewers map[*proc.Process]bool // the clients whose own panes were asked for since Track
 
-	follows  bool
-	series   sync.WaitGroup
-	nextLook time.Time
+	followFrom time.Time // zero for never
+	series     sync.WaitGroup
+	nextLook   time.Time
 }
 
 type serverKey struct{ kind, address string }

@@ -10,8 +10,12 @@ import (
 	"github.com/flocktop/flocktop/internal/later"
 )
 
-// slowestSeries is the pace beyond which single questions are cheap enough.
-const slowestSeries = 3 * time.Second
+const (
+	// slowestSeries is the pace beyond which single questions are cheap enough.
+	slowestSeries = 3 * time.Second
+	// followAfter spares a short visit the series: tmux never frees the 50 KB of a client that was ended halfway.
+	followAfter = 5 * time.Second
+)
 
 // repeater is a Host that can answer a few times at a pace, for far less than it costs to ask as often.
 // It just stops if anything goes wrong.
@@ -22,8 +26,8 @@ type repeater interface {
 
 // Follow lets the directory keep up the looks that are asked for again and again.
 // That lasts until the context of those calls ends; wait then returns once no client of ours is left.
-func (d *Directory) Follow() (wait func()) {
-	d.follows = true
+func (d *Directory) Follow(now time.Time) (wait func()) {
+	d.followFrom = now.Add(followAfter)
 	return d.series.Wait
 }
 
@@ -47,7 +51,7 @@ func (l look[T]) keepUp(d *Directory, now time.Time, maxAge time.Duration) {
 	if !l.Followed(now, maxAge) && !l.Running() && due(l.Answer, now, maxAge) {
 		host, repeats := l.server.host.(repeater)
 		regular := l.Err == nil && maxAge <= slowestSeries && now.Sub(l.At) < 2*maxAge
-		if d.follows && repeats && regular && !l.server.cannotRepeat.Load() {
+		if follows := !d.followFrom.IsZero() && now.After(d.followFrom); follows && repeats && regular && !l.server.cannotRepeat.Load() {
 			d.series.Add(1)
 			l.Follow(now, d.wake, later.Series[T]{Pace: maxAge, News: l.news, Run: func(answer func(T)) error {
 				defer d.series.Done()

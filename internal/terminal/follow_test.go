@@ -17,6 +17,9 @@ func TestTmuxRepeatsItsAnswersThroughOneClientThatAttachesToNothing(t *testing.T
 		return strings.TrimSpace(out)
 	}
 
+	if version := tell("display-message", "-p", "#{version}"); version < "3.2" {
+		t.Skip("tmux", version, "cannot pause between commands")
+	}
 	var ttys []string
 	host.repeatPanes(t.Context(), pane.Address, time.Millisecond, func(panes []Pane) { ttys = append(ttys, panes[0].TTY) })
 	if len(ttys) != rounds || ttys[rounds-1] != pane.TTY {
