@@ -20,13 +20,21 @@ type result struct {
 
 // target is the most that a value may be.
 type target struct {
-	limit  float64
-	format string
+	limit     float64
+	exclusive bool // the limit itself is too much
+	format    string
 }
 
-func (t target) holds(value float64) bool { return value <= t.limit }
+func (t target) holds(value float64) bool {
+	return value < t.limit || value == t.limit && !t.exclusive
+}
 
-func (t target) String() string { return "at most " + fmt.Sprintf(t.format, t.limit) }
+func (t target) String() string {
+	if t.exclusive {
+		return "under " + fmt.Sprintf(t.format, t.limit)
+	}
+	return "at most " + fmt.Sprintf(t.format, t.limit)
+}
 
 // report prints the table, as Markdown for docs/performance.md, and fails if a target is missed.
 func report(out io.Writer, results []result) error {

@@ -8,7 +8,7 @@ import (
 )
 
 func TestReportFailsOnAMissedTarget(t *testing.T) {
-	atMost := target{limit: 1, format: "%.2f×"}
+	atMost, under := target{limit: 1, format: "%.2f×"}, target{limit: 1, exclusive: true, format: "%.2f×"}
 	for _, test := range []struct {
 		target target
 		value  float64
@@ -16,6 +16,8 @@ func TestReportFailsOnAMissedTarget(t *testing.T) {
 	}{
 		{atMost, 1, true},
 		{atMost, 1.001, false},
+		{under, 0.999, true},
+		{under, 1, false},
 	} {
 		var table strings.Builder
 		err := report(&table, []result{{value: test.value, target: test.target}, {value: 0.5, target: atMost}})
