@@ -23,6 +23,7 @@ Flags:
 type options struct {
 	measures []measure
 	duration time.Duration
+	soak     time.Duration
 	trials   int
 	hosts    int
 	seed     uint64
@@ -47,6 +48,7 @@ func parseOptions(args []string) (options, error) {
 		return err
 	})
 	flags.DurationVar(&opts.duration, "duration", 40*time.Second, "how long the live board runs beside htop")
+	flags.DurationVar(&opts.soak, "soak", 0, "instead, have sessions start and die for this long, and see that nothing grows")
 	flags.IntVar(&opts.trials, "trials", 21, "how often each of the other measures is repeated")
 	flags.IntVar(&opts.hosts, "hosts", 200, "how many hosts the fleet has")
 	flags.Uint64Var(&opts.seed, "seed", 1, "decides the workload's text, sizes and tokens")
@@ -57,6 +59,9 @@ func parseOptions(args []string) (options, error) {
 		return opts, err
 	} else if err != nil {
 		return opts, errUsage
+	}
+	if opts.soak > 0 {
+		opts.soak, opts.measures = max(opts.soak, shortestSoak), []measure{{"soak", "", (*bench).soakRun}}
 	}
 	if flags.NArg() > 0 {
 		opts.command, opts.measures = flags.Args(), nil
@@ -87,7 +92,7 @@ func chooseMeasures(list string) ([]measure, error) {
 
 // runs returns the arguments of each sandbox that is needed, as one holds one workload.
 func (o options) runs(args []string) (runs [][]string) {
-	if o.large || o.command != nil {
+	if o.large || o.soak > 0 || o.command != nil {
 		return [][]string{args}
 	}
 	var usual, large []measure
