@@ -34,6 +34,7 @@ func (c *Churn) Step() error {
 	c.Started++
 	r := role{
 		title: fmt.Sprintf("Errand %05d", c.Started), project: fmt.Sprint("errand-", c.Started), agent: transcript.Claude,
+		repeat:   100 + c.Started%1000, // which picks the port of its server
 		activity: []activity{thinking, runningTool, background, thinking, asksQuestion}[c.Started%5],
 	}
 	if c.Started%3 == 0 {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
 
 	"github.com/flocktop/flocktop/internal/sandbox"
@@ -24,14 +25,25 @@ func flocktopCommand(ctx context.Context, args ...string) *exec.Cmd {
 // Flocktop runs one command, with pipes for its output.
 func (w *World) Flocktop(args ...string) Result {
 	w.Helper()
+	return w.resultOf(os.Getenv(binaryVariable), args...)
+}
+
+// Shell runs a line of bash, with flocktop on its PATH. A pipeline fails if any part of it does.
+func (w *World) Shell(line string) Result {
+	w.Helper()
+	return w.resultOf("bash", "-o", "pipefail", "-c", line)
+}
+
+func (w *World) resultOf(program string, args ...string) Result {
+	w.Helper()
 	ctx, cancel := context.WithTimeout(w.Context(), patience)
 	defer cancel()
 	var stdout, stderr strings.Builder
-	cmd := w.command(ctx, os.Getenv(binaryVariable), args...)
-	cmd.Stdout, cmd.Stderr = &stdout, &stderr
+	cmd := w.command(ctx, program, args...)
+	cmd.Stdout, cmd.Stderr, cmd.WaitDelay = &stdout, &stderr, patience
 	var exit *exec.ExitError
 	if err := cmd.Run(); ctx.Err() != nil || err != nil && !errors.As(err, &exit) {
-		w.Fatalf("flocktop %q: %v\n%s", args, errors.Join(err, ctx.Err()), &stderr)
+		w.Fatalf("%s %q: %v\n%s", filepath.Base(program), args, errors.Join(err, ctx.Err()), &stderr)
 	}
 	return Result{stdout.String(), stderr.String(), cmd.ProcessState.ExitCode()}
 }
@@ -59,4 +71,18 @@ func (w *World) Show(session string) (shown Session) {
 	w.Helper()
 	w.Must(json.Unmarshal([]byte(w.Output("show", "--json", session)), &shown))
 	return shown
+}
+
+// Prints checks the exit code of a line of bash, and that it printed some words, on either stream.
+func (w *World) Prints(line string, code int, words ...string) {
+	w.Helper()
+	got := w.Shell(line)
+	if got.ExitCode != code {
+		w.Errorf("%.200s: exit code %d, want %d\n%.2000s%.2000s", line, got.ExitCode, code, got.Stdout, got.Stderr)
+	}
+	for _, word := range words {
+		if !strings.Contains(got.Stdout+got.Stderr, word) {
+			w.Errorf("%.200s does not print %q:\n%.2000s%.2000s", line, word, got.Stdout, got.Stderr)
+		}
+	}
 }

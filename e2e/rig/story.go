@@ -37,6 +37,17 @@ const preparedVariable = "E2E_PREPARED"
 // StoryWith is Story, after prepare has filled a folder outside the sandbox, where there is a compiler and a network.
 func StoryWith(t *testing.T, prepare func(dir string), tell func(w *World, dir string)) {
 	t.Helper()
+	story(t, false, prepare, tell)
+}
+
+// AdminStory is Story for a user who may break the sandbox: mount file systems, and lower the kernel's limits.
+func AdminStory(t *testing.T, tell func(w *World)) {
+	t.Helper()
+	story(t, true, nil, func(w *World, _ string) { tell(w) })
+}
+
+func story(t *testing.T, admin bool, prepare func(dir string), tell func(w *World, dir string)) {
+	t.Helper()
 	if sandbox.Inside() {
 		tell(newWorld(t), os.Getenv(preparedVariable))
 		return
@@ -53,6 +64,7 @@ func StoryWith(t *testing.T, prepare func(dir string), tell func(w *World, dir s
 	}
 	t.Parallel()
 	options := sandboxOptions(built)
+	options.Admin = admin
 	if prepare != nil {
 		dir := t.TempDir()
 		prepare(dir)

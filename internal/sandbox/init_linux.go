@@ -41,7 +41,7 @@ func runInit() (exitCode int, err error) {
 	if err := raiseLoopback(); err != nil {
 		return 0, fmt.Errorf("bring loopback up: %w", err)
 	}
-	if err := unix.Prctl(unix.PR_CAP_AMBIENT, unix.PR_CAP_AMBIENT_CLEAR_ALL, 0, 0, 0); err != nil {
+	if err := dropCapabilities(p.Admin); err != nil {
 		return 0, fmt.Errorf("drop capabilities: %w", err)
 	}
 	if p.Trial {
@@ -53,6 +53,13 @@ func runInit() (exitCode int, err error) {
 		return 0, err
 	}
 	return reapUntil(program.Pid)
+}
+
+func dropCapabilities(admin bool) error {
+	if admin {
+		return unix.Prctl(unix.PR_CAP_AMBIENT, unix.PR_CAP_AMBIENT_LOWER, unix.CAP_NET_ADMIN, 0, 0)
+	}
+	return unix.Prctl(unix.PR_CAP_AMBIENT, unix.PR_CAP_AMBIENT_CLEAR_ALL, 0, 0, 0)
 }
 
 // reapUntil collects orphans, as any init does, until pid ends. It returns that one's exit code as a shell would.

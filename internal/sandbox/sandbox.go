@@ -38,6 +38,8 @@ type Options struct {
 	Share []string
 	// Env holds more NAME=value pairs. They win over the sandbox's own.
 	Env []string
+	// Admin lets the program mount file systems and lower the kernel's limits, for the sandbox alone.
+	Admin bool
 }
 
 // Command returns a command that runs the current program with args in a new sandbox.

@@ -27,6 +27,7 @@ type plan struct {
 	Args    []string
 	Dir     string
 	Share   []string
+	Admin   bool
 	Trial   bool // set the sandbox up, but run nothing
 }
 
@@ -38,7 +39,7 @@ func inside() bool {
 func command(ctx context.Context, opts Options, args []string, trial bool) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, "/proc/self/exe")
 	cmd.Args = []string{initName}
-	encoded, err := encodePlan(opts.Share, args, trial)
+	encoded, err := encodePlan(opts, args, trial)
 	if err != nil {
 		cmd.Err = err
 		return cmd
@@ -48,15 +49,15 @@ func command(ctx context.Context, opts Options, args []string, trial bool) *exec
 		Cloneflags:  unix.CLONE_NEWUSER | unix.CLONE_NEWPID | unix.CLONE_NEWNS | unix.CLONE_NEWNET | unix.CLONE_NEWIPC,
 		UidMappings: []syscall.SysProcIDMap{{ContainerID: userID, HostID: os.Geteuid(), Size: 1}},
 		GidMappings: []syscall.SysProcIDMap{{ContainerID: userID, HostID: os.Getegid(), Size: 1}},
-		// An ordinary user keeps only ambient capabilities across exec, and process 1 needs these two to set up.
-		AmbientCaps: []uintptr{unix.CAP_SYS_ADMIN, unix.CAP_NET_ADMIN},
+		// An ordinary user keeps only ambient capabilities across exec, and process 1 needs the first two to set up.
+		AmbientCaps: []uintptr{unix.CAP_SYS_ADMIN, unix.CAP_NET_ADMIN, unix.CAP_SYS_RESOURCE},
 		// When process 1 dies the kernel kills the rest of its namespace.
 		Pdeathsig: unix.SIGKILL,
 	}
 	return cmd
 }
 
-func encodePlan(share, args []string, trial bool) (string, error) {
+func encodePlan(opts Options, args []string, trial bool) (string, error) {
 	program, err := os.Executable()
 	if err != nil {
 		return "", err
@@ -65,8 +66,8 @@ func encodePlan(share, args []string, trial bool) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	p := plan{Program: program, Args: args, Dir: dir, Trial: trial}
-	for _, path := range append([]string{dir, program}, share...) {
+	p := plan{Program: program, Args: args, Dir: dir, Admin: opts.Admin, Trial: trial}
+	for _, path := range append([]string{dir, program}, opts.Share...) {
 		abs, err := filepath.Abs(path)
 		if err != nil {
 			return "", err
