@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"strings"
@@ -29,10 +30,8 @@ func TestTheBoardGoesOnOnABrokenMachine(t *testing.T) {
 		intoAClosedPipe(w)
 
 		// Process 1 has a capability that the others lack, which hides it as root's processes are hidden from a user.
-		w.Run("mount", "-o", "remount,hidepid=ptraceable", "/proc")
-		w.Prints("cat /proc/1/stat", 1)
-		w.Prints("flocktop list --json", 0, theWait, claude.Pane.ID, `"problems":[]`)
-		w.Run("mount", "-o", "remount,hidepid=off", "/proc")
+		w.Prints("unshare --mount sh -c 'mount -t proc -o hidepid=ptraceable proc /proc && ! test -e /proc/1 && flocktop list --json'",
+			0, theWait, claude.Pane.ID, `"problems":[]`)
 
 		withoutInotify(w, claude)
 	})
@@ -92,15 +91,26 @@ func inAReadOnlyHome(w *rig.World, total string) {
 // withFewDescriptors lowers the limit step by step. The board may be refused or incomplete, but not without saying why.
 func withFewDescriptors(w *rig.World) {
 	const enough = 32
-	for _, limit := range []int{enough, 16, 14, 12, 11, 10, 9, 8, 7, 6} {
+	for _, limit := range []int{enough, 16, 14, 13, 12, 11} { // with fewer, Go itself cannot start
 		got := w.Shell(fmt.Sprintf("XDG_CACHE_HOME=$(mktemp -d) prlimit --nofile=%d flocktop list --json", limit))
 		whole := strings.Contains(got.Stdout, theWait) && strings.Contains(got.Stdout, `"kind":"tmux"`)
 		explained := got.ExitCode <= 1 && strings.Contains(got.Stdout+got.Stderr, "too many open files")
 		if !whole && (!explained || limit == enough) {
-			w.Errorf("with %d descriptors: %+.2000v", limit, got)
+			w.Errorf("with %d descriptors: %+v", limit, got)
 		}
 	}
-	expectBoard(w, fmt.Sprintf("exec prlimit --nofile=%d flocktop", enough)).Press("q")
+
+	board := expectBoard(w, fmt.Sprintf("echo $$ >/tmp/pid; exec prlimit --nofile=%d flocktop", enough))
+	w.Prints("prlimit --pid $(cat /tmp/pid) --nofile=3:", 0)
+	board.UntilMatches(`(?s)permission.*` + theWait + `.*too many open files`)
+	w.Prints(fmt.Sprintf("prlimit --pid $(cat /tmp/pid) --nofile=%d:", enough), 0)
+	w.Until(func() error {
+		if screen := board.Screen(); strings.Contains(screen, "too many") || !strings.Contains(screen, theWait) {
+			return errors.New("the board has not recovered")
+		}
+		return nil
+	})
+	board.Press("q")
 }
 
 func intoAClosedPipe(w *rig.World) {

@@ -66,7 +66,7 @@ func TestWhatIsBeyondALimitIsRefusedWithinACapOnMemory(t *testing.T) {
 		w.WriteFile(fmt.Sprintf("%s/.claude/sessions/%d.json", sandbox.Home, look.PID()), `{"a":`+nested(4e6)+",}")
 		w.Until(func() error {
 			if got := w.Shell(capped + "list --json"); !strings.Contains(got.Stdout, look.ID()) {
-				return fmt.Errorf("%+.1000v", got)
+				return fmt.Errorf("%.500s%.500s", got.Stdout, got.Stderr)
 			}
 			return nil
 		})

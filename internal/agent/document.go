@@ -92,6 +92,9 @@ func load[T any](path string) (*T, error) {
 	data = bytes.TrimPrefix(data, []byte("\ufeff"))
 	value, err := decode[T](path, data)
 	if err != nil {
+		if err := skim.CheckDepth(data); err != nil {
+			return nil, fmt.Errorf("%s %w", path, err)
+		}
 		// Settings may have comments and trailing commas.
 		if plain, looseErr := hujson.Standardize(data); looseErr == nil {
 			return decode[T](path, plain)

@@ -3,6 +3,8 @@ package cli
 import (
 	"cmp"
 	"context"
+	"fmt"
+	"runtime/debug"
 	"sync"
 	"time"
 
@@ -90,10 +92,21 @@ func (env *Env) live(ctx context.Context, s setup, alertsAs string, show func(co
 	publish := backend.publish
 	var sending sync.WaitGroup
 	defer sending.Wait()
+	failed := make(chan error, 2)
+	// A panic on another goroutine would end the program with the terminal still raw.
+	rescue := func() {
+		if cause := recover(); cause != nil {
+			failed <- fmt.Errorf("this is a bug: %v\n%s", cause, debug.Stack())
+			stop()
+		}
+	}
 	if alertsAs != "" {
 		// A board of some hosts gives way to any that has them all.
 		sender := env.sender(s, alertsAs, len(env.hosts.named) > 0)
-		sending.Go(func() { sender.Run(ctx) })
+		sending.Go(func() {
+			defer rescue()
+			sender.Run(ctx)
+		})
 		publish = func(b *board.Board) {
 			backend.publish(b)
 			sender.Offer(b)
@@ -102,11 +115,16 @@ func (env *Env) live(ctx context.Context, s setup, alertsAs string, show func(co
 	watched := make(chan error, 1)
 	go func() {
 		defer close(backend.boards)
+		defer close(watched)
+		defer rescue()
 		watched <- env.watch(ctx, m, publish)
 	}()
 	err = show(ctx, backend)
 	stop()
-	return cmp.Or(<-watched, err)
+	if err = cmp.Or(<-watched, err); len(failed) > 0 {
+		return <-failed
+	}
+	return err
 }
 
 // quiet returns what tells a front end whether alerts are held.

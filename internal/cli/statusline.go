@@ -6,7 +6,9 @@ import (
 	"fmt"
 	"io"
 	"os/exec"
+	"os/signal"
 	"slices"
+	"syscall"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -71,7 +73,12 @@ func (env *Env) statusLine(args []string) {
 	}
 	asJSON, input := slices.Contains(args, "--json"), env.statusInput()
 	ownLine := len(wrapped) > 0 && !asJSON
-	midLine := ownLine && env.runOwnLine(wrapped, input)
+	var own []byte
+	if ownLine {
+		own = env.runOwnLine(wrapped, input)
+	}
+	signal.Ignore(syscall.SIGPIPE) // only now, or the user's command would inherit that
+	_, _ = env.Stdout.Write(own)
 
 	s, _ := env.setup() // with a mistake in the settings, the defaults apply
 	if s.home == "" {
@@ -90,7 +97,7 @@ func (env *Env) statusLine(args []string) {
 	if len(line) == 0 {
 		return
 	}
-	if midLine {
+	if len(own) > 0 && own[len(own)-1] != '\n' {
 		fmt.Fprintln(env.Stdout)
 	}
 	fmt.Fprintln(env.Stdout, env.legible(env.statusPalette().Render(line)))
@@ -131,8 +138,8 @@ func (env *Env) statusInput() (input []byte) {
 	}
 }
 
-// runOwnLine passes on a command's output, and reports whether that ended within a line.
-func (env *Env) runOwnLine(argv []string, input []byte) (midLine bool) {
+// runOwnLine returns a command's output.
+func (env *Env) runOwnLine(argv []string, input []byte) []byte {
 	ctx, cancel := context.WithTimeout(env.Context, statusPatience)
 	defer cancel()
 	var output bytes.Buffer
@@ -142,8 +149,7 @@ func (env *Env) runOwnLine(argv []string, input []byte) (midLine bool) {
 	if err := command.Run(); command.ProcessState == nil {
 		env.remark("%v", err)
 	}
-	_, _ = env.Stdout.Write(output.Bytes())
-	return output.Len() > 0 && !bytes.HasSuffix(output.Bytes(), []byte("\n"))
+	return output.Bytes()
 }
 
 // hearStatus keeps the plan limits that an agent tells, and returns the id of the session that asks.

@@ -61,7 +61,8 @@ type Refusal struct {
 
 // Refuse keeps for doctor what a hook may not print.
 func (f Folder) Refuse(at time.Time, provider string, why error) {
-	unlock, err := store.LockFolder(string(f))
+	// The lock is its own, as the other may be the very trouble.
+	unlock, err := store.LockFolder(f.join("refusing"))
 	if err != nil {
 		return // doctor finds an unwritable folder by itself
 	}

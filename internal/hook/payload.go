@@ -78,7 +78,8 @@ func decodeObject(stdin io.Reader) ([]byte, error) {
 	}
 	start, _ := in.Peek(in.Buffered())
 	start = bytes.Clone(start)
-	value, err := jsontext.NewDecoder(in, jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)).ReadValue()
+	decoder := jsontext.NewDecoder(in, jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+	value, err := decoder.ReadValue()
 	switch {
 	case err == nil && value.Kind() == '{':
 		return value, nil
@@ -86,6 +87,8 @@ func decodeObject(stdin io.Reader) ([]byte, error) {
 		return start, fmt.Errorf("the payload is larger than %d MiB", MaxPayload>>20)
 	case errors.Is(err, io.EOF):
 		return start, errors.New("the payload is empty")
+	case skim.CheckDepth(decoder.UnreadBuffer()) != nil:
+		return start, fmt.Errorf("the payload %w", skim.ErrTooDeep)
 	case isUTF16(start):
 		return start, errors.New("the payload is UTF-16, and must be UTF-8")
 	}

@@ -2,6 +2,7 @@ package hook
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"time"
@@ -72,8 +73,13 @@ func (r *Receiver) take(ctx context.Context, e *event, stdout io.Writer) error {
 	return nil
 }
 
+var errNoTurn = errors.New("it had no turn within 2 s, as hooks come too fast or one is suspended")
+
 func (r *Receiver) record(e *event, m meaning, h *hold) error {
 	unlock, err := store.LockFolder(string(r.Folder))
+	if errors.Is(err, context.DeadlineExceeded) {
+		return errNoTurn
+	}
 	if err != nil {
 		return err
 	}
@@ -98,9 +104,21 @@ func (r *Receiver) record(e *event, m meaning, h *hold) error {
 	case record.State == board.Ended:
 		return r.retire(record)
 	case record.Events == 1:
-		r.retireTheDead(record)
+		return r.admit(record)
 	}
 	return nil
+}
+
+// maxSessions keeps a tool that makes up a new id for each event from flooding the board and the disk.
+const maxSessions = 1000
+
+// admit takes a new session's record away again if there is no room for it.
+func (r *Receiver) admit(record *Record) error {
+	paths, _ := recordsIn(r.Folder.Live())
+	if len(paths)-r.retireTheDead(record, paths) <= maxSessions {
+		return nil
+	}
+	return errors.Join(fmt.Errorf("hooks tell of %d live sessions already", maxSessions), r.Folder.retire(record, false))
 }
 
 func (r *Receiver) retire(record *Record) error {
@@ -110,17 +128,17 @@ func (r *Receiver) retire(record *Record) error {
 
 // retireTheDead clears away the sessions that never reported their end, so that
 // a board's cost does not grow with them. It runs once for each new session.
-func (r *Receiver) retireTheDead(newest *Record) {
+func (r *Receiver) retireTheDead(newest *Record, paths []string) (retired int) {
 	if r.System == nil {
-		return
+		return 0
 	}
 	const sample = 8 // more than one keeps up with the new ones, and few keep the hook cheap
-	paths, _ := recordsIn(r.Folder.Live())
 	table := proc.NewTable(r.System, nil)
 	for i := range min(len(paths), sample) {
 		record, _ := Read(paths[(newest.At.Nanosecond()/1000+i)%len(paths)])
-		if record != nil && record.ID() != newest.ID() && record.Over(newest.At, table.Domain(), table.Alive) != "" {
-			_ = r.retire(record) // gc will say why not
+		if record != nil && record.ID() != newest.ID() && record.Over(newest.At, table.Domain(), table.Alive) != "" && r.retire(record) == nil {
+			retired++
 		}
 	}
+	return retired
 }

@@ -2,6 +2,7 @@ package notify
 
 import (
 	"bytes"
+	"cmp"
 	"maps"
 	"os"
 	"slices"
@@ -26,6 +27,7 @@ type ledger struct {
 	entries
 	file     store.Record[entries]
 	saved    []byte          // what the file holds, to skip needless writes
+	advanced time.Time       // the moment of the last step
 	resumed  bool            // it has been squared with a board
 	lockless bool            // no lock could be made
 	journal  *journal.Keeper // nil until the first board
@@ -60,7 +62,10 @@ func (l *ledger) queueOf(c *Channel) *queue {
 
 // advance applies the rules, and queues their alerts. It returns when to do so again: zero for never.
 func (l *ledger) advance(r rules, at moment, channels []*Channel) time.Time {
-	if !l.resumed {
+	if step := at.now.Sub(cmp.Or(l.advanced, l.SavedAt)); step < 0 {
+		l.shift(step)
+	}
+	if l.advanced = at.now; !l.resumed {
 		l.resumed = true
 		l.resume(at, channels)
 	}
@@ -78,6 +83,29 @@ func (l *ledger) advance(r rules, at moment, channels []*Channel) time.Time {
 		next = sooner(next, at.now.Add(quietPoll))
 	}
 	return next
+}
+
+// shift follows a clock that was set back. Else no alert would be due until it had caught up.
+func (l *ledger) shift(step time.Duration) {
+	move := func(times ...*time.Time) {
+		for _, at := range times {
+			if !at.IsZero() {
+				*at = at.Add(step)
+			}
+		}
+	}
+	move(&l.Memory.AnnouncedAt)
+	for _, w := range l.Memory.Waits {
+		move(&w.SeenAt, &w.GoneAt, &w.LookAgainAt, &w.AnnouncedAt)
+	}
+	for _, t := range l.Memory.Turns {
+		move(&t.BeganAt, &t.IdleAt)
+	}
+	for _, q := range l.Queues {
+		if q != nil {
+			move(&q.NotBefore)
+		}
+	}
 }
 
 // resume allows for the time in which nobody may have been running.

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"strings"
 	"testing"
-	"time"
 )
 
 // FuzzTextOfProcesses gives any text to the readers of /proc, ps and lsof, and then hides it where a process can: in its name and arguments.
@@ -19,7 +18,7 @@ func FuzzTextOfProcesses(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text, name string) {
 		data := []byte(text)
-		_, _ = parseStat(data, time.Time{}, 4096)
+		_, _ = parseStat(data, nil, 4096)
 		_, _ = listeners{}.addDiag(data)
 		listeners{}.addTable(data)
 		new(Load).addTimes(data)
@@ -34,7 +33,7 @@ func FuzzTextOfProcesses(f *testing.F) {
 			t.Errorf("%q has the arguments %q", text, args)
 		}
 
-		stat, err := parseStat(fmt.Appendf(nil, "7 (%s) S 3 7 7 0 -1 0 0 0 0 0 5 6 0 0 20 0 1 0 900 0 2 0\n", text), time.Time{}, 4096)
+		stat, err := parseStat(fmt.Appendf(nil, "7 (%s) S 3 7 7 0 -1 0 0 0 0 0 5 6 0 0 20 0 1 0 900 0 2 0\n", text), nil, 4096)
 		if err != nil || stat.Name != text || stat.ID != (ID{7, 900}) || stat.PPID != 3 || stat.Defunct || stat.RSS != 8192 {
 			t.Errorf("a process named %q reads as %+v, %v", text, stat, err)
 		}

@@ -17,7 +17,7 @@ const tick = 10 * time.Millisecond
 var errBadStat = errors.New("unexpected format of /proc/PID/stat")
 
 // parseStat reads /proc/PID/stat. See proc_pid_stat(5) for the field numbers.
-func parseStat(line []byte, boot time.Time, pageSize int64) (Stat, error) {
+func parseStat(line []byte, boots boots, pageSize int64) (Stat, error) {
 	// The name may itself hold spaces and brackets.
 	open, closing := bytes.IndexByte(line, '('), bytes.LastIndexByte(line, ')')
 	if open < 2 || closing < open || closing+2 >= len(line) {
@@ -50,7 +50,7 @@ func parseStat(line []byte, boot time.Time, pageSize int64) (Stat, error) {
 		Stopped:   state == 'T',
 		Defunct:   (state == 'Z' || state == 'X') && field[20] <= 1, // or only its first thread has ended
 		TTY:       ttyPath(field[7]),
-		StartedAt: boot.Add(time.Duration(field[22]) * tick),
+		StartedAt: boots.clockAt(time.Duration(field[22]) * tick),
 		CPU:       time.Duration(field[14]+field[15]) * tick,
 		RSS:       int64(field[24]) * pageSize,
 	}, nil

@@ -28,7 +28,7 @@ func TestParseStat(t *testing.T) {
 		{"two\nlines", "Z", "1", false, true},
 		{"", "Z", "4", false, false}, // only its first thread has ended
 	} {
-		got, err := parseStat([]byte(statLine(tc.name, tc.state, tc.threads)), boot, 4096)
+		got, err := parseStat([]byte(statLine(tc.name, tc.state, tc.threads)), boots{{at: boot}}, 4096)
 		want := Stat{
 			ID: ID{42, 12345}, PPID: 7, Group: 42, Session: 42, Name: tc.name, Stopped: tc.stopped, Defunct: tc.defunct, TTY: "/dev/pts/3",
 			StartedAt: boot.Add(123450 * time.Millisecond), CPU: 2 * time.Second, RSS: 300 * 4096,
@@ -38,11 +38,11 @@ func TestParseStat(t *testing.T) {
 		}
 	}
 	line := statLine("node", "S", "1")
-	if got, _ := parseStat([]byte(strings.Replace(line, "34819 42", "34819 7", 1)), boot, 4096); !got.Behind {
+	if got, _ := parseStat([]byte(strings.Replace(line, "34819 42", "34819 7", 1)), boots{{at: boot}}, 4096); !got.Behind {
 		t.Error("a process whose shell has the terminal is not behind")
 	}
 	for n := range strings.Index(line, " 18446") + 1 {
-		if got, err := parseStat([]byte(line[:n]), boot, 4096); err == nil {
+		if got, err := parseStat([]byte(line[:n]), boots{{at: boot}}, 4096); err == nil {
 			t.Errorf("%q parses as %+v", line[:n], got)
 		}
 	}

@@ -19,7 +19,7 @@ import (
 type linux struct {
 	root   int
 	buffer []byte
-	boot   time.Time
+	boots  boots
 	domain func() Domain
 
 	listeners listeners
@@ -38,18 +38,25 @@ func Native() (System, error) {
 		_ = unix.Close(root)
 		return nil, errors.New("cannot read the process table: /proc is not mounted for this PID namespace")
 	}
+	return l, l.readClocks()
+}
+
+func (l *linux) readClocks() error {
 	var uptime unix.Timespec
 	if err := unix.ClockGettime(unix.CLOCK_BOOTTIME, &uptime); err != nil {
-		return nil, fmt.Errorf("cannot read the boot time: %w", err)
+		return fmt.Errorf("cannot read the boot time: %w", err)
 	}
-	l.boot = time.Now().Add(-time.Duration(uptime.Nano())).Round(tick).UTC()
-	return l, nil
+	l.boots.note(time.Now(), time.Duration(uptime.Nano()))
+	return nil
 }
 
 func (l *linux) Close() error { return unix.Close(l.root) }
 
 func (l *linux) PIDs(dst []int) ([]int, error) {
 	if _, err := unix.Seek(l.root, 0, unix.SEEK_SET); err != nil {
+		return dst, err
+	}
+	if err := l.readClocks(); err != nil {
 		return dst, err
 	}
 	return l.numbersIn(l.root, dst)
@@ -60,7 +67,7 @@ func (l *linux) Stat(pid int) (Stat, error) {
 	if err != nil {
 		return Stat{}, err
 	}
-	return parseStat(line, l.boot, int64(os.Getpagesize()))
+	return parseStat(line, l.boots, int64(os.Getpagesize()))
 }
 
 // Resident reads statm for a small process. The kernel counts pages for each

@@ -11,6 +11,8 @@ import (
 
 	"github.com/tailscale/hujson"
 
+	"github.com/flocktop/flocktop/internal/skim"
+
 	"github.com/flocktop/flocktop/internal/agent"
 )
 
@@ -45,7 +47,10 @@ func parse(data []byte) (*document, error) {
 	if bytes.IndexByte(data[:min(len(data), 2)], 0) >= 0 || data[0] >= 0xfe {
 		return nil, errors.New("it is UTF-16; save it as UTF-8")
 	}
-	var err error
+	err := skim.CheckDepth(data)
+	if err != nil {
+		return nil, fmt.Errorf("it %w", err)
+	}
 	if d.value, err = hujson.Parse(bytes.Clone(data)); err != nil {
 		return nil, fmt.Errorf("it is not valid JSON: %s", strings.TrimPrefix(err.Error(), "hujson: "))
 	}
