@@ -106,6 +106,9 @@ func (c *Conversation) Fail(message string) {
 
 // Prompted takes what the user typed, as a JSON string.
 func (c *Conversation) Prompted(raw []byte) {
+	if len(raw) == 0 {
+		return
+	}
 	if c.FirstPrompt == "" {
 		c.FirstPrompt = text.Line(text.WithoutKeys(skim.Text(raw)), MaxLine)
 	}

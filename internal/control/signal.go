@@ -17,6 +17,7 @@ const signalLogSize = 1 << 20
 
 // signalEntry is a line of signals.jsonl.
 type signalEntry struct {
+	Format  int         `json:"format"`
 	At      time.Time   `json:"at"`
 	Signal  proc.Signal `json:"signal"`
 	PID     int         `json:"pid"`
@@ -29,7 +30,7 @@ type signalEntry struct {
 // sendSignal is the only way out for a signal, so that each one is logged.
 func (l *Local) sendSignal(procs *proc.Table, to board.Process, signal proc.Signal, by string) error {
 	err := procs.Signal(proc.ID{PID: to.PID, Start: to.Start}, signal)
-	entry := signalEntry{At: l.Now().UTC(), Signal: signal, PID: to.PID, Start: to.Start, Command: to.Command, By: by}
+	entry := signalEntry{Format: 1, At: l.Now().UTC(), Signal: signal, PID: to.PID, Start: to.Start, Command: to.Command, By: by}
 	if err != nil {
 		entry.Error = err.Error()
 	}

@@ -11,6 +11,7 @@ import (
 type Tracker struct {
 	stamps   map[string]*answer[Stamp]
 	listings map[string]*answer[[]string]
+	earlier  map[string]*answer[[]string] // the listings before the last Forget
 	resolved map[string]string
 	watches  *watches // nil until Listen
 }
@@ -23,7 +24,10 @@ type answer[T any] struct {
 
 // NewTracker returns a tracker that knows nothing yet.
 func NewTracker() *Tracker {
-	return &Tracker{stamps: map[string]*answer[Stamp]{}, listings: map[string]*answer[[]string]{}, resolved: map[string]string{}}
+	return &Tracker{
+		stamps: map[string]*answer[Stamp]{}, resolved: map[string]string{},
+		listings: map[string]*answer[[]string]{}, earlier: map[string]*answer[[]string]{},
+	}
 }
 
 // Stat returns a file's stamp.
@@ -67,12 +71,16 @@ func (t *Tracker) Resolve(folder string) string {
 }
 
 // List returns the sorted names in a folder. A folder that is not there is
-// empty. The caller must not change the result.
+// empty, and one that cannot be read is as it was before the last Forget, along
+// with the error. The caller must not change the result.
 func (t *Tracker) List(folder string) ([]string, error) {
 	known := t.listings[folder]
 	if known == nil {
 		known = new(answer[[]string])
 		known.value, known.err = list(folder)
+		if before := t.earlier[folder]; known.err != nil && before != nil {
+			known.value = before.value
+		}
 		t.listings[folder] = known
 	}
 	return known.value, known.err
@@ -94,6 +102,7 @@ func list(folder string) ([]string, error) {
 // for changes that raise no event.
 func (t *Tracker) Forget() {
 	clear(t.stamps)
-	clear(t.listings)
+	clear(t.earlier)
+	t.listings, t.earlier = t.earlier, t.listings
 	clear(t.resolved)
 }

@@ -3,7 +3,6 @@ package ledger
 import (
 	"context"
 	"errors"
-	"slices"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -50,9 +49,6 @@ type found struct {
 // parcelSize bounds the entries and accounts that a reader holds.
 const parcelSize = 2048
 
-// implausible is more tokens than any record has. Damage that is still JSON must not swamp the totals for good.
-const implausible = 1 << 36
-
 // reader takes one file through its clerk.
 type reader struct {
 	parcel
@@ -70,7 +66,7 @@ func (r *reader) Response(response agent.Response) {
 		response.Input, response.CacheWrite, min(response.CacheWrite1h, response.CacheWrite),
 		response.CacheRead, response.Output, response.Stated(),
 	}
-	if slices.Min(f[:]) < 0 || slices.Max(f[:stated]) > implausible || f.total() == 0 {
+	if response.Damaged() || f.total() == 0 {
 		return
 	}
 	next := found{

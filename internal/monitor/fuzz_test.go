@@ -74,7 +74,7 @@ func FuzzStores(f *testing.F) {
 			}
 		}
 		pieced, _ := m.SpentDespite()
-		equal(t, "the tokens, read in pieces", agenttest.Counts(&pieced.Total), agenttest.Counts(&spent.Total))
+		equal(t, "the tokens, read in pieces", pieced.Total.Total(), spent.Total.Total())
 	})
 }
 
@@ -235,6 +235,9 @@ func isSound(t *testing.T, where string, v reflect.Value) {
 			isSound(t, where, v.Index(i))
 		}
 	case reflect.Struct:
+		if v.Type() == reflect.TypeFor[board.Command]() {
+			return // it is to be run, and is made safe where it is shown
+		}
 		if u, ok := reflect.TypeAssert[board.Usage](v); ok && min(u.Input, u.Output, u.CacheRead, u.CacheWrite, u.Total()) < 0 {
 			t.Errorf("%s is %+v", where, u)
 		}

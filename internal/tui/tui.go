@@ -17,6 +17,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/colorprofile"
+	"golang.org/x/term"
 
 	"github.com/flocktop/flocktop/internal/board"
 	"github.com/flocktop/flocktop/internal/control"
@@ -59,6 +60,9 @@ func Run(ctx context.Context, backend Backend, o Options) error {
 	// Bubble Tea handles SIGINT and SIGTERM itself.
 	ctx, stop := signal.NotifyContext(ctx, syscall.SIGHUP, syscall.SIGQUIT)
 	defer stop()
+	if screen := int(os.Stdout.Fd()); term.IsTerminal(screen) {
+		go whenGone(ctx, screen, stop)
+	}
 
 	profile := colorProfile(os.Environ(), os.Getenv("NO_COLOR"))
 	m, err := newModel(ctx, backend, o, profile > colorprofile.ASCII)
@@ -75,6 +79,20 @@ func Run(ctx context.Context, backend Backend, o Options) error {
 		return fmt.Errorf("show the board: %w", err)
 	}
 	return m.failure
+}
+
+// whenGone notices the end of a terminal that sends no SIGHUP, as to a process in a session of its own.
+func whenGone(ctx context.Context, terminal int, leave func()) {
+	ticks := time.NewTicker(10 * time.Second)
+	defer ticks.Stop()
+	for term.IsTerminal(terminal) {
+		select {
+		case <-ctx.Done():
+			return
+		case <-ticks.C:
+		}
+	}
+	leave()
 }
 
 // colorProfile stands in for Bubble Tea's own detection, which runs "tmux info"

@@ -28,6 +28,13 @@ type Reply struct {
 // Prompt is the size of the request.
 func (r *Reply) Prompt() int64 { return r.Input + r.CacheWrite + r.CacheRead }
 
+// Damaged reports whether it has a figure that no reply could. One would overflow every sum that it is in.
+func (r *Reply) Damaged() bool {
+	const mostTokens, mostDollars = 1 << 36, 1e6
+	return min(r.Input, r.CacheWrite, r.CacheWrite1h, r.CacheRead, r.Output) < 0 ||
+		max(r.Input, r.CacheWrite, r.CacheRead, r.Output) > mostTokens || r.StatedUSD > mostDollars
+}
+
 // Stated is StatedUSD in picodollars.
 func (r *Reply) Stated() int64 { return int64(math.Round(max(r.StatedUSD, 0) * picodollars)) }
 
@@ -63,8 +70,12 @@ type Tally struct {
 	Picodollars int64
 }
 
-// Add counts one reply.
-func (t *Tally) Add(r *Reply) { t.AddAlike(r, r.Prompt()) }
+// Add counts one reply, unless it is damaged.
+func (t *Tally) Add(r *Reply) {
+	if !r.Damaged() {
+		t.AddAlike(r, r.Prompt())
+	}
+}
 
 // AddAlike counts the sum of some replies that have one price: that of a prompt of this size.
 func (t *Tally) AddAlike(r *Reply, prompt int64) {
