@@ -21,7 +21,15 @@ type outcome struct {
 }
 
 // outcomes has the lines that need more than this story has. Each must get past its flags, and fail only for want of that.
-var outcomes = []outcome{}
+var outcomes = []outcome{
+	{`resume 3f9a12c4|show a19752c6c4d51d3a4|answer web |jump web`, 1, "no such session"},
+	{`kill (--child )?\d`, 3, "nothing was sent"},
+	{`keep \d`, 1, "is not a leftover"},
+	{`^flocktop jump +#`, 1, "no terminal shows this session"},
+	{`^flocktop interrupt`, 3, "no turn to interrupt"},
+	{`^git diff`, 2, "needs a prompt"}, // nothing has changed
+	{`flocktop run `, 1, "is not on PATH"},
+}
 
 var (
 	shellBlock = regexp.MustCompile("(?s)```(sh|console)\n(.*?)```")
@@ -69,9 +77,13 @@ func TestTheManualsCommandsRun(t *testing.T) {
 		w.Need("less", "less")
 		claude := w.StartClaude(rig.Launch{})
 		claude.Chat("Fix the rate limiter", "It works.")
-		// The other agents are not to be started.
+		w.WriteFile(sandbox.Home+"/src/api/.keep", "")
+		w.WriteFile(sandbox.Home+"/.claude/projects/-work/aaaaaaaa-0000-4000-8000-00000000000a.jsonl", response("1", `{"type":"text","text":"Sound."}`))
 		w.WriteFile(sandbox.Home+"/.config/flocktop/config.toml", "[notify]\ncommand = ['true']\n")
-		path := "PATH=" + filepath.Dir(w.Run("which", "flocktop")) + ":/usr/bin:/bin; id=api; "
+		// With no agent on this PATH, no more are started.
+		w.Run("mkdir", "/tmp/bin")
+		w.Prints("for p in flocktop tmux git jq less true sh; do ln -s $(type -P $p) /tmp/bin; done", 0)
+		const setting = "PATH=/tmp/bin; cd ~/api; id=aaaaaaaa; "
 
 		waits := false
 		for line := range strings.SplitSeq(w.Run("cat", dir+"/lines"), "\n") {
@@ -90,7 +102,7 @@ func TestTheManualsCommandsRun(t *testing.T) {
 			if strings.HasPrefix(line, "flocktop answer api") {
 				line = strings.Replace(line, "9f2c41", w.Show("api").Prompt.ID, 1)
 			}
-			w.Prints(path+line, want.code, want.says)
+			w.Prints(setting+line, want.code, want.says)
 			if strings.HasPrefix(line, "flocktop answer api allow") {
 				claude.Expect(rig.Is("idle/done"))
 				waits = false

@@ -1,10 +1,14 @@
 package cli_test
 
 import (
+	"io"
 	"regexp"
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/flocktop/flocktop/internal/cli"
+	"github.com/flocktop/flocktop/internal/proc"
 )
 
 func TestAClockThatJumpsChangesNoStateAndShowsNoNegativeAge(t *testing.T) {
@@ -28,4 +32,23 @@ func TestAClockThatJumpsChangesNoStateAndShowsNoNegativeAge(t *testing.T) {
 		c.turn(c.system.Processes[200], idB, "make")
 		c.contains(c.output("list", "--format", "oneline"), "🔴2")
 	}
+}
+
+type buggySystem struct{ proc.System }
+
+func (buggySystem) PIDs([]int) ([]int, error) { panic("a slip") }
+
+// The live board shares this path, and must come to its end in order to restore the terminal.
+func TestAPanicWhileWatchingEndsTheFrontEndInOrder(t *testing.T) {
+	c := newComputer(t)
+	var remarks strings.Builder
+	code := cli.Run(&cli.Env{
+		Context: t.Context(), Stdout: io.Discard, Stderr: &remarks, Getenv: func(string) string { return "" }, Now: time.Now,
+		UserHome: func() (string, error) { return c.home, nil }, Hostname: func() (string, error) { return "test", nil },
+		System: func() (proc.System, error) { return buggySystem{c.system}, nil },
+	}, []string{"serve", "--listen", "127.0.0.1:0"})
+	if code != 1 {
+		t.Errorf("it exits %d", code)
+	}
+	c.contains(remarks.String(), "this is a bug: a slip", "buggySystem.PIDs")
 }
