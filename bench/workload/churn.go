@@ -21,6 +21,7 @@ type Churn struct {
 	load *Workload
 	hook func(provider, payload string) error
 	live []*session // oldest first
+	dead []*session // those that ended today
 }
 
 // Churn returns one with no sessions yet. Those of its sessions that have hooks call hook.
@@ -30,7 +31,7 @@ func (w *Workload) Churn(hook func(provider, payload string) error) *Churn {
 
 // Step starts a session in a new project, has an earlier one wait or finish, and ends the oldest.
 func (c *Churn) Step() error {
-	const alive, size = 6, 50_000
+	const alive, perDay, size = 6, 30, 50_000
 	c.Started++
 	r := role{
 		title: fmt.Sprintf("Errand %05d", c.Started), project: fmt.Sprint("errand-", c.Started), agent: transcript.Claude,
@@ -53,7 +54,24 @@ func (c *Churn) Step() error {
 	}
 	oldest := c.live[0]
 	c.live, c.load.live = c.live[1:], slices.DeleteFunc(c.load.live, func(s *session) bool { return s == oldest })
-	return errors.Join(c.live[alive/2].moveOn(), c.end(oldest))
+	err = errors.Join(c.live[alive/2].moveOn(), c.end(oldest))
+	if c.dead = append(c.dead, oldest); len(c.dead) > perDay {
+		err, c.dead = errors.Join(err, c.dead[0].age()), c.dead[1:]
+	}
+	return err
+}
+
+// age makes a session one of another day. A page lists those of the last day, and so rightly holds them until then.
+func (s *session) age() error {
+	then := time.Now().Add(-48 * time.Hour)
+	if s.agent == transcript.Claude && s.crashes() {
+		return errors.Join(os.Chtimes(s.Path, then, then), os.Remove(s.sessionFilePath()))
+	}
+	return os.Chtimes(s.Path, then, then)
+}
+
+func (s *session) sessionFilePath() string {
+	return filepath.Join(s.Store, "sessions", fmt.Sprint(s.pid, ".json"))
 }
 
 func (s *session) crashes() bool { return s.title[len(s.title)-1]%2 == 0 }
@@ -80,7 +98,7 @@ func (c *Churn) end(s *session) error {
 	}
 	err := errors.Join(c.tell(s, "SessionEnd"), s.pane.close())
 	if s.agent == transcript.Claude {
-		return errors.Join(err, os.Remove(filepath.Join(s.Store, "sessions", fmt.Sprint(s.pid, ".json"))))
+		return errors.Join(err, os.Remove(s.sessionFilePath()))
 	}
 	return errors.Join(err, os.Remove(s.LockPath()))
 }

@@ -1,10 +1,13 @@
 package files
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
+	"runtime"
+	"syscall"
 
 	"github.com/fsnotify/fsnotify"
 )
@@ -46,13 +49,25 @@ func (t *Tracker) listen(frugally bool) (<-chan fsnotify.Event, <-chan error, er
 	// The buffer lets a burst of events arrive in one wake-up.
 	watcher, err := fsnotify.NewBufferedWatcher(64)
 	if err != nil {
-		return nil, nil, fmt.Errorf("cannot watch files, so changes show at the next poll: %w", err)
+		return nil, nil, fmt.Errorf("cannot watch files, so changes show at the next poll: %w", explained(err))
 	}
 	t.watches = &watches{watcher: watcher, wanted: map[string]*watch{}}
 	if frugally {
 		t.watches.frugal = newFrugal()
 	}
 	return watcher.Events, watcher.Errors, nil
+}
+
+// explained names the limit that inotify reports as a full disk, or as a want of descriptors.
+func explained(err error) error {
+	switch {
+	case runtime.GOOS != "linux":
+	case errors.Is(err, syscall.ENOSPC):
+		return errors.New("no inotify watches are left; raise the sysctl fs.inotify.max_user_watches")
+	case errors.Is(err, syscall.EMFILE):
+		return fmt.Errorf("%w; raise the sysctl fs.inotify.max_user_instances, or ulimit -n", err)
+	}
+	return err
 }
 
 // Close stops listening.
@@ -94,7 +109,7 @@ func (w *watches) add(folder string) string {
 			continue
 		}
 		if err != nil {
-			w.failure = fmt.Errorf("cannot watch %s, so its changes show at the next poll: %w", on, err)
+			w.failure = fmt.Errorf("cannot watch %s, so its changes show at the next poll: %w", on, explained(err))
 			return ""
 		}
 		// The folders below may have been made while we climbed.

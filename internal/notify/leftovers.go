@@ -16,7 +16,7 @@ const (
 	// outlast is how long a leftover must stay. An agent that exits takes a moment to end its children.
 	outlast = 3 * time.Second
 	// recall is how long one that was told of is remembered once it is off the board, in case a read failed.
-	recall = time.Hour
+	recall = unreadFor
 )
 
 // strays are the processes of the leftovers that have been seen, by host, pid and start.

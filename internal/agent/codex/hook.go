@@ -1,6 +1,7 @@
 package codex
 
 import (
+	"bytes"
 	"fmt"
 	"path/filepath"
 	"strings"
@@ -38,7 +39,7 @@ type hookTrust struct {
 func (*Codex) HookAdvice(file string, installed []agent.HookSlot) string {
 	var trust hookTrust
 	if data, err := files.Read(filepath.Join(filepath.Dir(file), "config.toml")); err == nil {
-		_ = toml.Unmarshal(data, &trust) // what cannot be read is not known to be trusted
+		_ = toml.Unmarshal(bytes.TrimPrefix(data, []byte("\ufeff")), &trust) // what cannot be read is not known to be trusted
 	}
 	for _, slot := range installed {
 		if trust.Hooks.State[fmt.Sprintf("%s:%s:%d:%d", file, snakeCase(slot.Event), slot.Group, slot.Index)].Hash == "" {
