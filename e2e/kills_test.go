@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -147,7 +148,7 @@ func expectOneOf(w *rig.World, pid int, names []string) {
 // expectEvents allows for a hook that gave up its wait for a turn, provided that it noted so.
 func expectEvents(w *rig.World, writers []*writer) {
 	sum := func(files, field string) int {
-		got := w.Shell(fmt.Sprintf("cd %s/hooks; for f in %s; do tail -1 $f; done | jq -s 'map(select(.session != \"waits\").%s) | add // 0'", stateFolder, files, field))
+		got := w.Shell(fmt.Sprintf("cd %s/hooks; for f in %s; do head -n $(wc -l <$f) $f | tail -1; done | jq -s 'map(select(.session != \"waits\").%s) | add // 0'", stateFolder, files, field))
 		n, err := strconv.Atoi(strings.TrimSpace(got.Stdout))
 		w.Must(err)
 		return n
@@ -171,7 +172,7 @@ func expectWholeFiles(w *rig.World) {
 		content, err := os.ReadFile(path)
 		values := []string{string(content)}
 		if filepath.Ext(path) == ".jsonl" {
-			values = slices.Collect(strings.Lines(string(content)))
+			values = slices.Collect(strings.Lines(string(content[:bytes.LastIndexByte(content, '\n')+1]))) // a line counts once it ends
 		}
 		if slices.ContainsFunc(values, func(value string) bool { return !json.Valid([]byte(value)) }) {
 			w.Errorf("%s holds:\n%s", path, content)
