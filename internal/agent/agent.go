@@ -33,7 +33,7 @@ type Historian interface {
 
 // Rememberer is an Agent that keeps its read positions from one run to the next.
 type Rememberer interface {
-	// Memory points to what the cache should load and save, as JSON.
+	// Memory points to what the cache should load and save: its exported fields, none of which is an interface.
 	Memory() any
 }
 

@@ -113,3 +113,12 @@ func Questions(input *skim.Cursor) Description {
 	d.Text, d.Detail = strings.Join(asked, "\n"), strings.Join(explained, "\n")
 	return d
 }
+
+// Marked puts a mark before each line, as a diff does.
+func Marked(mark, lines string) string {
+	var out strings.Builder
+	for line := range strings.Lines(lines) {
+		out.WriteString(mark + strings.TrimSuffix(line, "\n") + "\n")
+	}
+	return out.String()
+}

@@ -21,9 +21,9 @@ func describe(tool string, input []byte) agent.Description {
 	case "Bash", "PowerShell":
 		d.Detail = field("description")
 	case "Edit":
-		d.Detail = marked("- ", field("old_string")) + marked("+ ", field("new_string"))
+		d.Detail = agent.Marked("- ", field("old_string")) + agent.Marked("+ ", field("new_string"))
 	case "Write":
-		d.Detail = marked("+ ", field("content"))
+		d.Detail = agent.Marked("+ ", field("content"))
 	case "Agent", "Task":
 		return agent.Description{Text: tool + ": " + field("description"), Detail: field("prompt")}
 	default:
@@ -38,14 +38,6 @@ func describe(tool string, input []byte) agent.Description {
 		}
 	}
 	return d
-}
-
-func marked(mark, lines string) string {
-	var out strings.Builder
-	for line := range strings.Lines(lines) {
-		out.WriteString(mark + strings.TrimSuffix(line, "\n") + "\n")
-	}
-	return out.String()
 }
 
 // rarelyAsks reports whether a tool nearly always runs without a dialog.

@@ -68,41 +68,18 @@ func (ro *rollout) Settle() {
 	ro.Limits.settle()
 }
 
-// Add implements agent.Fold. A line is {timestamp, ordinal, type, payload}, and
-// each of these begins with what it is, so most lines are left after a few bytes.
+// Add implements agent.Fold.
 func (ro *rollout) Add(line []byte) error {
-	var (
-		c       = skim.New(line)
-		kind    []byte
-		at      time.Time
-		ordinal = ro.SkipBelow
-		payload skim.Cursor
-		wrapped bool
-	)
-	for name := range c.Members() {
-		switch string(name) {
-		case "timestamp":
-			at = c.Time()
-		case "ordinal":
-			ordinal = c.Count()
-		case "type":
-			kind = c.Word()
-		case "payload":
-			payload, wrapped = *c, true
-		}
-		if wrapped && kind != nil {
-			break
-		}
-	}
-	switch {
-	case c.Err() != nil:
-		return c.Err()
-	case !wrapped:
-		return ro.addBare(kind, skim.New(line))
-	case ordinal < ro.SkipBelow:
+	var e envelope
+	switch err := e.read(line, ro.SkipBelow); {
+	case err != nil:
+		return err
+	case !e.wrapped:
+		return ro.addBare(e.kind, skim.New(line))
+	case e.early:
 		return nil
 	}
-	return ro.addRecord(kind, at, &payload)
+	return ro.addRecord(e.kind, e.at, &e.payload)
 }
 
 // copyTime is more than copying a parent's file takes, and less than a first reply does.

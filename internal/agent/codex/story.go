@@ -108,43 +108,22 @@ func (t teller) add(kind board.EntryKind, text string) {
 }
 
 func (n *narrator) parse(line []byte, rec *story.Record) error {
-	var (
-		c       = skim.New(line)
-		t       = teller{narrator: n, rec: rec}
-		kind    []byte
-		ordinal = n.skipBelow
-		payload skim.Cursor
-		wrapped bool
-	)
-	for name := range c.Members() {
-		switch string(name) {
-		case "timestamp":
-			t.at = c.Time()
-		case "ordinal":
-			ordinal = c.Count()
-		case "type":
-			kind = c.Word()
-		case "payload":
-			payload, wrapped = *c, true
-		}
-		if wrapped && kind != nil {
-			break
-		}
-	}
-	switch {
-	case c.Err() != nil, ordinal < n.skipBelow, t.at.Before(n.ownFrom):
-	case !wrapped && string(kind) == "message":
+	var e envelope
+	err := e.read(line, n.skipBelow)
+	switch t := (teller{narrator: n, rec: rec, at: e.at}); {
+	case err != nil, e.early, e.at.Before(n.ownFrom):
+	case !e.wrapped && string(e.kind) == "message":
 		t.bareMessage(skim.New(line))
-	case !wrapped:
+	case !e.wrapped:
 		t.item(skim.New(line))
-	case string(kind) == "event_msg":
-		t.event(&payload)
-	case string(kind) == "response_item":
-		t.item(&payload)
-	case string(kind) == "compacted":
+	case string(e.kind) == "event_msg":
+		t.event(&e.payload)
+	case string(e.kind) == "response_item":
+		t.item(&e.payload)
+	case string(e.kind) == "compacted":
 		t.add(board.EntryCompaction, "")
 	}
-	return c.Err()
+	return err
 }
 
 // event takes an event_msg. Prompts and replies come from these, as the model's own messages hold injected text too.

@@ -162,19 +162,11 @@ func describe(tool string, input []byte) agent.Description {
 	case "search_replace", "write":
 		return agent.Description{
 			Text:   editLabel + ": " + field("file_path"),
-			Detail: marked("- ", field("old_string")) + marked("+ ", field("new_string")+field("content")),
+			Detail: agent.Marked("- ", field("old_string")) + agent.Marked("+ ", field("new_string")+field("content")),
 		}
 	case "spawn_subagent":
 		return agent.Description{Text: "Subagent: " + field("description"), Detail: field("prompt")}
 	}
 	subject := cmp.Or(field("tool_name"), field("target_file"), field("target_directory"), field("pattern"), field("url"), field("query"))
 	return agent.Description{Text: strings.TrimSuffix(tool+": "+subject, ": "), Detail: string(input)}
-}
-
-func marked(mark, lines string) string {
-	var out strings.Builder
-	for line := range strings.Lines(lines) {
-		out.WriteString(mark + strings.TrimSuffix(line, "\n") + "\n")
-	}
-	return out.String()
 }

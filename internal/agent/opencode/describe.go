@@ -26,7 +26,7 @@ func describe(tool string, input []byte) agent.Description {
 		}
 		return d
 	case "edit":
-		return agent.Description{Text: "Edit: " + get("filePath"), Detail: marked("-", get("oldString")) + marked("+", get("newString"))}
+		return agent.Description{Text: "Edit: " + get("filePath"), Detail: agent.Marked("-", get("oldString")) + agent.Marked("+", get("newString"))}
 	case "write":
 		return agent.Description{Text: "Write: " + get("filePath"), Detail: get("content")}
 	case "apply_patch":
@@ -51,14 +51,6 @@ func describePatch(patch string) agent.Description {
 		}
 	}
 	return agent.Description{Text: "Patch: " + strings.Join(paths, ", "), Detail: patch}
-}
-
-// marked puts a sign before each line, as a diff does.
-func marked(sign, lines string) string {
-	if lines == "" {
-		return ""
-	}
-	return sign + strings.ReplaceAll(strings.TrimSuffix(lines, "\n"), "\n", "\n"+sign) + "\n"
 }
 
 // permissionFor is the name under which a tool asks.

@@ -23,9 +23,9 @@ func Describe(tool string, input []byte) agent.Description {
 		plan := field("plan") + field("plan_filename") + field("plan_path")
 		return agent.Description{Text: strings.TrimSuffix("Plan: "+plan, ": "), Asks: board.Plan}
 	case "write_file":
-		return agent.Description{Text: "WriteFile: " + field("file_path"), Detail: marked("+ ", field("content"))}
+		return agent.Description{Text: "WriteFile: " + field("file_path"), Detail: agent.Marked("+ ", field("content"))}
 	case "replace", "edit":
-		return agent.Description{Text: "Edit: " + field("file_path"), Detail: marked("- ", field("old_string")) + marked("+ ", field("new_string"))}
+		return agent.Description{Text: "Edit: " + field("file_path"), Detail: agent.Marked("- ", field("old_string")) + agent.Marked("+ ", field("new_string"))}
 	case "invoke_agent":
 		return agent.Description{Text: "Agent: " + field("agent_name"), Detail: field("prompt")}
 	case "agent", "task":
@@ -54,14 +54,6 @@ func questions(input *skim.Cursor) agent.Description {
 		}
 	}
 	return d
-}
-
-func marked(mark, lines string) string {
-	var out strings.Builder
-	for line := range strings.Lines(lines) {
-		out.WriteString(mark + strings.TrimSuffix(line, "\n") + "\n")
-	}
-	return out.String()
 }
 
 func isSpawn(tool string) bool { return tool == "invoke_agent" || tool == "agent" || tool == "task" }
