@@ -108,6 +108,11 @@ func TestDoctorSaysWhatIsWrong(t *testing.T) {
 	w.must(err)
 	credentials := func(path string) func(*Member) { return func(m *Member) { m.settings.Credentials = path } }
 
+	private := strings.Replace(w.ca, ".pem", "-key.pem", 1)
+	mutual := start(fmt.Sprintf(`jetstream {}, tls { cert_file: %q, key_file: %q, ca_file: %[1]q, verify: true }
+		websocket { listen: "127.0.0.1:8443", tls { cert_file: %[1]q, key_file: %[2]q } }`, w.ca, private))
+	trusting := func(m *Member) { m.settings.CA = w.ca }
+
 	type changes = []func(*Member)
 	for _, c := range []struct {
 		name    string
@@ -122,6 +127,8 @@ func TestDoctorSaysWhatIsWrong(t *testing.T) {
 			`denies this user: Publish to "flocktop.reply.a.`},
 		{"a", changes{w.as("nobody")}, "refuses the credentials"},
 		{"a", changes{w.as("laptop"), func(m *Member) { m.settings.CA = "" }}, "certificate"},
+		{"a", changes{mutual, trusting, func(m *Member) { m.settings.Cert, m.settings.Key = w.ca, private }}, "encrypted []"},
+		{"a", changes{at("wss://127.0.0.1:8443")}, "encrypted []"},
 		{"a", changes{start("")}, "start it with -js"},
 		{"a", changes{open}, "keeps a key for 1m0s"},
 		{"a", changes{open}, "roll-ups"},
