@@ -34,7 +34,7 @@ func (h *hosts) leave() {
 
 // addHostFlags gives --host to the commands that reach other machines, so that no other can seem to obey it.
 func (env *Env) addHostFlags(root *cobra.Command) {
-	reaching := strings.Fields("flocktop list watch serve show usage jump answer send interrupt stop wait name hide resume leftovers kill keep doctor")
+	reaching := strings.Fields("flocktop list watch serve show usage jump answer send interrupt stop wait name hide resume retry leftovers kill keep doctor")
 	for _, command := range append([]*cobra.Command{root}, root.Commands()...) {
 		if slices.Contains(reaching, command.Name()) {
 			command.Flags().StringSliceVar(&env.hosts.named, "host", nil, "only this `HOST`: one of yours, an ssh destination, or "+board.ThisHost)

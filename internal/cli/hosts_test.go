@@ -90,6 +90,12 @@ func TestListJoinsTheHostsAndNamesThoseThatAreDown(t *testing.T) {
 	}
 	table, remarks := c.run(0, "list")
 	c.contains(table+remarks, "HOST", "gpu/0000000b", "flocktop: down: cannot run no-such-program")
+	if ring := c.output("list", "--format", "ring"); strings.Contains(ring, idB) || !strings.Contains(ring, idA) {
+		t.Errorf("a format with no host must have only this machine: %s", ring)
+	}
+	if _, remarks := c.run(0, "list", "--host", "down"); strings.Contains(remarks, "no agent sessions") {
+		t.Errorf("of a host that is down it says %q", remarks)
+	}
 	report, _ := c.run(1, "doctor")
 	c.contains(report, "2 live sessions; flocktop v", "this machine's own name", "down: cannot run")
 	var usage struct {
@@ -122,8 +128,10 @@ func TestASessionIsOnThisMachineUnlessAHostIsNamed(t *testing.T) {
 	} {
 		c.run(code, strings.Fields(command)...)
 	}
+	_, remark := c.run(3, "retry", "gpu/old")
+	c.contains(remark, "gpu: nothing was sent: it is not a headless run")
 	c.output("name", "api", "gpu/web")
-	_, remark := c.run(2, "stop", "gpu/web", "--yes")
+	_, remark = c.run(2, "stop", "gpu/web", "--yes")
 	c.contains(remark, `say "local/gpu/web", or --host gpu "web"`)
 	c.contains(c.output("show", "--json", "local/gpu/web"), `"id":"claude:`+idA)
 }

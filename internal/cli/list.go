@@ -65,6 +65,9 @@ func (o *listOptions) run(ctx context.Context, env *Env) error {
 	lean.ForAMoment()
 	query.Hasty = format == "oneline" || format == "ring" // neither has a figure for CPU
 	query.SessionsOnly, query.CountsOnly, query.Limits = query.Hasty, format == "oneline", format == "json"
+	if format == "ring" && len(env.hosts.named) == 0 { // it has no key for a host, so a script would take each pid for ours
+		env.hosts.named = []string{board.ThisHost}
+	}
 	b, err := env.survey(ctx, query)
 	if err != nil {
 		return err
@@ -89,6 +92,7 @@ func (env *Env) printBoard(b *board.Board, format string, narrowed bool) (err er
 		_, err = fmt.Fprintln(env.Stdout, display.Oneline(b.Counts()))
 	case len(b.Sessions) > 0:
 		err = display.Table(env.Stdout, b, env.display())
+	case len(b.Hosts) > 0 && unreached(b) != nil: // the problem says it all
 	case narrowed:
 		env.remark("%s", lang.T("no session matches"))
 	default:

@@ -115,7 +115,7 @@ func retryCommand(env *Env) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			started, err := env.control(settings).Retry(command.Context(), *s)
+			started, err := env.controlOf(s, env.control(settings)).Retry(command.Context(), *s)
 			if err != nil {
 				return err
 			}

@@ -11,6 +11,9 @@ import (
 
 // Keep has the leftover that a process is in never offered again, or undoes that. It returns the leftover.
 func (l *Local) Keep(ctx context.Context, process board.Process, keep bool) (board.Leftover, error) {
+	if process.Remote != "" {
+		return board.Leftover{}, errElsewhere
+	}
 	m, err := l.Open()
 	if err != nil {
 		return board.Leftover{}, err

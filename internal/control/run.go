@@ -41,6 +41,9 @@ func (l *Local) startRun(ctx context.Context, self string, launch *board.Launch)
 
 // Retry starts a managed run that failed or was stopped again, as a new one.
 func (l *Local) Retry(ctx context.Context, s board.Session) (Started, error) {
+	if s.Remote {
+		return Started{}, errElsewhere
+	}
 	if err := Retryable(&s); err != nil {
 		return Started{}, err
 	}

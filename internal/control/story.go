@@ -30,7 +30,7 @@ func (*Local) Files(ctx context.Context, ref board.StoryRef) ([]board.FileChange
 // Todo returns the items of a session's to-do list. It reads back as far as the list was last set.
 func (*Local) Todo(ctx context.Context, s *board.Session) ([]board.TodoItem, error) {
 	ref := s.StoryRef()
-	if planner, ok := agentNamed(s.Agent).(agent.Planner); ok && ref.Transcript != "" {
+	if planner, ok := agentNamed(s.Agent).(agent.Planner); ok && ref.Transcript != "" && !s.Remote {
 		if items := planner.Plan(ref); items != nil {
 			return story.CleanTodo(items), nil
 		}
@@ -63,6 +63,9 @@ func (*Local) Goal(ctx context.Context, parent, subagent *board.Session) (string
 
 // OpenStory is the story.Opener for every agent.
 func OpenStory(ctx context.Context, ref board.StoryRef) (story.Source, error) {
+	if ref.Remote != "" {
+		return nil, errElsewhere
+	}
 	narrator, ok := agentNamed(ref.Agent).(agent.Narrator)
 	if !ok || ref.Transcript == "" {
 		return nil, ErrNoStory

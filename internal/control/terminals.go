@@ -69,6 +69,9 @@ func (l *Local) Preview(ctx context.Context, pane board.TerminalPane) (board.Pre
 
 // JumpToPane brings a pane to the front, whatever runs in it.
 func (l *Local) JumpToPane(ctx context.Context, pane board.TerminalPane) (Arrival, error) {
+	if pane.Remote != "" {
+		return Arrival{}, errors.New("cannot go there: the pane is on " + pane.Remote)
+	}
 	if pane.Dead {
 		return Arrival{}, errors.New("cannot go there: the program in " + pane.Location + " has exited")
 	}

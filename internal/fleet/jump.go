@@ -72,10 +72,7 @@ func (f *Fleet) Resume(ctx context.Context, s board.Session) (control.Arrival, e
 	return here.ResumeThrough(ctx, door, s)
 }
 
-// JumpToPane implements control.Control.
+// JumpToPane implements control.Control, for this machine's panes.
 func (f *Fleet) JumpToPane(ctx context.Context, pane board.TerminalPane) (control.Arrival, error) {
-	if pane.Remote != "" {
-		return control.Arrival{}, fmt.Errorf("cannot go there: the pane is on %s", pane.Remote)
-	}
 	return f.local.JumpToPane(ctx, pane)
 }

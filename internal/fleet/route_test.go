@@ -147,7 +147,10 @@ func TestThisMachineNeverActsOnAnotherHostsPids(t *testing.T) {
 	var local control.Local // it would panic if it looked at the machine
 	_, killErr := local.Kill(t.Context(), control.CertainVictims(f.Board()))
 	_, resumeErr := local.Resume(t.Context(), *there)
-	for _, err := range []error{killErr, resumeErr, local.Stop(t.Context(), *there), local.Answer(t.Context(), *there, "allow")} {
+	_, retryErr := local.Retry(t.Context(), board.Session{Remote: true, Run: &board.Run{Status: board.RunFailed}})
+	_, keepErr := local.Keep(t.Context(), there.Processes[0], true)
+	_, readErr := local.Story(t.Context(), there.StoryRef(), board.StoryQuery{})
+	for _, err := range []error{killErr, resumeErr, retryErr, keepErr, readErr, local.Stop(t.Context(), *there), local.Answer(t.Context(), *there, "allow")} {
 		if _, refused := errors.AsType[*control.RefusedError](err); !refused {
 			t.Errorf("got %v, want a refusal", err)
 		}

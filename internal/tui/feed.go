@@ -83,7 +83,8 @@ func sameLeftover(a, b board.Leftover) bool {
 
 // isNews reports whether a board changes what needs the user, or what a key would act on.
 func isNews(shown, b *board.Board) bool {
-	if len(shown.Sessions) != len(b.Sessions) || !slices.Equal(shown.Problems, b.Problems) || !slices.EqualFunc(shown.Leftovers, b.Leftovers, sameLeftover) {
+	if len(shown.Sessions) != len(b.Sessions) || !slices.Equal(shown.Problems, b.Problems) || !slices.Equal(shown.Hosts, b.Hosts) ||
+		!slices.EqualFunc(shown.Leftovers, b.Leftovers, sameLeftover) {
 		return true
 	}
 	for i := range b.Sessions {

@@ -6,6 +6,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"github.com/flocktop/flocktop/internal/board"
 	"github.com/flocktop/flocktop/internal/display"
 	"github.com/flocktop/flocktop/internal/lang"
 )
@@ -75,6 +76,9 @@ func (m *model) labelList(p *pane) {
 	if m.list.filter != "" {
 		p.title = p.title.Space(2).Add(display.Accent, "/"+m.list.filter)
 	}
+	if connecting := countHosts(m.board, board.Connecting); connecting > 0 {
+		p.title = p.title.Space(2).Add(display.Muted, lang.N(connecting, "reaching {0} host…", "reaching {0} hosts…"))
+	}
 	if m.showEnded {
 		p.corner = display.Text(display.Muted, lang.T("with ended"))
 	}
@@ -85,4 +89,13 @@ func (m *model) labelList(p *pane) {
 	}
 	key := display.Text(display.Muted, m.list.order.key().label)
 	p.corner = p.corner.Then(" · ", display.Around(display.Faint, lang.T("by {0}", display.Slot), key).Add(display.Muted, " "+m.list.order.mark()))
+}
+
+func countHosts(b *board.Board, reach board.Reach) (count int) {
+	for _, h := range b.Hosts {
+		if h.Reach == reach {
+			count++
+		}
+	}
+	return count
 }

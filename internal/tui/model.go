@@ -187,6 +187,8 @@ func (m *model) View() tea.View {
 
 func (m *model) receive(b *board.Board) {
 	was := m.list.selected()
+	// Other hosts report after this one. Until a key is pressed, the cursor keeps to the top, as if all had come at once.
+	opening := m.received != nil && m.lastStroke.at.IsZero() && m.list.cursor == 0 && countHosts(b, board.Connected) > countHosts(m.received, board.Connected)
 	m.noteEndedRuns(b)
 	m.received, m.board = b, m.withoutHidden(b)
 	m.tokens.see(b)
@@ -196,6 +198,10 @@ func (m *model) receive(b *board.Board) {
 		m.form.follow(b)
 	}
 	kept := m.list.arrange(m.board, m.clock.Now)
+	if opening && m.list.cursor > 0 && m.screen == boardScreen {
+		m.list.moveTo(0)
+		m.list.jumpedAt, kept = m.clock.Now, false
+	}
 	if !kept || standingOf(was).promptID != standingOf(m.list.selected()).promptID {
 		m.detail.top = 0
 	}

@@ -96,7 +96,7 @@ func contextOf(s *board.Session) float64 {
 }
 
 func cpuOf(s *board.Session) float64 {
-	if s.CPUPercent == nil {
+	if s.CPUPercent == nil || s.Stale {
 		return unknownFigure
 	}
 	return *s.CPUPercent

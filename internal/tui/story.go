@@ -16,10 +16,11 @@ type progress struct {
 	state      board.State
 	lastActive int64
 	lastAction string
+	stale      bool
 }
 
 func progressOf(s *board.Session) progress {
-	return progress{s.State, s.LastActive.UnixNano(), s.LastAction}
+	return progress{s.State, s.LastActive.UnixNano(), s.LastAction, s.Stale}
 }
 
 // following is the need for something at the end of a story. Not all that is written there

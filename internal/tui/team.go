@@ -38,7 +38,7 @@ func (m *model) subagents(p *pane, s *board.Session) ([]display.Line, int) {
 		}
 		return m.scrolled(p, &m.detail, display.Wrap(display.Faint, remark, width)), noCursor
 	}
-	n := need{key: teamKey(storyKey(s, board.PartTimeline)), stamp: board.CountTeam(s.Subagents), gap: 2 * time.Second}
+	n := need{key: teamKey(storyKey(s, board.PartTimeline)), stamp: [2]any{board.CountTeam(s.Subagents), s.Stale}, gap: 2 * time.Second}
 	if board.CountTeam(s.Subagents).Running > 0 { // they may send messages
 		n.every = 30 * time.Second
 	}

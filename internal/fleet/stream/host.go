@@ -86,6 +86,8 @@ func MachineOf(destination string) string {
 // ErrNotInstalled means that a host was reached, and has no flocktop.
 var ErrNotInstalled = errors.New("flocktop is not installed there")
 
+var errShutOut = errors.New("must work without a question")
+
 // explain says why the command ended, from its exit code and the end of its stderr. It is nil if neither tells.
 func (h *Host) explain(exitCode int, remarks string, greeted bool) error {
 	const notFound, notFoundOnWindows = 127, 9009
@@ -104,7 +106,7 @@ func (h *Host) explain(exitCode int, remarks string, greeted bool) error {
 		}
 		return fmt.Errorf("%w (%s)", ErrNotInstalled, last)
 	case h.SSH != "" && (has("Permission denied (") || has("Host key verification failed")):
-		return fmt.Errorf("%s `ssh %s` must work without a question", last, h.SSH)
+		return fmt.Errorf("%s `ssh %s` %w", last, h.SSH, errShutOut)
 	}
 	switch {
 	case last != "":

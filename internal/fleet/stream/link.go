@@ -67,10 +67,12 @@ var errNoGreeting = errors.New("what answers there is not flocktop")
 
 // read passes the updates on until the stream ends, for which it returns io.EOF. It calls alive for each line of flocktop's.
 func (l *link) read(from io.Reader, alive func(), update func(fleet.Update)) error {
-	lines := newScanner(from)
+	arriving := &progress{Reader: from, midLine: func() {}}
+	lines := newScanner(arriving)
 	if !skipBanner(lines) {
 		return errNoGreeting
 	}
+	arriving.midLine = alive
 	for alive(); lines.Scan(); {
 		// A job that a login script left in the background may write here too.
 		if !bytes.HasPrefix(lines.Bytes(), []byte("{")) {
@@ -90,6 +92,20 @@ func (l *link) read(from io.Reader, alive func(), update func(fleet.Update)) err
 		return unreadable(nil, fleet.ErrTooLarge)
 	}
 	return io.EOF
+}
+
+// progress tells of each part of a line that is still arriving. On a slow link, a long reply is not a silence.
+type progress struct {
+	io.Reader
+	midLine func()
+}
+
+func (p *progress) Read(into []byte) (int, error) {
+	n, err := p.Reader.Read(into)
+	if n > 0 && bytes.IndexByte(into[:n], '\n') < 0 {
+		p.midLine()
+	}
+	return n, err
 }
 
 func skipBanner(lines *bufio.Scanner) (greeted bool) {

@@ -42,7 +42,7 @@ func connected(t *testing.T, transport *Transport) *fleet.Fleet {
 	return f
 }
 
-// until waits for the board to read so: its rows, and then its problems.
+// until waits for the board to read so: the number of hosts, the rows, and then the start of the problems.
 func until(t *testing.T, f *fleet.Fleet, want string) {
 	t.Helper()
 	var got string
@@ -55,7 +55,7 @@ func until(t *testing.T, f *fleet.Fleet, want string) {
 		for _, p := range b.Problems {
 			got += p.Message
 		}
-		if strings.HasPrefix(got, want) && (strings.HasSuffix(want, " ") == (got == want) || got == want) {
+		if got == want || !strings.HasSuffix(want, " ") && strings.HasPrefix(got, want) {
 			return
 		}
 	}
@@ -96,6 +96,14 @@ func TestASilentLinkIsGivenUpAndMadeAgain(t *testing.T) {
 		t.Fatal(err)
 	}
 	until(t, f, "1 gpu/bot:a stale=false ")
+}
+
+func TestALongLineOnASlowLinkIsASignOfLife(t *testing.T) {
+	signs := 0
+	from := io.MultiReader(strings.NewReader(greeting+"\nnoise\n"), strings.NewReader("noise\n"), strings.NewReader(`{"ID"`), strings.NewReader(`:1`), strings.NewReader("}\n"))
+	if err := newLink(usualPace()).read(from, func() { signs++ }, nil); !errors.Is(err, io.EOF) || signs != 4 {
+		t.Errorf("%v, after %d signs; want the greeting, two parts and the line", err, signs)
+	}
 }
 
 // failures is a Receiver that tells when each link failed.

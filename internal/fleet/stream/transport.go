@@ -76,8 +76,11 @@ func (t *Transport) keep(ctx context.Context, h Host, found bool, to fleet.Recei
 		if ctx.Err() != nil {
 			return
 		}
-		if time.Since(began) > t.pace.lastPause {
+		if time.Since(began) > t.pace.lastPause { // it had worked
 			pause = t.pace.firstPause
+		}
+		if errors.Is(err, errShutOut) { // a server may ban whoever fails often
+			pause = t.pace.lastPause
 		}
 		if found && errors.Is(err, ErrNotInstalled) { // it stays among the kept, as each try would wake it
 			to.Gone(h.Name)

@@ -1,0 +1,51 @@
+package tui
+
+import (
+	"testing"
+
+	"github.com/flocktop/flocktop/internal/board"
+)
+
+// withHost is a board of one session here, and of a host whose wait and leftover have the same pids as ours.
+func withHost(reach board.Reach) *board.Board {
+	b := boardOf(session("here", 1))
+	b.Hosts, b.Leftovers = []board.Host{{Name: "gpu-box", Reach: reach}}, []board.Leftover{left(10)}
+	if reach == board.Connecting {
+		return b
+	}
+	far, stray := waits(session("there", 1)), left(10)
+	far.ID, far.Host, far.Remote, far.Stale = "gpu-box/there", "gpu-box", true, reach != board.Connected
+	far.Prompt.Answerable, far.Prompt.Options = !far.Stale, []board.Option{{ID: board.Allow}}
+	stray.Host, stray.Stale, stray.Processes[0].Remote = far.Host, far.Stale, far.Host
+	b.Sessions, b.Leftovers = append(b.Sessions, far), append(b.Leftovers, stray)
+	return b
+}
+
+func TestAHostsWaitIsSelectedAtTheStartAndTakesNoKeyWhileStale(t *testing.T) {
+	ui := start(t, withHost(board.Connecting))
+	ui.shows("reaching 1 host…")
+	ui.hides("HOST")
+	ui.send(withHost(board.Connected))
+	ui.shows("HOST", "gpu-box")
+	ui.selects("THERE")
+	ui.press("a") // before anyone could have read it
+	ui.send(withHost(board.Unreachable))
+	ui.selects("◆ stale")
+	ui.calmly("a")
+	ui.shows("gpu-box is out of reach")
+	ui.did()
+	ui.send(withHost(board.Connected))
+	ui.calmly("a")
+	ui.did("gpu-box/there p1 allow")
+}
+
+func TestTheCursorKeepsToItsHostsLeftover(t *testing.T) {
+	ui := start(t, withHost(board.Connected))
+	ui.calmly("L", "down")
+	ui.send(withHost(board.Connected))
+	ui.calmly("x")
+	ui.shows("pid gpu-box/10")
+	ui.send(withHost(board.Unreachable))
+	ui.calmly("A")
+	ui.shows("End 1 process?")
+}
