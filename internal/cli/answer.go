@@ -77,7 +77,7 @@ func (env *Env) findQuickly(ctx context.Context, name string) (*board.Session, e
 }
 
 func (env *Env) findHereQuickly(ctx context.Context, name string) (*board.Session, error) {
-	b, _, err := env.look(ctx, monitor.Query{Hasty: true, SessionsOnly: true})
+	b, err := env.glance(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -86,6 +86,16 @@ func (env *Env) findHereQuickly(ctx context.Context, name string) (*board.Sessio
 	}
 	found, _, err := env.lookFor(ctx, name)
 	return found, err
+}
+
+// glance returns this machine's live sessions, and nothing that takes time.
+func (env *Env) glance(ctx context.Context) (*board.Board, error) {
+	m, _, err := env.open()
+	if err != nil {
+		return nil, err
+	}
+	defer m.Close()
+	return m.Snapshot(ctx, monitor.Query{Hasty: true, SessionsOnly: true})
 }
 
 // done says what was done.

@@ -58,7 +58,7 @@ func (env *Env) whereNamed(ctx context.Context, whole string, want stream.Want, 
 	}
 	// A name or an id of this machine may have a slash in it too.
 	if prefix != "" && prefix != board.ThisHost && len(env.hosts.named) == 0 {
-		if b, _, err := env.look(ctx, monitor.Query{Hasty: true, SessionsOnly: true}); err == nil {
+		if b, err := env.glance(ctx); err == nil {
 			if _, err := b.Find(whole); !errors.Is(err, board.ErrNoSession) {
 				return nil, usagef("%q is a session here, and could be one on %s: say %q, or --host %s %q", whole, prefix, board.OnHost(board.ThisHost, whole), prefix, name)
 			}

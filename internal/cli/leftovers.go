@@ -18,17 +18,6 @@ func leftoverCommands(env *Env) []*cobra.Command {
 	return []*cobra.Command{leftoversCommand(env), killCommand(env), keepCommand(env)}
 }
 
-// look returns this machine's board once, with the settings that it was made with.
-func (env *Env) look(ctx context.Context, query monitor.Query) (*board.Board, setup, error) {
-	m, s, err := env.open()
-	if err != nil {
-		return nil, s, err
-	}
-	defer m.Close()
-	b, err := m.Snapshot(ctx, query)
-	return b, s, err
-}
-
 func leftoversCommand(env *Env) *cobra.Command {
 	var all, asJSON bool
 	command := &cobra.Command{

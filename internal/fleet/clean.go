@@ -34,9 +34,10 @@ func (c *cleaner) walk(v reflect.Value, owner reflect.Type, field string) {
 		v.SetString(c.text(v.String(), owner, field))
 		c.size += v.Len()
 	case reflect.Bool:
-		if field == "Remote" {
+		switch field {
+		case "Remote":
 			v.SetBool(true)
-		} else if field == "Stale" || field == "Own" {
+		case "Stale", "Own":
 			v.SetBool(false)
 		}
 	case reflect.Int, reflect.Int64:

@@ -19,7 +19,7 @@ var noon = time.Date(2026, 3, 4, 12, 0, 0, 0, time.UTC)
 // wire is a Transport to hosts in this process. All that it carries is encoded and decoded.
 type wire map[string]*Host
 
-func (wire) Run(_ context.Context, to Receiver) {}
+func (wire) Run(context.Context, Receiver) {}
 
 func (w wire) Call(ctx context.Context, host string, r Request) (Reply, error) {
 	return travel(w[host].Do(ctx, travel(r))), nil

@@ -69,7 +69,7 @@ func TestABoardArrivesWholeButForItsHost(t *testing.T) {
 	sample := demo.Board(noon)
 	f, to := joined(nil, nil)
 	to.Update("demo", travel(new(Teller).Tell(sample, noon)))
-	print := func(b *board.Board) string {
+	asJSON := func(b *board.Board) string {
 		var out strings.Builder
 		for i := range b.Sessions {
 			_ = wirejson.Write(&out, wirejson.FromSession(&b.Sessions[i]), false)
@@ -78,7 +78,7 @@ func TestABoardArrivesWholeButForItsHost(t *testing.T) {
 		_ = wirejson.Write(&out, wirejson.FromLimits(b.Limits), false)
 		return strings.NewReplacer(`"demo/`, `"`, `,"host":"demo"}`, `}`).Replace(out.String())
 	}
-	if got, want := print(f.Board()), print(sample); got != want {
+	if got, want := asJSON(f.Board()), asJSON(sample); got != want {
 		t.Errorf("got\n%s\nwant\n%s", got, want)
 	}
 }
