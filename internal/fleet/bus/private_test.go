@@ -55,6 +55,9 @@ func TestWithoutTheOptInsNoTextLeavesAndNothingIsDone(t *testing.T) {
 
 	readOnly := w.host(w.member("read-only", func(m *Member) { m.settings.AcceptActions = false }), waiting("1"))
 	v.shows("closed/(ID) unknown, read-only/1 waiting")
+	if p := v.session("read-only/1").Prompt; p.Text != "Bash: make" || p.Answerable {
+		t.Errorf("a host that only shares text has the prompt %+v", p)
+	}
 	wantError(t, v.Answer(t.Context(), v.session("read-only/1"), "allow"), "nothing was sent: it accepts no actions")
 
 	// A board's own check is only a courtesy.

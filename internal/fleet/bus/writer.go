@@ -77,7 +77,13 @@ func (w *writer) rowsOf(b *board.Board) map[string]row {
 			rest.Problems = append(slices.Clip(rest.Problems), board.Problem{Source: Source, Message: "it has too many sessions to publish them all"})
 			break
 		}
-		rows[id(b.Sessions[i].ID)] = row{Session: &b.Sessions[i]}
+		s := &b.Sessions[i]
+		if s.Prompt != nil && w.allows() != fleet.Acts { // or a board would offer keys that are refused
+			s = new(*s)
+			s.Prompt = new(*s.Prompt)
+			s.Prompt.Answerable = false
+		}
+		rows[id(s.ID)] = row{Session: s}
 	}
 	return rows
 }
