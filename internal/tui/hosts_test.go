@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/flocktop/flocktop/internal/board"
+	"github.com/flocktop/flocktop/internal/demo"
 )
 
 // withHost is a board of one session here, and of a host whose wait and leftover have the same pids as ours.
@@ -48,4 +49,17 @@ func TestTheCursorKeepsToItsHostsLeftover(t *testing.T) {
 	ui.send(withHost(board.Unreachable))
 	ui.calmly("A")
 	ui.shows("End 1 process?")
+}
+
+func TestAHostsFolderAndPaneAreNotTakenForOurs(t *testing.T) {
+	far := demo.Board(noon()).Sessions[0]
+	far.ID, far.Host, far.Remote, far.Cwd, far.Terminal.Remote = "gpu-box/there", "gpu-box", true, "/srv/theirs", "gpu-box"
+	ui := start(t, boardOf(far))
+	if ui.press("N"); ui.model.launch.folder.text() == far.Cwd {
+		t.Error("an agent would start here in a folder that the host has chosen")
+	}
+	ui.press("esc")
+	if ui.model.toggleTerminals(); ui.model.terminals.wanted != nil {
+		t.Errorf("the cursor looks here for the host's pane %s", ui.model.terminals.wanted.Pane)
+	}
 }

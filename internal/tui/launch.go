@@ -61,12 +61,12 @@ type (
 	}
 )
 
-// openLaunch offers the selected session's folder, or else ours.
+// openLaunch offers the selected session's folder if that is on this machine, or else ours.
 func (m *model) openLaunch() tea.Cmd {
 	f := &m.launch
 	if f.open, m.typing = true, false; f.prompt.text() == "" {
 		folder, _ := os.Getwd()
-		if s := m.list.selected(); s != nil {
+		if s := m.list.selected(); s != nil && !s.Remote {
 			folder = cmp.Or(s.Cwd, folder)
 		}
 		f.folder, f.at = editor{before: folder}, agentField

@@ -37,7 +37,7 @@ type (
 func (m *model) toggleTerminals() tea.Cmd {
 	m.togglePage(terminalsScreen)
 	m.terminals = terminals{}
-	if s := m.list.selected(); s != nil {
+	if s := m.list.selected(); s != nil && !s.Remote { // one of ours may have the same number and tty
 		m.terminals.wanted = s.Terminal
 	}
 	return nil

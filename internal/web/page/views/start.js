@@ -14,7 +14,10 @@ import { bound, button, checkbox, empty, field, form, loaded, notice, select } f
 /** It outlives the dialog, so that a slip loses no prompt. */
 const draft = { agent: "", folder: "", prompt: "", model: "", headless: false, writes: false, starting: false, error: "" };
 
-const recentFolders = () => [...new Set(state.board?.sessions.map((s) => folder(s.cwd)).filter(Boolean))];
+/** An agent starts on this machine, so no other host's folder is offered. @param {{host: string}} row */
+const isHere = ({ host }) => !state.board?.hosts.some(({ name }) => name === host);
+
+const recentFolders = () => [...new Set(state.board?.sessions.filter(isHere).map((s) => folder(s.cwd)).filter(Boolean))];
 
 /** @param {string} agent @param {boolean} headless */
 async function start(agent, headless) {
