@@ -163,3 +163,16 @@ func TestAPidIsOnThisMachineUnlessAHostIsNamed(t *testing.T) {
 	}
 	c.expectRunning(1, 100, 101, 200, 201, 300, 400)
 }
+
+func TestResumePrintsNoCommandThatAHostHasSent(t *testing.T) {
+	c := twins(t)
+	for args, want := range map[string]string{"gpu/old": "", "--host gpu old": " --host gpu"} {
+		want = "flocktop resume gpu/claude:" + idD + want
+		if got := c.output(strings.Fields("resume --print " + args)...); got != want+"\n" {
+			t.Errorf("resume --print %s gives %q, want %q", args, got, want)
+		}
+	}
+	if got := c.output("resume", "--json", "gpu/old"); strings.Contains(got, "--resume") {
+		t.Errorf("resume --json gives %s", got)
+	}
+}

@@ -70,14 +70,18 @@ func (o *resumeOptions) describe(env *Env, s *board.Session) error {
 	if err := control.Resumable(s); err != nil {
 		return err
 	}
+	if s.Remote { // whoever asks may run it, and the host's own command is not ours to run
+		s = new(*s)
+		s.Resume = &board.Command{Args: []string{"flocktop", "resume", s.ID}}
+		for _, host := range env.hosts.named {
+			s.Resume.Args = append(s.Resume.Args, "--host", host)
+		}
+	}
 	if o.json {
 		return wire.Write(env.Stdout, wire.FromResume(s), env.Interactive)
 	}
 	if s.State != board.Ended {
 		env.remark("it is still running; `flocktop jump` goes there")
-	}
-	if s.Remote {
-		env.remark("this is to be run on %s", s.Host)
 	}
 	line := s.Resume.ShellLine()
 	if env.Interactive { // a shell needs the very bytes
