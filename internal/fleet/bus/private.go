@@ -1,6 +1,9 @@
 package bus
 
-import "github.com/flocktop/flocktop/internal/board"
+import (
+	"github.com/flocktop/flocktop/internal/board"
+	"github.com/flocktop/flocktop/internal/fleet"
+)
 
 // withheld stands for a text whose absence would mean something else.
 const withheld = "(not shared)"
@@ -69,4 +72,33 @@ func bareLeftover(l *board.Leftover) board.Leftover {
 		})
 	}
 	return bare
+}
+
+// bareReply is withoutText for the replies that such a host gives, which are of figures.
+func bareReply(r *fleet.Reply) fleet.Reply {
+	bare := fleet.Reply{Protocol: r.Protocol}
+	if r.Failure != nil {
+		bare.Failure = &fleet.Failure{Kind: r.Failure.Kind, Message: askUsage}
+	}
+	if s := r.Spending; s != nil {
+		bare.Spending = &board.Spending{
+			At: s.At, Today: s.Today, LastHour: s.LastHour, Days: s.Days, Agents: s.Agents, Unread: s.Unread, Problems: bareProblems(s.Problems),
+		}
+	}
+	if u := r.Usage; u != nil {
+		bare.Usage = &board.UsageReport{UsageQuery: u.UsageQuery, Total: u.Total, Unpriced: u.Unpriced, Problems: bareProblems(u.Problems)}
+		for _, row := range u.Rows {
+			bare.Usage.Rows = append(bare.Usage.Rows, board.UsageRow{Key: row.Key, Usage: row.Usage})
+		}
+	}
+	return bare
+}
+
+const askUsage = "`flocktop usage` on that host says what is wrong"
+
+func bareProblems(problems []string) []string {
+	if len(problems) == 0 {
+		return nil
+	}
+	return []string{askUsage}
 }

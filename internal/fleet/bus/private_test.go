@@ -1,6 +1,7 @@
 package bus
 
 import (
+	"context"
 	"reflect"
 	"regexp"
 	"slices"
@@ -74,5 +75,17 @@ func TestWithoutTheOptInsNoTextLeavesAndNothingIsDone(t *testing.T) {
 	}
 	if got := closed.requests() + readOnly.requests(); got != "[spending][spending, story, find, preview, usage]" {
 		t.Errorf("the hosts carried out %s", got)
+	}
+}
+
+func TestAHostThatSharesNoTextPutsNoneInItsReplies(t *testing.T) {
+	var full fleet.Reply
+	fill(reflect.ValueOf(&full).Elem(), "", 2)
+	closed := new(Member).Publisher(Host{Do: func(context.Context, fleet.Request) fleet.Reply { return full }})
+	sent := regexp.MustCompile(`\([\w.]+\)`).FindAllString(string(closed.serve(t.Context(), []byte(`{"Op":"usage"}`))), -1)
+	slices.Sort(sent)
+	const want = "(AgentSpending.Agent) (Failure.Kind) (UsageQuery.Agents) (UsageQuery.By) (UsageReport.Unpriced) (UsageRow.Key) (Zone.Name)"
+	if got := strings.Join(sent, " "); got != want {
+		t.Errorf("sent:\n%s\nwant:\n%s", got, want)
 	}
 }

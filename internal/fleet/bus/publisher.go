@@ -140,5 +140,9 @@ func (p *Publisher) do(ctx context.Context, data []byte) fleet.Reply {
 	}
 	ctx, cancel := context.WithTimeout(ctx, longestRequest)
 	defer cancel()
-	return p.host.Do(ctx, request)
+	reply := p.host.Do(ctx, request)
+	if p.allows() == fleet.ReadsFigures {
+		return bareReply(&reply)
+	}
+	return reply
 }
