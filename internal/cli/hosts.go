@@ -80,8 +80,7 @@ func (p *hostPlan) discoverer(s setup) stream.Discoverer {
 
 // isSelf reports whether a name is this machine's, as it is when machines share their settings.
 func (env *Env) isSelf(s setup, name string) bool {
-	short, _, _ := strings.Cut(env.hostname(), ".")
-	return name == board.ThisHost || strings.EqualFold(name, env.hostname()) || strings.EqualFold(name, short) || name != "" && name == s.config.Fleet.Name
+	return name == board.ThisHost || fleet.IsNameOf(env.hostname(), name) || name != "" && name == s.config.Fleet.Name
 }
 
 // mayBeFound reports whether a host of this name could turn up without being in the settings.

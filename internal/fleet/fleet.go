@@ -261,13 +261,26 @@ func (r receiver) member(name string, do func(*member) bool) {
 			return do(m)
 		case r.knownEarlier(name):
 			return false
-		case m != nil && m.via < r.via, !r.wants(name), strings.EqualFold(name, r.self), board.CheckHostName(name) != nil, len(r.members) >= maxHosts:
+		case m != nil && m.via < r.via, !r.wants(name), board.CheckHostName(name) != nil, len(r.members) >= maxHosts:
 			return false
+		case IsNameOf(r.self, name): // on a command line, NAME/SESSION would be a session of ours
+			was := r.trouble[namesakeSource]
+			r.trouble[namesakeSource] = name + " is left out, as that is this machine's name too: give it another fleet.name"
+			return was == ""
 		}
 		r.members[name] = &member{Host: board.Host{Name: name, Reach: board.Connecting}, via: r.via}
 		do(r.members[name])
 		return true
 	})
+}
+
+// namesakeSource is the Source of the problem that another host has this machine's name.
+const namesakeSource = "host name"
+
+// IsNameOf reports whether a name stands for the machine with this host name: whole, or to its first dot.
+func IsNameOf(hostname, name string) bool {
+	short, _, _ := strings.Cut(hostname, ".")
+	return strings.EqualFold(name, hostname) || strings.EqualFold(name, short)
 }
 
 // alias takes a host off the board under the name that a later transport has for it.
@@ -317,6 +330,10 @@ func (r receiver) Recall(host string, u Update, heardAt time.Time, why error) {
 }
 
 func (r receiver) Gone(host string) {
+	if IsNameOf(r.self, host) {
+		r.Trouble(namesakeSource, nil)
+		return
+	}
 	r.member(host, func(*member) bool {
 		delete(r.members, host)
 		return true

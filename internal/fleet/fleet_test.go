@@ -102,7 +102,8 @@ func TestAHostPassesOnNothingOfAnotherAndNobodyPosesAsUs(t *testing.T) {
 	}
 	expectRows(t, f, "bot:own waiting stale=false", "gpu/bot:far waiting stale=false")
 	passed := new(Teller).Tell(f.Board(), noon)
-	if len(passed.Sessions) != 1 || passed.Sessions[0].ID != "bot:own" || len(passed.Rest.Leftovers)+len(passed.Rest.Problems) > 0 {
+	if len(passed.Sessions) != 1 || passed.Sessions[0].ID != "bot:own" || len(passed.Rest.Leftovers) > 0 ||
+		slices.ContainsFunc(passed.Rest.Problems, func(p board.Problem) bool { return p.Source != namesakeSource }) {
 		t.Errorf("it passed on %+v and %+v", passed.Sessions, passed.Rest)
 	}
 }
@@ -280,4 +281,17 @@ func TestAWaitOutlastsACutLinkAndFollowsNoOtherHostsPid(t *testing.T) {
 			t.Error(got)
 		}
 	})
+}
+
+func TestAHostWithOurShortNameIsLeftOutAndNamed(t *testing.T) {
+	f, to := joined(nil, nil)
+	f.self = "ubuntu.lan"
+	to.Update("Ubuntu", whole(asking("a", 1)))
+	expectRows(t, f)
+	if problems := f.Board().Problems; len(problems) != 1 || !strings.HasPrefix(problems[0].Message, "Ubuntu is left out") {
+		t.Errorf("the problems are %v", problems)
+	}
+	if to.Gone("Ubuntu"); len(f.Board().Problems) > 0 {
+		t.Errorf("once it has gone, the problems are %v", f.Board().Problems)
+	}
 }
