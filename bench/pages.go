@@ -11,6 +11,7 @@ import (
 	"math/rand/v2"
 	"net/http"
 	"os"
+	"os/exec"
 	"strings"
 	"time"
 
@@ -28,22 +29,14 @@ func (b *bench) pages() (_ []result, err error) {
 	defer func() { err = errors.Join(err, probe.Close()) }()
 	server := program("flocktop", "serve", "--listen", "127.0.0.1:0")
 	server.Stderr = os.Stderr
-	printed, err := server.StdoutPipe()
-	if err == nil {
-		err = server.Start()
-	}
+	audience, err := startServer(server)
 	if err != nil {
 		return nil, err
 	}
 	defer func() { err = errors.Join(err, server.Process.Signal(os.Interrupt), server.Wait()) }()
-	address, err := bufio.NewReader(printed).ReadString('\n')
-	if err != nil {
-		return nil, fmt.Errorf("read the address that serve prints: %w", err)
-	}
 	ctx, closePages := context.WithCancel(context.Background())
 	defer closePages()
-	audience := audience{probe: probe, othersWaiting: b.load.Truth().Waiting(), pages: make([]*page, openPages)}
-	audience.root, audience.token, _ = strings.Cut(strings.TrimSpace(address), "/?token=")
+	audience.probe, audience.othersWaiting, audience.pages = probe, b.load.Truth().Waiting(), make([]*page, openPages)
 	if err := audience.gather(ctx); err != nil {
 		return nil, err
 	}
@@ -91,6 +84,23 @@ type audience struct {
 	probe         *workload.Probe
 	othersWaiting int
 	pages         []*page
+}
+
+// startServer starts `serve`, and returns an audience with no pages yet.
+func startServer(server *exec.Cmd) (a audience, err error) {
+	printed, err := server.StdoutPipe()
+	if err == nil {
+		err = server.Start()
+	}
+	if err != nil {
+		return a, err
+	}
+	address, err := bufio.NewReader(printed).ReadString('\n')
+	if err != nil {
+		return a, errors.Join(fmt.Errorf("read the address that serve prints: %w", err), server.Wait())
+	}
+	a.root, a.token, _ = strings.Cut(strings.TrimSpace(address), "/?token=")
+	return a, nil
 }
 
 func (a *audience) get(ctx context.Context, route string) (io.ReadCloser, error) {

@@ -3,7 +3,6 @@
 package main
 
 import (
-	"bufio"
 	"context"
 	"errors"
 	"fmt"
@@ -32,20 +31,11 @@ func (b *bench) soakRun() (_ []result, err error) {
 	}
 	defer board.Kill()
 	server := serverCount.of(program("flocktop", "serve", "--listen", "127.0.0.1:0"))
-	printed, err := server.StdoutPipe()
-	if err == nil {
-		err = server.Start()
-	}
+	site, err := startServer(server)
 	if err != nil {
 		return nil, err
 	}
 	defer func() { err = errors.Join(err, server.Process.Signal(os.Interrupt), server.Wait()) }()
-	address, err := bufio.NewReader(printed).ReadString('\n')
-	if err != nil {
-		return nil, fmt.Errorf("read the address that serve prints: %w", err)
-	}
-	var site audience
-	site.root, site.token, _ = strings.Cut(strings.TrimSpace(address), "/?token=")
 
 	gauges := append(gaugesOf("The board", board.PID(), &boardCount), gaugesOf("`serve`", server.Process.Pid, &serverCount)...)
 	gauges = append(gauges, fileGauges()...)
