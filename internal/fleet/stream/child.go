@@ -16,7 +16,7 @@ const lastWords = 300 * time.Millisecond
 // child is a host's command. Neither it nor what it starts outlives this process, however that ends.
 type child struct {
 	command *exec.Cmd
-	stdin   io.Writer
+	stdin   io.WriteCloser
 	stdout  io.Reader
 	remarks tail
 	end     func() // any goroutine may call it, any number of times
@@ -44,7 +44,9 @@ func start(argv []string) (*child, error) {
 	}
 	c.stdout, c.end = stdout, sync.OnceFunc(func() {
 		cut()
-		stdout.Close() // something that has left its group may still hold the other end
+		// Something outside its group may hold the other ends, and leaves when its input closes.
+		c.stdin.Close()
+		stdout.Close()
 	})
 	return c, nil
 }

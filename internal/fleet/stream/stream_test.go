@@ -316,3 +316,16 @@ func TestArgumentsReachTheFarFlocktopAsTheyAre(t *testing.T) {
 		t.Errorf("got %q, %v", out, err)
 	}
 }
+
+// A shared ssh connection is outside the command's group, and would hold the exit up.
+func TestEndingACommandClosesItsInputAtOnce(t *testing.T) {
+	c, err := start([]string{"cat"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer c.wait()
+	c.end()
+	if _, err := c.stdin.Write([]byte("\n")); !errors.Is(err, os.ErrClosed) {
+		t.Errorf("a write gives %v", err)
+	}
+}
