@@ -69,6 +69,7 @@ type spared struct {
 	PID     int    `json:"pid"`
 	Command string `json:"command"`
 	Why     string `json:"why"`
+	Host    string `json:"host,omitzero"`
 }
 
 // kill ends all the victims or, if the board no longer has one of them, none.
@@ -98,7 +99,7 @@ func (s *server) kill(r *http.Request, body killBody) (killed, error) {
 		FreedBytes: freed.RSSBytes, FreedPorts: append([]int{}, freed.Ports...),
 	}
 	for _, p := range result.Spared {
-		answer.Spared = append(answer.Spared, spared{p.PID, p.Command, p.Why})
+		answer.Spared = append(answer.Spared, spared{p.PID, p.Command, p.Why, p.Remote})
 	}
 	if err != nil {
 		answer.Problem = new(sentence(err))

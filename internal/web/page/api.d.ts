@@ -345,7 +345,7 @@ export interface Victim {
 export interface Killed {
   exited: Process[];
   survived: Process[];
-  spared: { pid: number; command: string; why: string }[];
+  spared: { pid: number; command: string; why: string; host?: string }[];
   freed_bytes: number;
   freed_ports: number[];
   /** What went wrong on the way. */
