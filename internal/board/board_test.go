@@ -88,3 +88,11 @@ func TestFilterLeavesTheBoardAlone(t *testing.T) {
 		t.Errorf("filtered %+v, from %+v", live.Counts(), b.Counts())
 	}
 }
+
+func TestAdviceKeepsAnIDOneWord(t *testing.T) {
+	for id, want := range map[string]string{"gpu/bot:a-1": "flocktop jump gpu/bot:a-1", "gpu/a; touch $(x)": "flocktop jump 'gpu/a; touch $(x)'"} {
+		if got := Advice("jump", id); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}

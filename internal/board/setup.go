@@ -77,3 +77,6 @@ func (c *Command) ShellLine() string {
 	}
 	return shellquote.Join("cd", c.Dir) + " && " + c.Line()
 }
+
+// Advice is a call of flocktop for the user to copy into a shell. An id in it may be anyone's text.
+func Advice(args ...string) string { return shellquote.Join(append([]string{"flocktop"}, args...)...) }

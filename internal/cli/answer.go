@@ -177,9 +177,9 @@ func (e *errand) printPrompt() error {
 		choices = "OPTION...|deny"
 	}
 	if s.Prompt.Answerable {
-		e.remark("answer it with: flocktop answer %s --prompt %s %s", s.ID, s.Prompt.ID, choices)
+		e.remark("answer it with: %s %s", board.Advice("answer", s.ID, "--prompt", s.Prompt.ID), choices)
 	} else {
-		e.remark("flocktop cannot answer this one; go there with: flocktop jump %s", s.ID)
+		e.remark("flocktop cannot answer this one; go there with: %s", board.Advice("jump", s.ID))
 	}
 	return nil
 }

@@ -134,7 +134,7 @@ func (env *Env) findShown(ctx context.Context, name, subagent string) (s, parent
 	case err == nil && subagent != "":
 		among = []*board.Session{s}
 		if s, err = board.FindSubagent(subagent, s); errors.Is(err, board.ErrNoSubagent) {
-			err = fmt.Errorf("%w; `flocktop show %s --subagents` lists them", err, among[0].ID)
+			err = fmt.Errorf("%w; `%s` lists them", err, board.Advice("show", among[0].ID, "--subagents"))
 		}
 	case errors.Is(err, board.ErrNoSession) && subagent == "":
 		if found, subErr := board.FindSubagent(name, among...); !errors.Is(subErr, board.ErrNoSubagent) {

@@ -146,7 +146,7 @@ func (l *Local) openThrough(ctx context.Context, procs *proc.Table, door Door, s
 
 // NoDoor says what to do for a session whose host cannot be logged in to from here.
 func NoDoor(s *board.Session, verb string) error {
-	return fmt.Errorf("cannot go there from here. On %s, run `flocktop %s %s`", s.Host, verb, s.HostID())
+	return fmt.Errorf("cannot go there from here. On %s, run `%s`", s.Host, board.Advice(verb, s.HostID()))
 }
 
 func (l *Local) withTarget(ctx context.Context, id string, do func(*monitor.Target) error) error {
