@@ -11,8 +11,8 @@ import (
 	"github.com/flocktop/flocktop/internal/display"
 )
 
-// statusBarTime is long enough to include one of the calls that read every process.
-const statusBarTime = 31 * time.Second
+// statusBarCalls are enough to include one of those that read every process.
+const statusBarCalls = 31
 
 // oneline calls it once a second, as a status bar does. Some calls cost more than the rest, so the sums are compared.
 func (b *bench) oneline() ([]result, error) {
@@ -21,9 +21,11 @@ func (b *bench) oneline() ([]result, error) {
 		count[board.State(row.State)]++
 	}
 	want := display.Oneline(board.Counts{Waiting: count[board.Waiting], Working: count[board.Working], Idle: count[board.Idle]})
-	var ours, theirs, calls time.Duration
-	for began := time.Now(); time.Since(began) < statusBarTime; calls++ {
-		time.Sleep(time.Until(began.Add(calls * time.Second)))
+	var ours, theirs time.Duration
+	second := time.NewTicker(time.Second)
+	defer second.Stop()
+	for call := range 1 + statusBarCalls {
+		<-second.C
 		output, cpu, err := b.runOnce("flocktop", "list", "--format", "oneline")
 		if err != nil {
 			return nil, err
@@ -35,11 +37,11 @@ func (b *bench) oneline() ([]result, error) {
 		if err != nil {
 			return nil, err
 		}
-		if calls > 0 { // the first has no cache
+		if call > 0 { // the first has no cache
 			ours, theirs = ours+cpu, theirs+ps
 		}
 	}
-	ours, theirs = ours/(calls-1), theirs/(calls-1)
+	ours, theirs = ours/statusBarCalls, theirs/statusBarCalls
 	return []result{{
 		name: "`list --format oneline`, CPU", cost: ours, value: ratio(ours, theirs), target: target{limit: 0.5, format: "%.2f×"},
 		figure: fmt.Sprintf("%s; ps %s", milliseconds(ours), milliseconds(theirs)),

@@ -34,8 +34,8 @@ func findPrograms(names []string) error {
 	return errors.Join(missing...)
 }
 
-// provideFlocktop installs the prebuilt binary at path, or else one that it builds. The linker's own
-// file would not do: it lies in the page cache in small pieces, and starts a sixth slower than any copy.
+// provideFlocktop installs the prebuilt binary at path, or else one that it builds. That is copied
+// too, as the way that a file came into the page cache changes its start-up by up to a third.
 func provideFlocktop(ctx context.Context, prebuilt, path string) error {
 	if prebuilt == "" {
 		prebuilt = path + ".built"

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"math"
 	"os"
+	"reflect"
 	"slices"
 	"strings"
 	"time"
@@ -19,8 +20,10 @@ import (
 type owners struct {
 	*leftover.Attribution // nil if they were not looked for
 	// detached has the roots that each live session has outside its own tree, by row id.
-	detached map[string][]*leftover.Tree
-	clues    map[*proc.Process]clue
+	detached      map[string][]*leftover.Tree
+	clues         map[*proc.Process]clue
+	world         *leftover.World // of the last poll
+	at, sameSince time.Time       // when it was made; since when the sessions are the same
 	// Pasts has the ended sessions that marks name, by id. It is cached, as each costs a transcript's reading.
 	Pasts map[string]past
 }
@@ -46,7 +49,8 @@ func (p *pass) attribute(rows []*row) {
 	if p.depth == glance {
 		return
 	}
-	if o.Attribution, o.detached = nil, nil; p.query.Load().SessionsOnly {
+	if p.query.Load().SessionsOnly {
+		o.Attribution, o.detached = nil, nil
 		return
 	}
 	if p.depth == thorough {
@@ -70,6 +74,10 @@ func (p *pass) attribute(rows []*row) {
 		r.live = liveSession(r)
 		world.Sessions, ids[r.live] = append(world.Sessions, r.live), r.ID
 	}
+	if p.stands(world) {
+		return
+	}
+	o.at = p.now
 	o.Attribution, o.detached = leftover.Attribute(world), map[string][]*leftover.Tree{}
 	for _, tree := range o.Detached {
 		o.detached[ids[tree.Owner]] = append(o.detached[ids[tree.Owner]], tree)
@@ -83,6 +91,18 @@ func (p *pass) attribute(rows []*row) {
 			delete(o.Pasts, id)
 		}
 	}
+}
+
+// stands reports whether the last attribution was made of the same processes and sessions, well after they settled.
+func (p *pass) stands(world *leftover.World) bool {
+	o := &p.owners
+	if o.world == nil || !reflect.DeepEqual(world.Sessions, o.world.Sessions) || !maps.Equal(world.Unread, o.world.Unread) {
+		o.sameSince = p.now
+	}
+	o.world = world
+	age := p.now.Sub(o.at)
+	return o.Attribution != nil && p.depth != thorough && age >= 0 && age < restFor &&
+		min(p.procs.StillFor(p.now), p.now.Sub(o.sameSince)) > age+settled
 }
 
 func liveSession(r *row) *leftover.Session {

@@ -55,6 +55,8 @@ type Query struct {
 	SessionsOnly bool
 	// CountsOnly is for one look that needs no more than the sessions' states. It implies SessionsOnly and Hasty.
 	CountsOnly bool
+	// Unwatched means that only alerts are made of the boards, so figures may grow old while nothing else happens.
+	Unwatched bool
 	// Load adds that of the whole machine.
 	Load bool
 	// Limits adds those of the plans in use.

@@ -26,13 +26,16 @@ const (
 	// may still follow; meanwhile they are polled every settlePoll.
 	settleTime = time.Second
 	settlePoll = 300 * time.Millisecond
-	saveEvery  = 5 * time.Minute
+	// restFor is how long what was worked out stands while no process or file stirs.
+	restFor   = 10 * time.Second
+	saveEvery = 5 * time.Minute
 )
 
 // schedule decides when the next pass is due, and how deep it must go.
 type schedule struct {
 	last, polled, swept time.Time    // the last pass of each depth or more
 	change              files.Change // the greatest since the last pass
+	read                time.Time    // the last poll that was not put off
 	movedAt             time.Time    // when a file last came or went
 	again               time.Time    // when a reader wants another look
 }
@@ -70,7 +73,7 @@ func (s *schedule) begin(now time.Time) depth {
 		s.movedAt = now
 	}
 	if s.change == files.Layout || !now.Before(s.nextPoll()) || now.Sub(s.polled) >= pollEvery-pollAhead {
-		d, s.polled = poll, now
+		d, s.polled, s.read = poll, now, now
 	}
 	if d == poll && now.Sub(s.swept) >= thoroughEvery {
 		d, s.swept = thorough, now
@@ -98,7 +101,7 @@ func (m *Monitor) Watch(ctx context.Context, publish func(*board.Board)) error {
 	defer timer.Stop()
 	for {
 		// The schedule runs on the real, monotonic clock.
-		if now := time.Now(); !now.Before(plan.due()) {
+		if now := time.Now(); !now.Before(plan.due()) && !m.rests(&plan, now) {
 			next, err := m.step(ctx, &plan, now)
 			if err != nil {
 				return err
@@ -136,6 +139,16 @@ func (m *Monitor) Watch(ctx context.Context, publish func(*board.Board)) error {
 			plan.change = max(plan.change, m.files.Apply(<-events))
 		}
 	}
+}
+
+// rests puts off a poll that could only bring figures, if nobody looks at those.
+func (m *Monitor) rests(plan *schedule, now time.Time) bool {
+	calm := plan.change == files.Nothing && (plan.again.IsZero() || now.Before(plan.again)) && now.Sub(plan.read) < restFor && now.Sub(plan.movedAt) > settled
+	if !calm || !m.query.Load().Unwatched || len(m.trouble) > 0 || m.procs.StillFor(m.Now()) <= settled+pollEvery || !m.procs.SamePIDs() {
+		return false
+	}
+	plan.polled = now
+	return true
 }
 
 func (m *Monitor) step(ctx context.Context, plan *schedule, now time.Time) (*board.Board, error) {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"iter"
+	"os"
 	"slices"
 	"time"
 )
@@ -22,6 +23,8 @@ type Table struct {
 	linked  bool       // each process has its parent and children; done on first use
 	parents []*Process // those that were given children then
 	scans   int
+	self    int
+	stirred time.Time
 }
 
 // lister is a System whose PIDs has read every Stat too. All are then taken at every scan, which
@@ -33,7 +36,7 @@ type lister interface {
 // NewTable returns an empty table. Of each process's environment it keeps only
 // the variables named in markers.
 func NewTable(system System, markers []string) *Table {
-	t := &Table{system: system, markers: map[string]bool{}, byPID: map[int]*Process{}}
+	t := &Table{system: system, self: os.Getpid(), markers: map[string]bool{}, byPID: map[int]*Process{}}
 	for _, name := range markers {
 		t.markers[name] = true
 	}
@@ -82,6 +85,23 @@ func (t *Table) scan(now time.Time, thorough bool, without []int) error {
 	return nil
 }
 
+// StillFor is how long it has been since a scan found that a process had come, gone, moved or taken another name.
+// This program's own children do not count.
+func (t *Table) StillFor(now time.Time) time.Duration { return now.Sub(t.stirred) }
+
+func (t *Table) stir(now time.Time, stat *Stat) {
+	if stat.PPID != t.self {
+		t.stirred = now
+	}
+}
+
+// SamePIDs asks the system whether it has the pids of the last scan, and no others.
+func (t *Table) SamePIDs() bool {
+	pids, err := t.system.PIDs(make([]int, 0, len(t.pids)))
+	slices.Sort(pids)
+	return err == nil && slices.Equal(pids, t.pids)
+}
+
 // Trace reads one process and its ancestors into a table that lacks them. It returns nil if that has gone.
 func (t *Table) Trace(pid int) *Process {
 	for next := pid; next > 0 && t.byPID[next] == nil; {
@@ -121,6 +141,9 @@ func (t *Table) read(pid int, now time.Time) *Process {
 	if p.PPID != stat.PPID {
 		t.linked = false
 	}
+	if p.ID != stat.ID || p.PPID != stat.PPID || p.Name != stat.Name || p.Defunct != stat.Defunct || p.Session != stat.Session {
+		t.stir(now, &stat)
+	}
 	p.Stat = stat
 	return p
 }
@@ -138,6 +161,7 @@ func (t *Table) dropGone(now time.Time) {
 		if p.scan != t.scans {
 			delete(t.byPID, pid)
 			gone[pid], p.children = true, nil
+			t.stir(now, &p.Stat)
 		}
 	}
 	for _, p := range t.all {
