@@ -17,8 +17,8 @@ import (
 const (
 	columns, rows = 200, 50
 
-	// startUp is how long after its launch a program is taken to be still starting.
-	startUp = 3 * time.Second
+	// startUp is how long after its launch a program is taken to be still starting. flocktop settles within 7 s.
+	startUp = 8 * time.Second
 	// shortestDuration leaves htop, which refreshes every 1.5 s, something to be measured by.
 	shortestDuration = 3 * time.Second
 	// patience is how long a screen may take to show something before that counts as never.

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"slices"
 
 	"github.com/flocktop/flocktop/internal/fleet/bus/bustest"
 )
@@ -34,8 +35,8 @@ func findPrograms(names []string) error {
 	return errors.Join(missing...)
 }
 
-// provideFlocktop installs the prebuilt binary at path, or else one that it builds. That is copied
-// too, as the way that a file came into the page cache changes its start-up by up to a third.
+// provideFlocktop installs the prebuilt binary at path, or else one that it builds. It writes in small pieces, as a package
+// manager does: one large write would leave huge pages in the cache, with which a program starts sooner and seems larger.
 func provideFlocktop(ctx context.Context, prebuilt, path string) error {
 	if prebuilt == "" {
 		prebuilt = path + ".built"
@@ -47,7 +48,16 @@ func provideFlocktop(ctx context.Context, prebuilt, path string) error {
 	if err != nil {
 		return err
 	}
-	return os.WriteFile(path, program, 0o700)
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE, 0o700)
+	if err != nil {
+		return err
+	}
+	for piece := range slices.Chunk(program, 64<<10) {
+		if _, err = file.Write(piece); err != nil {
+			break
+		}
+	}
+	return errors.Join(err, file.Close())
 }
 
 func buildFlocktop(ctx context.Context, path string) error {
