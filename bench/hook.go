@@ -15,6 +15,9 @@ import (
 	"github.com/flocktop/flocktop/internal/sandbox"
 )
 
+// In milliseconds: the target, and what bench/baseline's kind of program takes on the 2.6 GHz Xeon on which the libraries were chosen.
+const hookLimit, referenceBaseline = 5, 1.35
+
 // hookCost gives `hook` the two events of a tool call, as Claude Code sends them.
 func (b *bench) hookCost() ([]result, error) {
 	state := filepath.Join(sandbox.Home, "hook-state") // apart, or its session would be on the workload's board
@@ -27,7 +30,7 @@ func (b *bench) hookCost() ([]result, error) {
 
 	const payload = `{"session_id":"1e829dc7-41fa-4678-9619-53bafb253828","cwd":"/home/user/api","hook_event_name":%q,` +
 		`"tool_name":"Bash","tool_input":{"command":"go test ./..."},"tool_use_id":"toolu_%d","tool_response":{"stdout":%q}}`
-	var costs, starts samples
+	var costs, starts, baselines samples
 	for trial := range b.trials {
 		_, start, err := b.runOnce("flocktop", "--version")
 		if err != nil {
@@ -35,6 +38,11 @@ func (b *bench) hookCost() ([]result, error) {
 		}
 		starts = append(starts, start)
 		for _, event := range [][2]string{{"PreToolUse", ""}, {"PostToolUse", strings.Repeat("ok  \tapi/internal/login\t0.31s\n", 1000)}} {
+			_, baseline, err := b.runOnce("baseline")
+			if err != nil {
+				return nil, err
+			}
+			baselines = append(baselines, baseline)
 			cmd := program("flocktop", "hook", "--provider", "claude")
 			cmd.Env = append(cmd.Environ(), "XDG_STATE_HOME="+state)
 			cmd.Stdin = strings.NewReader(fmt.Sprintf(payload, event[0], trial, event[1]))
@@ -51,7 +59,12 @@ func (b *bench) hookCost() ([]result, error) {
 		name:   "`hook`, CPU",
 		figure: "median; worst " + milliseconds(costs.worst()) + "; `--version` " + milliseconds(starts.median()),
 		value:  ratio(costs.median(), time.Millisecond),
-		target: target{limit: 5, format: "%.1f ms"},
+		target: target{limit: hookLimit, format: "%.1f ms"},
+	}, {
+		name:   "The same, against a Go program that does nothing",
+		figure: "that takes " + milliseconds(baselines.median()),
+		value:  costs.against(baselines),
+		target: target{limit: hookLimit / referenceBaseline, format: "%.1f×"},
 	}}, nil
 }
 

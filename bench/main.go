@@ -66,7 +66,9 @@ func enterSandbox(opts options, args []string) error {
 	defer os.RemoveAll(dir)
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
-	if err := provideFlocktop(ctx, opts.binary, filepath.Join(dir, "flocktop")); err != nil {
+	const module = "github.com/flocktop/flocktop"
+	if err := errors.Join(provide(ctx, module, opts.binary, filepath.Join(dir, "flocktop")),
+		provide(ctx, module+"/bench/baseline", "", filepath.Join(dir, "baseline"))); err != nil {
 		return err
 	}
 	share := []string{dir}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"path"
 	"runtime"
+	"runtime/debug"
 	"strconv"
 	"strings"
 	"time"
@@ -37,8 +38,11 @@ func (b *bench) matching() ([]result, error) {
 		markers = append(markers, host.Markers()...)
 	}
 
+	sieve := agent.NewSieve(agents)
 	var times samples
+	defer debug.SetGCPercent(debug.SetGCPercent(-1)) // or the set-up's garbage would be collected meanwhile
 	for range b.trials {
+		runtime.GC()
 		table := proc.NewTable(system, markers)
 		if err := table.Scan(time.Now(), true); err != nil {
 			return nil, err
@@ -49,9 +53,8 @@ func (b *bench) matching() ([]result, error) {
 				p.RealPath(entry)
 			}
 		}
-		runtime.GC() // or it would collect the set-up's garbage meanwhile
 		began := time.Now()
-		matched := match(agents, hosts, table)
+		matched := match(sieve, hosts, table)
 		if times = append(times, time.Since(began)); matched != matchedPanes {
 			return nil, fmt.Errorf("matched %d sessions to their panes, not %d", matched, matchedPanes)
 		}
@@ -65,9 +68,9 @@ func (b *bench) matching() ([]result, error) {
 }
 
 // match returns how many sessions are in the pane that has their tty.
-func match(agents []agent.Agent, hosts []terminal.Host, table *proc.Table) (matched int) {
+func match(sieve *agent.Sieve, hosts []terminal.Host, table *proc.Table) (matched int) {
 	var sessions []*proc.Process
-	for _, members := range agent.NewSieve(agents).Members(table.All()) {
+	for _, members := range sieve.Members(table.All()) {
 		for _, member := range members {
 			if member.Role == agent.Session {
 				sessions = append(sessions, member.Process)

@@ -35,12 +35,12 @@ func findPrograms(names []string) error {
 	return errors.Join(missing...)
 }
 
-// provideFlocktop installs the prebuilt binary at path, or else one that it builds. It writes in small pieces, as a package
+// provide installs the prebuilt binary at path, or else one that it builds of a package. It writes in small pieces, as a package
 // manager does: one large write would leave huge pages in the cache, with which a program starts sooner and seems larger.
-func provideFlocktop(ctx context.Context, prebuilt, path string) error {
+func provide(ctx context.Context, pkg, prebuilt, path string) error {
 	if prebuilt == "" {
 		prebuilt = path + ".built"
-		if err := buildFlocktop(ctx, prebuilt); err != nil {
+		if err := buildProgram(ctx, pkg, prebuilt); err != nil {
 			return err
 		}
 	}
@@ -60,12 +60,12 @@ func provideFlocktop(ctx context.Context, prebuilt, path string) error {
 	return errors.Join(err, file.Close())
 }
 
-func buildFlocktop(ctx context.Context, path string) error {
-	progress("building flocktop")
-	build := exec.CommandContext(ctx, "go", "build", "-trimpath", "-o", path, "github.com/flocktop/flocktop")
+func buildProgram(ctx context.Context, pkg, path string) error {
+	progress("building %s", pkg)
+	build := exec.CommandContext(ctx, "go", "build", "-trimpath", "-o", path, pkg)
 	build.Env = append(os.Environ(), "CGO_ENABLED=0")
 	if output, err := build.CombinedOutput(); err != nil {
-		return fmt.Errorf("build flocktop: %w\n%s", err, output)
+		return fmt.Errorf("build %s: %w\n%s", pkg, err, output)
 	}
 	return nil
 }

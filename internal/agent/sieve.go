@@ -41,10 +41,11 @@ func isEverywhere(part string) bool {
 // Sieve finds the agents' processes among thousands. It asks only the agents
 // that have a clue with the same first letters.
 type Sieve struct {
-	agents  []Agent
-	byFirst [letters][]clue
-	seconds [letters]uint32 // by first letter, a bit for each second one that a clue allows
-	always  agentSet
+	agents   []Agent
+	byFirst  [letters][]clue
+	thirds   [letters][letters]uint32 // by the first two letters, a bit for each third one that a clue allows
+	always   agentSet
+	runtimes map[string]agentSet // what along gave for interpreters' own paths, which many processes share
 }
 
 type clue struct {
@@ -94,16 +95,21 @@ func (s *Sieve) add(word string, member agentSet) {
 	if !slices.Contains(s.byFirst[first], c) {
 		s.byFirst[first] = append(s.byFirst[first], c)
 	}
-	if len(word) > 1 {
-		s.seconds[first] |= 1 << (word[1] % letters)
-	} else {
-		s.seconds[first] = math.MaxUint32
+	for second := range letters {
+		switch {
+		case len(word) > 1 && int(word[1]%letters) != second:
+		case len(word) > 2:
+			s.thirds[first][second] |= 1 << (word[2] % letters)
+		default:
+			s.thirds[first][second] = math.MaxUint32
+		}
 	}
 }
 
 // Members returns each agent's live processes that this user owns.
 func (s *Sieve) Members(processes []*proc.Process) [][]Member {
 	members := make([][]Member, len(s.agents))
+	s.runtimes = map[string]agentSet{}
 	for _, p := range processes {
 		if i, role := s.recognise(p); role != Stranger && !p.Defunct && p.Mine() {
 			members[i] = append(members[i], Member{Process: p, Role: role})
@@ -117,7 +123,7 @@ func (s *Sieve) recognise(p *proc.Process) (index int, role Role) {
 	if IsRuntime(p.Name) {
 		args := p.Args()
 		entry, _ := Entry(args)
-		suspects |= s.along(first(args)) | s.along(entry) | s.along(p.Exe())
+		suspects |= s.alongRuntime(first(args)) | s.along(entry) | s.alongRuntime(p.Exe())
 	}
 	if file := linkedTo(p); file != "" {
 		suspects |= s.along(file)
@@ -135,11 +141,18 @@ func (s *Sieve) recognise(p *proc.Process) (index int, role Role) {
 	return 0, Stranger
 }
 
-func (s *Sieve) beginning(word string) (suspects agentSet) {
+func (s *Sieve) beginning(word string) agentSet {
+	if len(word) > 2 && word[0] != '.' && s.thirds[word[0]%letters][word[1]%letters]>>(word[2]%letters)&1 == 0 {
+		return 0
+	}
+	return s.compare(word)
+}
+
+func (s *Sieve) compare(word string) (suspects agentSet) {
 	for word != "" && word[0] == '.' {
 		word = word[1:]
 	}
-	if word == "" || len(word) > 1 && s.seconds[word[0]%letters]&(1<<(word[1]%letters)) == 0 {
+	if word == "" {
 		return 0
 	}
 	for _, c := range s.byFirst[word[0]%letters] {
@@ -164,6 +177,15 @@ func (s *Sieve) along(path string) agentSet {
 		if path[i] == '/' || path[i] == '\\' {
 			suspects |= s.beginning(path[i+1:])
 		}
+	}
+	return suspects
+}
+
+func (s *Sieve) alongRuntime(path string) agentSet {
+	suspects, known := s.runtimes[path]
+	if !known {
+		suspects = s.along(path)
+		s.runtimes[path] = suspects
 	}
 	return suspects
 }

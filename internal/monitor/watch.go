@@ -20,8 +20,6 @@ const (
 	thoroughEvery = 30 * time.Second
 	// restBetween merges a burst of events into one pass, well inside the 100 ms that a wait may take to show.
 	restBetween = 25 * time.Millisecond
-	// progressEvery is the pace at which a busy agent's new tokens and actions are read.
-	progressEvery = time.Second
 	// settleTime is how long after a file came or went its process and its pane
 	// may still follow; meanwhile they are polled every settlePoll.
 	settleTime = time.Second
@@ -55,9 +53,7 @@ func (s *schedule) due() time.Time {
 		}
 	}
 	sooner(s.again)
-	if s.change == files.Progress {
-		sooner(s.last.Add(progressEvery))
-	} else if s.change > files.Progress {
+	if s.change > files.Progress { // a busy agent's new tokens and actions wait for the poll
 		sooner(s.last)
 	}
 	if rested := s.last.Add(restBetween); due.Before(rested) {

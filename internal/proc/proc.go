@@ -264,6 +264,13 @@ func (p *Process) Children() []*Process {
 
 // Program returns the lower-case name of a program's file, without ".exe".
 func Program(file string) string {
+	plain := len(file) // most names are a few small letters, after a folder at most
+	for plain > 0 && file[plain-1] >= 'a' && file[plain-1] <= 'z' {
+		plain--
+	}
+	if plain < len(file) && (plain == 0 || file[plain-1] == '/') {
+		return file[plain:]
+	}
 	file = path.Base(file)
 	return strings.TrimSuffix(strings.ToLower(file[strings.LastIndexByte(file, '\\')+1:]), ".exe")
 }

@@ -29,8 +29,10 @@ func isNamed(p *proc.Process, names ...string) bool {
 	if p == nil {
 		return false
 	}
-	name := strings.ToLower(strings.TrimPrefix(p.Name, "."))
-	return slices.ContainsFunc(names, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
+	name := strings.TrimPrefix(p.Name, ".")
+	return slices.ContainsFunc(names, func(prefix string) bool {
+		return len(name) >= len(prefix) && strings.EqualFold(name[:len(prefix)], prefix)
+	})
 }
 
 func madeBy(p *proc.Process, names ...string) bool {

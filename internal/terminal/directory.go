@@ -154,8 +154,9 @@ func (d *Directory) FreshPane(ctx context.Context, now time.Time, p *proc.Proces
 }
 
 func (s *server) paneOf(p *proc.Process) (Pane, bool) {
-	for _, pane := range s.panes.Value {
-		if pane.TTY == p.TTY {
+	for i := range s.panes.Value {
+		if s.panes.Value[i].TTY == p.TTY {
+			pane := s.panes.Value[i]
 			pane.At = s.panes.At
 			return pane, true
 		}
