@@ -42,7 +42,6 @@ func Run(env *Env, args []string) int {
 		env.statusLine(args[1:])
 		return exitDone
 	}
-	cobra.MousetrapHelpText = "" // or each run on Windows lists every process
 	defer env.hosts.leave()
 	root := rootCommand(env)
 	root.SetArgs(append([]string{}, args...)) // nil would mean os.Args

@@ -10,6 +10,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
 	"github.com/flocktop/flocktop/internal/agent"
@@ -62,6 +63,7 @@ type Env struct {
 
 // Native returns this process's real surroundings.
 func Native() *Env {
+	cobra.MousetrapHelpText = "" // or each run on Windows lists every process
 	readers := proc.Chosen()
 	env := &Env{
 		Context: context.Background(), Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr,

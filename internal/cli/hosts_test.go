@@ -34,7 +34,7 @@ func TestMain(m *testing.M) {
 func (c *computer) asHost(name string) string {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	c.must(err)
-	done := make(chan struct{})
+	done, clock := make(chan struct{}), c.now
 	c.Cleanup(func() {
 		listener.Close()
 		<-done
@@ -42,9 +42,10 @@ func (c *computer) asHost(name string) string {
 	go func() {
 		defer close(done)
 		for conn, err := listener.Accept(); err == nil; conn, err = listener.Accept() {
-			c.pass(250 * time.Millisecond)
+			clock = clock.Add(250 * time.Millisecond)
+			now := clock
 			cli.Run(&cli.Env{
-				Context: c.Context(), Stdin: conn, Stdout: conn, Stderr: io.Discard, Getenv: func(string) string { return "" }, Now: func() time.Time { return c.now },
+				Context: c.Context(), Stdin: conn, Stdout: conn, Stderr: io.Discard, Getenv: func(string) string { return "" }, Now: func() time.Time { return now },
 				UserHome: func() (string, error) { return c.home, nil }, Hostname: func() (string, error) { return "test", nil },
 				System: func() (proc.System, error) { return c.system, nil },
 			}, []string{"stream"})
