@@ -15,7 +15,7 @@ import (
 	"github.com/flocktop/flocktop/internal/sandbox"
 )
 
-// In milliseconds: the target, and what bench/baseline's kind of program takes on the 2.6 GHz Xeon on which the libraries were chosen.
+// In milliseconds: the target, and what a program like bench/baseline takes on a 2.6 GHz Xeon.
 const hookLimit, referenceBaseline = 5, 1.35
 
 // hookCost gives `hook` the two events of a tool call, as Claude Code sends them.
