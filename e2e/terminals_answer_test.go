@@ -17,9 +17,7 @@ func TestClaudeIsMessagedAndAnsweredInNeovimAndKitty(t *testing.T) {
 		// Its shell has all that Claude Code needs to reach the model.
 		first := w.StartClaude(rig.Launch{})
 		w.Kill(first.PID)
-		first.Press("C-c")
-		first.Type("echo", "back", "again")
-		first.UntilShows("back again")
+		first.Reclaim()
 
 		const claude = "claude --permission-mode manual"
 		for _, terminal := range []struct {
@@ -48,6 +46,7 @@ func TestClaudeIsMessagedAndAnsweredInNeovimAndKitty(t *testing.T) {
 			w.UntilExists(rig.API + "/" + terminal.kind)
 			w.Kill(*session.PID)
 			first.UntilShows("shell>")
+			first.Reclaim()
 		}
 	})
 }

@@ -3,6 +3,7 @@ package rig
 import (
 	"cmp"
 	"context"
+	"crypto/rand"
 	"fmt"
 	"regexp"
 	"strconv"
@@ -119,6 +120,21 @@ func (p *Pane) Type(argv ...string) {
 	}
 	p.Press("-l", line.String())
 	p.Press("Enter")
+}
+
+// Reclaim waits until the shell takes commands again. The terminal's answers to a program that
+// has died may still arrive, and spoil the first line that is typed.
+func (p *Pane) Reclaim() {
+	p.w.Helper()
+	word := rand.Text()[:8]
+	p.w.Until(func() error {
+		if strings.Contains(p.Screen(), "back "+word) {
+			return nil
+		}
+		p.Press("C-u")
+		p.Type("echo", "back", word)
+		return fmt.Errorf("the shell in pane %s takes no commands", p.ID)
+	})
 }
 
 // UntilShows waits for text to be on the screen.
