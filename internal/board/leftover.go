@@ -18,7 +18,8 @@ type Leftover struct {
 	// Doubt is why it may still be wanted. Only one with none is certain.
 	Doubt string
 	Kept  bool // the user has said to keep it
-	Stale bool // as for a session
+	// Stale and ReadOnly are as for a session.
+	Stale, ReadOnly bool
 
 	Processes []Process // its root first, and parents before their children
 }

@@ -13,6 +13,8 @@ type Session struct {
 	Stale bool
 	// Withheld means that its host shares no text, so that it has no title, prompt or messages.
 	Withheld bool
+	// ReadOnly means that its host accepts no actions.
+	ReadOnly bool
 
 	State   State
 	Reason  Reason

@@ -24,6 +24,7 @@ type Leftover struct {
 	Doubt     *string           `json:"doubt"`
 	Kept      bool              `json:"kept"`
 	Stale     bool              `json:"stale"`
+	ReadOnly  bool              `json:"read_only"`
 	Processes []Process         `json:"processes"`
 }
 
@@ -34,7 +35,7 @@ func FromLeftovers(leftovers []board.Leftover) []Leftover {
 		return Leftover{
 			Host: l.Host, PID: root.PID, Start: root.Start, Command: root.Command, Cwd: known(l.Cwd), Agent: known(l.Agent),
 			Session: known(l.Session), Title: known(l.Title), Reason: l.Reason, Evidence: l.Evidence,
-			Certain: l.Certain(), Doubt: known(l.Doubt), Kept: l.Kept, Stale: l.Stale, Processes: FromProcesses(l.Processes),
+			Certain: l.Certain(), Doubt: known(l.Doubt), Kept: l.Kept, Stale: l.Stale, ReadOnly: l.ReadOnly, Processes: FromProcesses(l.Processes),
 		}
 	})
 }

@@ -8,6 +8,7 @@ type Session struct {
 	Agent      string        `json:"agent"`
 	Host       string        `json:"host"`
 	Stale      bool          `json:"stale"`
+	ReadOnly   bool          `json:"read_only"`
 	State      board.State   `json:"state"`
 	Reason     *board.Reason `json:"reason"`
 	Since      *string       `json:"since"`
@@ -167,7 +168,7 @@ func FromSession(s *board.Session) Detail {
 
 func fromSession(s *board.Session) Session {
 	out := Session{
-		ID: s.ID, Agent: s.Agent, Host: s.Host, Stale: s.Stale, State: s.State, Reason: known(s.Reason), Since: moment(s.Since),
+		ID: s.ID, Agent: s.Agent, Host: s.Host, Stale: s.Stale, ReadOnly: s.ReadOnly, State: s.State, Reason: known(s.Reason), Since: moment(s.Since),
 		Unseen: s.Unseen, Dormant: s.Dormant, Hidden: s.Hidden, StartedAt: moment(s.StartedAt), Parent: known(s.Parent), PID: known(s.PID), Link: s.Link,
 		Cwd: known(s.Cwd), Project: known(s.Project), Branch: known(s.Branch), Title: known(s.Title), Name: known(s.Name),
 		Model: known(s.Model), Setup: fromSetup(&s.Setup), Resume: fromCommand(s.Resume), LastAction: known(s.LastAction), LastActive: moment(s.LastActive),

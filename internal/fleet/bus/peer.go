@@ -131,7 +131,8 @@ func (p *peer) changes() fleet.Update {
 			continue
 		}
 		p.release(id)
-		switch r, err := fleet.Decode[row](held.data); {
+		r, err := fleet.Decode[row](held.data)
+		switch r.markReadOnly(p.head.Allows != fleet.Acts); {
 		case err != nil:
 		case r.Session != nil && len(r.Session.ID) <= maxID:
 			if was, ok := p.told[id]; ok && was != r.Session.ID {

@@ -59,6 +59,11 @@ func TestWithoutTheOptInsNoTextLeavesAndNothingIsDone(t *testing.T) {
 	if p := v.session("read-only/1").Prompt; p.Text != "Bash: make" || p.Answerable {
 		t.Errorf("a host that only shares text has the prompt %+v", p)
 	}
+	w.host(w.member("open"), waiting("1"))
+	v.shows("closed/(ID) unknown, open/1 waiting, read-only/1 waiting")
+	if !v.session("read-only/1").ReadOnly || !v.Board().Leftovers[0].ReadOnly || v.session("open/1").ReadOnly {
+		t.Errorf("exactly the rows of the hosts that accept no actions must be marked: %+v", v.Board())
+	}
 	wantError(t, v.Answer(t.Context(), v.session("read-only/1"), "allow"), "nothing was sent: it accepts no actions")
 
 	// A board's own check is only a courtesy.

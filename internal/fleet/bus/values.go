@@ -34,6 +34,18 @@ type row struct {
 	Rest    *fleet.Rest
 }
 
+// markReadOnly tells a board whether to offer actions on what the row holds.
+func (r row) markReadOnly(readOnly bool) {
+	if r.Session != nil {
+		r.Session.ReadOnly = readOnly
+	}
+	if r.Rest != nil {
+		for i := range r.Rest.Leftovers {
+			r.Rest.Leftovers[i].ReadOnly = readOnly
+		}
+	}
+}
+
 // encode leaves the lists out of a row that is too large with them.
 func (r row) encode(limit int) ([]byte, error) {
 	if data, err := fleet.Encode(r); err == nil && len(data) <= limit {

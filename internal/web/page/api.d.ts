@@ -106,6 +106,8 @@ export interface Session {
   host: string;
   /** Its host is out of reach, and this is how it last was. */
   stale: boolean;
+  /** Its host accepts no actions. */
+  read_only: boolean;
   state: State;
   reason: string | null;
   since: Time | null;
@@ -165,6 +167,7 @@ export interface Leftover {
   doubt: string | null;
   kept: boolean;
   stale: boolean;
+  read_only: boolean;
   /** Its root first. */
   processes: Process[];
 }

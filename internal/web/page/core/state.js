@@ -11,9 +11,10 @@ export const state = {
   status: "connecting",
 };
 
-export const writable = () => state.about?.read_only === false;
-/** A page that is behind must not act on what it shows. */
-export const canAct = () => writable() && state.status === "live";
+/** Whether to show actions at all: on a session or leftover if one is given, and else on this machine. @param {{read_only: boolean}} [row] */
+export const writable = (row) => state.about?.read_only === false && !row?.read_only;
+/** Whether they work just now. Neither a page nor a row that is behind may be acted on. @param {{read_only: boolean, stale: boolean}} [row] */
+export const canAct = (row) => writable(row) && state.status === "live" && !row?.stale;
 
 let draw = () => {};
 let due = false;

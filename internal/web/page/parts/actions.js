@@ -22,7 +22,7 @@ export const arrived = ({ message }) => message || t("Its terminal is now in fro
 /** @param {Session} s @param {string} look */
 export const jumpButton = (s, look) =>
   s.terminal && s.state !== "ended" &&
-  button(t("Go there"), { key: "jump", class: look, disabled: !canAct(), onclick: () => attempt(`jump ${s.id}`, () => api.jump(s.id).then(arrived)) }, "jump");
+  button(t("Go there"), { key: "jump", class: look, disabled: !canAct(s), onclick: () => attempt(`jump ${s.id}`, () => api.jump(s.id).then(arrived)) }, "jump");
 
 /** @param {Session} s */
 function rename(s) {
@@ -43,11 +43,11 @@ const askToStop = (s) =>
 
 /** What there is to do about a session as it is now. @param {Session} s @returns {Child} */
 export function sessionActions(s) {
-  if (!writable()) return null;
+  if (!writable(s)) return null;
   /** @param {string} label @param {Icon} picture @param {() => Promise<string | void>} work */
   const errand = (label, picture, work) => {
     const name = `${picture} ${s.id}`;
-    return button(label, { key: picture, class: "compact", disabled: !canAct() || underWay(name), ...aimed(name, () => attempt(name, work)) }, picture);
+    return button(label, { key: picture, class: "compact", disabled: !canAct(s) || underWay(name), ...aimed(name, () => attempt(name, work)) }, picture);
   };
   const retry = async () => void (location.hash = link("session", await api.retry(s.id)));
   const live = s.state !== "ended";
@@ -56,9 +56,9 @@ export function sessionActions(s) {
     s.run?.retryable && errand(T("run again"), "retry", retry),
     !live && s.resume && errand(T("resume"), "play", () => api.resume(s.id).then(arrived)),
     jumpButton(s, "compact"),
-    button(T("rename"), { class: "bare", disabled: !canAct(), onclick: () => rename(s) }, "edit"),
+    button(T("rename"), { class: "bare", disabled: !canAct(s), onclick: () => rename(s) }, "edit"),
     s.state !== "waiting" && button(s.hidden ? T("unhide") : T("hide"),
-      { class: "bare", disabled: !canAct(), onclick: () => attempt(`hide ${s.id}`, () => api.hide(s.id, !s.hidden)) }, s.hidden ? "eye" : "hide"),
-    live && button(T("stop"), { class: "bare danger", disabled: !canAct() || underWay(`stop ${s.id}`), onclick: () => askToStop(s) }, "power"),
+      { class: "bare", disabled: !canAct(s), onclick: () => attempt(`hide ${s.id}`, () => api.hide(s.id, !s.hidden)) }, s.hidden ? "eye" : "hide"),
+    live && button(T("stop"), { class: "bare danger", disabled: !canAct(s) || underWay(`stop ${s.id}`), onclick: () => askToStop(s) }, "power"),
   ];
 }

@@ -117,11 +117,20 @@ function answers(s, { prompt, reply, locked, answer }) {
   ];
 }
 
+/** Why it cannot be answered just now, if that is so. @param {Session} s @param {Asking} asking */
+function remarkOn(s, { prompt, reply }) {
+  if (s.stale) return t("{0} is out of reach. This is how it last was.", s.host);
+  if (s.read_only) return t("{0} accepts no actions.", s.host);
+  if (!prompt.answerable) return t("Answer this one in its terminal.");
+  if (reply.cut) return t("This is too long to be shown whole, so it cannot be allowed here.");
+  return reply.sent && `${T("answering")}…`;
+}
+
 /** @param {Session} s A session that waits. */
 export function promptOf(s) {
   const prompt = s.prompt ?? { id: "", text: s.last_action ?? "", detail: null, answerable: false, options: [], questions: [] };
   const reply = replyTo(s, prompt);
-  const closed = !canAct() || !prompt.answerable || reply.sent;
+  const closed = !canAct(s) || !prompt.answerable || reply.sent;
   /** @type {Asking["answer"]} */
   const answer = (option, report) => ({
     disabled: closed,
@@ -135,8 +144,7 @@ export function promptOf(s) {
     })),
   });
   const asking = { prompt, reply, answer, locked: closed || reply.cut };
-  const remark = s.stale ? t("{0} is out of reach. This is how it last was.", s.host) : !prompt.answerable ? t("Answer this one in its terminal.") : reply.cut ? t("This is too long to be shown whole, so it cannot be allowed here.") : reply.sent && `${T("answering")}…`;
   return h(".prompt", { key: reply.wording },
     wording(s, asking),
-    writable() && h("footer.buttons", null, prompt.answerable && answers(s, asking), h("span.grow.muted", null, remark), !s.stale && jumpButton(s, "quiet compact")));
+    writable() && h("footer.buttons", null, prompt.answerable && answers(s, asking), h("span.grow.muted", null, remarkOn(s, asking)), !s.stale && !s.read_only && jumpButton(s, "quiet compact")));
 }

@@ -26,9 +26,9 @@ export const moveDraft = (from, to) => void drafts.set(to, draftOf(from));
 export function composer(s) {
   const draft = draftOf(s.id);
   const reachable = s.state !== "ended" && !s.run;
-  if (!writable() || (!reachable && !draft.text)) return null;
+  if (!writable(s) || (!reachable && !draft.text)) return null;
   const errand = `send ${s.id}`;
-  const ready = () => canAct() && reachable && draft.text.trim() !== "" && !underWay(errand);
+  const ready = () => canAct(s) && reachable && draft.text.trim() !== "" && !underWay(errand);
   const send = () => ready() && attempt(errand, async () => {
     await api.send(s.id, draft.text);
     draft.text = "";

@@ -19,7 +19,8 @@ function certainty({ kept, certain, stale }) {
   return certain ? { shape: "close", word: t("certain"), tone: "danger" } : { shape: "question", word: t("unsure"), tone: "caution" };
 }
 
-const mayKill = () => canAct() && !underWay("kill");
+/** @param {Leftover} [one] */
+const mayKill = (one) => canAct(one) && !underWay("kill");
 
 /** @param {Leftover} one */
 function leftoverCard(one) {
@@ -30,14 +31,14 @@ function leftoverCard(one) {
     facts([[T("session"), one.title ? dotted(one.title, one.agent) : (one.session ?? one.agent)], [T("host"), hostOf(one)], [T("folder"), folder(one.cwd)], [T("evidence"), one.evidence]]),
     one.doubt && notice("caution", t("It may still be wanted: {0}", one.doubt)),
     processTree(processes),
-    writable() && h("footer.buttons", null,
-      !kept && button(`${N(processes.length, "End {0} process", "End {0} processes")}…`, { class: "danger", disabled: !mayKill() || one.stale, onclick: () => askToKill([{ host, pid, start }], processes, one.doubt) }),
-      button(kept ? T("offer it again") : T("keep"), { disabled: !canAct() || one.stale, onclick: () => attempt(key, () => api.keep(one, !kept)) })));
+    writable(one) && h("footer.buttons", null,
+      !kept && button(`${N(processes.length, "End {0} process", "End {0} processes")}…`, { class: "danger", disabled: !mayKill(one), onclick: () => askToKill([{ host, pid, start }], processes, one.doubt) }),
+      button(kept ? T("offer it again") : T("keep"), { disabled: !canAct(one), onclick: () => attempt(key, () => api.keep(one, !kept)) })));
 }
 
 /** @param {Board} board */
 export function leftoversView({ leftovers }) {
-  const certain = leftovers?.filter((one) => one.certain && !one.kept && !one.stale) ?? [];
+  const certain = leftovers?.filter((one) => one.certain && !one.stale && !one.read_only) ?? [];
   const killCertain = () => askToKill(certain.map(({ host, pid, start }) => ({ host, pid, start, certain: true })), certain.flatMap((one) => one.processes));
   return [
     pageHeading(t("Leftovers"), h("span.grow"), writable() && certain.length > 0 && button(`${T("end all certain")}…`, { class: "danger", disabled: !mayKill(), onclick: killCertain }, "sweep")),

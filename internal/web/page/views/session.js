@@ -26,8 +26,8 @@ import { workView } from "./work.js";
 /** @param {Session} s */
 function processes(s) {
   if (s.processes.length === 0) return empty("terminal", t("No process that this session started is known to be running."));
-  return h(".panel", null, processTree(s.processes, (p) => writable() && button(T("end this process"), {
-    class: "quiet bare danger", disabled: !canAct(),
+  return h(".panel", null, processTree(s.processes, (p) => writable(s) && button(T("end this process"), {
+    class: "quiet bare danger", disabled: !canAct(s),
     onclick: () => askToKill([{ host: s.host, pid: p.pid, start: p.start, session: s.id }], subtree(s.processes, p)),
   }, "power")));
 }
@@ -96,7 +96,7 @@ export function sessionView(board, [id, tabId, subagentId]) {
   if (!session || (subagentId && !subagent)) {
     return empty("search", t("That session is not on the board."), t("One that has just been started appears here in a moment."), h("a.button", { href: link() }, t("Back to the board")));
   }
-  if (session.unseen && canAct()) use(["seen", session.id, session.since], () => api.markSeen(session.id), 60_000);
+  if (session.unseen && canAct(session)) use(["seen", session.id, session.since], () => api.markSeen(session.id), 60_000);
   /** @type {Opened} */
   const opened = { session, subagent, subject: subagent ? { session: session.id, subagent: subagent.id } : session.id };
   const tabs = tabsOf(opened);
