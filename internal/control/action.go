@@ -1,6 +1,7 @@
 package control
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -13,6 +14,7 @@ import (
 	"github.com/flocktop/flocktop/internal/agent"
 	"github.com/flocktop/flocktop/internal/board"
 	"github.com/flocktop/flocktop/internal/monitor"
+	"github.com/flocktop/flocktop/internal/proc"
 	"github.com/flocktop/flocktop/internal/terminal"
 )
 
@@ -27,11 +29,18 @@ const (
 	lookEvery = 40 * time.Millisecond
 )
 
+var (
+	errGone     error = &RefusedError{Reason: "the session has ended"}
+	errLeftPane error = &RefusedError{Reason: "its pane no longer shows this session"}
+)
+
 // action is one thing being done to a session.
 type action struct {
 	*Local
 	*monitor.Target // as of the last look
 	monitor         *monitor.Monitor
+	// typingTo is the process whose pane was last opened for keys.
+	typingTo proc.ID
 }
 
 // act looks at a session and does something to it. Flocktops take turns at
@@ -53,7 +62,7 @@ func (l *Local) act(ctx context.Context, s board.Session, do func(*action) error
 	a := &action{Local: l, Target: &monitor.Target{Session: s}, monitor: m}
 	switch err := a.look(ctx); {
 	case errors.Is(err, board.ErrNoSession):
-		return refuse("the session has ended")
+		return errGone
 	case err != nil:
 		return err
 	case s.PID != 0 && a.PID != s.PID && !a.Hosted && a.Keeper == nil:
@@ -66,19 +75,24 @@ func (l *Local) lock(ctx context.Context, id string) (unlock func(), err error) 
 	// Sessions share sixteen files, so that there is nothing to clear away.
 	lock := flock.New(filepath.Join(l.StateDir, "locks", agent.Digest([]byte(id))[:1]))
 	_ = os.MkdirAll(filepath.Dir(lock.Path()), 0o700)
-	ctx, cancel := context.WithTimeout(ctx, 3*patience)
+	waiting, cancel := context.WithTimeout(ctx, 3*patience)
 	defer cancel()
-	// On a read-only disk the other checks must do.
-	if _, err := lock.TryLockContext(ctx, lookEvery); err != nil && ctx.Err() != nil {
-		return nil, refuse("another flocktop is acting on this session")
+	// Any other failure, as on a read-only disk, leaves it to the checks around each key.
+	if _, err := lock.TryLockContext(waiting, lookEvery); err != nil && waiting.Err() != nil {
+		return nil, cmp.Or(ctx.Err(), refuse("another flocktop is acting on this session"))
 	}
 	return func() { _ = lock.Unlock() }, nil
 }
 
+// look brings the target up to date. A session that has ended keeps no process and no handle,
+// as its process may live on with another session.
 func (a *action) look(ctx context.Context) error {
 	target, err := a.monitor.Target(ctx, a.ID)
-	if err == nil {
+	switch {
+	case err == nil:
 		a.Target = target
+	case errors.Is(err, board.ErrNoSession):
+		a.Target = &monitor.Target{Session: board.Session{ID: a.ID, Agent: a.Agent, State: board.Ended}, Procs: a.Procs}
 	}
 	return err
 }
@@ -125,6 +139,8 @@ func (a *action) sessionWithin(ctx context.Context, limit time.Duration, is func
 // console returns the session's pane, if what is typed there is certain to reach the agent.
 func (a *action) console(ctx context.Context) (terminal.Console, error) {
 	switch {
+	case a.State == board.Ended:
+		return nil, errGone
 	case a.Keeper != nil:
 		return nil, errHeadless
 	case a.Terminal != nil && a.Process == nil && a.Hosted:
@@ -140,13 +156,17 @@ func (a *action) console(ctx context.Context) (terminal.Console, error) {
 	if err != nil {
 		return nil, refuse("%v", err)
 	}
+	a.typingTo = a.Process.ID
 	return console, nil
 }
 
 // enter types something, after a last check that the agent is there to take it.
 // A dead agent's dialog stays on the screen, over a live shell.
 func (a *action) enter(send func() error) error {
-	if !a.Procs.HasKeyboard(a.Process.ID) {
+	if a.Process == nil || a.Process.ID != a.typingTo {
+		return errLeftPane
+	}
+	if !a.Procs.HasKeyboard(a.typingTo) {
 		return refuse("it has ended or was suspended, and keys would go to its shell")
 	}
 	// A headless run can stand below the message box that an earlier session left on the screen.

@@ -117,12 +117,7 @@ func (a *action) followUp(ctx context.Context, console terminal.Console, promptI
 	}
 	over := func() bool { return !a.inTurn() || a.Reason == board.Subagents && !a.Handle.Delegating }
 	if last.GoesOn && !over() {
-		var err error
-		if box := a.Handle.Box; box != nil && box.Interrupt != last.Key {
-			err = a.interruptByKey(ctx)
-		} else { // the same key interrupts, or refuses whatever it asks by now
-			err = a.press(ctx, console, last.Key)
-		}
+		err := a.interruptAfterRefusal(ctx, console, last.Key)
 		if err == nil {
 			err = a.untilSession(ctx, over)
 		}

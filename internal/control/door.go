@@ -148,28 +148,3 @@ func (l *Local) openThrough(ctx context.Context, procs *proc.Table, door Door, s
 func NoDoor(s *board.Session, verb string) error {
 	return fmt.Errorf("cannot go there from here. On %s, run `%s`", s.Host, board.Advice(verb, s.HostID()))
 }
-
-func (l *Local) withTarget(ctx context.Context, id string, do func(*monitor.Target) error) error {
-	m, err := l.Open()
-	if err != nil {
-		return err
-	}
-	defer m.Close()
-	target, err := m.Target(ctx, id)
-	if err != nil {
-		return err
-	}
-	return do(target)
-}
-
-func (l *Local) withProcs(do func(*proc.Table) (Arrival, error)) (Arrival, error) {
-	m, err := l.Open()
-	if err != nil {
-		return Arrival{}, err
-	}
-	defer m.Close()
-	if err := m.Procs().Scan(l.Now(), true); err != nil {
-		return Arrival{}, err
-	}
-	return do(m.Procs())
-}

@@ -35,12 +35,3 @@ func (l *Local) Digest(ctx context.Context, since time.Time) (board.Digest, erro
 	digest.Problems = append(digest.Problems, digest.Waits.Problems...)
 	return digest, ctx.Err()
 }
-
-func (l *Local) snapshot(ctx context.Context, query monitor.Query) (*board.Board, error) {
-	m, err := l.Open()
-	if err != nil {
-		return nil, err
-	}
-	defer m.Close()
-	return m.Snapshot(ctx, query)
-}

@@ -49,20 +49,15 @@ func (l *Local) Name(ctx context.Context, s board.Session, name string) error {
 	return l.Marks.SetName(bearer)
 }
 
-func (l *Local) bearer(ctx context.Context, s *board.Session) (store.Name, error) {
+func (l *Local) bearer(ctx context.Context, s *board.Session) (bearer store.Name, err error) {
 	if s.State == board.Ended {
 		return monitor.Bearer(s, nil), nil
 	}
-	m, err := l.Open()
-	if err != nil {
-		return store.Name{}, err
-	}
-	defer m.Close()
-	target, err := m.Target(ctx, s.ID)
-	if err != nil {
-		return store.Name{}, err
-	}
-	return monitor.Bearer(&target.Session, target.Process), nil
+	err = l.withTarget(ctx, s.ID, func(target *monitor.Target) error {
+		bearer = monitor.Bearer(&target.Session, target.Process)
+		return nil
+	})
+	return bearer, err
 }
 
 // Hide takes a session off the board until it does something new, or puts it back.

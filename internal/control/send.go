@@ -153,7 +153,7 @@ func (a *action) submit(ctx context.Context, console terminal.Console) error {
 			return err
 		}
 		if a.Handle.Box == nil {
-			return refuse("its pane shows another session now")
+			return errLeftPane
 		}
 		if err := a.checkAtRest(); err != nil {
 			return err

@@ -9,6 +9,7 @@ import (
 
 	"github.com/flocktop/flocktop/internal/board"
 	"github.com/flocktop/flocktop/internal/monitor"
+	"github.com/flocktop/flocktop/internal/proc"
 	"github.com/flocktop/flocktop/internal/terminal"
 	"github.com/flocktop/flocktop/internal/text"
 )
@@ -75,19 +76,13 @@ func (l *Local) JumpToPane(ctx context.Context, pane board.TerminalPane) (Arriva
 	if pane.Dead {
 		return Arrival{}, errors.New("cannot go there: the program in " + pane.Location + " has exited")
 	}
-	m, err := l.Open()
-	if err != nil {
-		return Arrival{}, err
-	}
-	defer m.Close()
-	if err := m.Procs().Scan(l.Now(), false); err != nil {
-		return Arrival{}, err
-	}
-	p := m.Procs().Get(pane.PID)
-	if p == nil || p.TTY != pane.TTY {
-		return Arrival{}, errors.New("cannot go there: " + pane.Location + " has closed")
-	}
-	return l.goTo(ctx, &monitor.Target{Session: board.Session{Terminal: &pane.Terminal, Cwd: pane.Cwd}, Process: p, Procs: m.Procs()})
+	return l.withProcs(func(procs *proc.Table) (Arrival, error) {
+		p := procs.Get(pane.PID)
+		if p == nil || p.TTY != pane.TTY {
+			return Arrival{}, errors.New("cannot go there: " + pane.Location + " has closed")
+		}
+		return l.goTo(ctx, &monitor.Target{Session: board.Session{Terminal: &pane.Terminal, Cwd: pane.Cwd}, Process: p, Procs: procs})
+	})
 }
 
 func (l *Local) browser(kind string) (terminal.Browser, error) {
