@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -84,6 +85,9 @@ func TestHeadlessRuns(t *testing.T) {
 func (a headlessAgent) story(w *rig.World) {
 	w.LogIn()
 	a.permissive(w)
+	const told = sandbox.Home + "/told"
+	w.WriteFile(alertSettings, `[notify]
+command = ["sh", "-c", "echo $FLOCKTOP_EVENT $FLOCKTOP_SESSION >>`+told+`"]`)
 	start := func(prompt string, flags ...string) string {
 		return strings.TrimSpace(w.Output(append([]string{"run", a.name, "-C", rig.API, "--headless", "--model", a.model, "--prompt", prompt}, flags...)...))
 	}
@@ -126,6 +130,12 @@ func (a headlessAgent) story(w *rig.World) {
 	if !strings.Contains(strings.ToLower(failed.Run.Error), "scripted") || !failed.Run.Retryable || failed.Reason != "error" {
 		w.Fatalf("the failed run is %+v", failed.Run)
 	}
+	w.Until(func() error { // no board or watcher sends alerts here, and the run that was stopped had none
+		if alerts, err := os.ReadFile(told); string(alerts) != "failed "+failed.ID+"\n" {
+			return errors.Join(fmt.Errorf("the alerts are %q", alerts), err)
+		}
+		return nil
+	})
 	if all := w.List("--all").IDs(); !slices.Equal(all, []string{failed.ID, live.ID}) {
 		w.Fatalf("two runs have the rows %q", all)
 	}

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"os/signal"
 	"syscall"
 
@@ -8,6 +9,8 @@ import (
 
 	"github.com/flocktop/flocktop/internal/agent/all"
 	"github.com/flocktop/flocktop/internal/control"
+	"github.com/flocktop/flocktop/internal/monitor"
+	"github.com/flocktop/flocktop/internal/notify"
 	"github.com/flocktop/flocktop/internal/proc"
 	"github.com/flocktop/flocktop/internal/runs"
 	"github.com/flocktop/flocktop/internal/store"
@@ -32,9 +35,33 @@ func keepRunCommand(env *Env) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return control.KeepRun(ctx, runs.Dir(args[0]), system, all.Agents(), env.Now)
+			run := runs.Dir(args[0])
+			if err := control.KeepRun(ctx, run, system, all.Agents(), env.Now); err != nil || ctx.Err() != nil {
+				return err
+			}
+			return env.announceRun(ctx, run.ID())
 		},
 	}
+}
+
+// announceRun sends the alert, if any, for a run that has just ended.
+func (env *Env) announceRun(ctx context.Context, id string) error {
+	m, s, err := env.open()
+	if err != nil {
+		return err
+	}
+	b, err := m.Snapshot(ctx, monitor.Query{Hasty: true, SessionsOnly: true, Ended: recently, Match: func(_, own string) bool { return own == id }})
+	m.Close()
+	if err != nil {
+		return err
+	}
+	for i := range b.Sessions {
+		if session := &b.Sessions[i]; session.Run != nil && session.Run.ID == id {
+			options := notify.Options{StateDir: s.dirs.State, Settings: s.config.Notify, Page: s.config.Web.URL, Getenv: env.Getenv, Now: env.Now}
+			notify.AnnounceRun(ctx, options, session)
+		}
+	}
+	return nil
 }
 
 func oldRuns(s sweep) ([]store.Garbage, error) {

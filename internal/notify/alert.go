@@ -27,6 +27,7 @@ const (
 	Reminder  Kind = "reminder"
 	Summary   Kind = "summary" // of a burst, or of what waits when quiet ends
 	Finished  Kind = "finished"
+	Failed    Kind = "failed" // of a headless run
 	Leftover  Kind = "leftover"
 	Unwell    Kind = "health"
 	NearLimit Kind = "limit"

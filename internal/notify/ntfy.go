@@ -40,10 +40,10 @@ func (n ntfy) send(ctx context.Context, a Alert, _ string) (string, error) {
 	}
 	message := ntfyMessage{Title: a.Title, Message: a.Body, Priority: 4, Tags: []string{"red_circle"}, Click: n.link(a)}
 	root.Path, message.Topic = path.Split(strings.TrimRight(root.Path, "/"))
-	if a.Kind == Finished || a.Kind == Leftover || a.Kind == Test {
+	switch a.Kind {
+	case Finished, Leftover, Test:
 		message.Priority, message.Tags = 3, []string{"white_check_mark"}
-	}
-	if a.Kind == Unwell || a.Kind == NearLimit {
+	case Unwell, NearLimit:
 		message.Priority, message.Tags = 3, []string{"warning"}
 	}
 	return "", post(ctx, root.String(), n.token.Reveal(), message)
