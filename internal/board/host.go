@@ -17,6 +17,8 @@ type Host struct {
 	Version string    // of its flocktop
 	// Ahead is how far its clock is ahead of ours. The board's times have been corrected for it.
 	Ahead time.Duration
+	// NoLogin means that there is no way to log in to it, which a jump and a resume need.
+	NoLogin bool
 }
 
 // Reach says whether a host's rows are current. The set may grow.

@@ -268,7 +268,8 @@ func (r receiver) member(name string, do func(*member) bool) {
 			r.trouble[namesakeSource] = name + " is left out, as that is this machine's name too: give it another fleet.name"
 			return was == ""
 		}
-		r.members[name] = &member{Host: board.Host{Name: name, Reach: board.Connecting}, via: r.via}
+		_, hasDoors := r.transports[r.via].(Doorkeeper)
+		r.members[name] = &member{Host: board.Host{Name: name, Reach: board.Connecting, NoLogin: !hasDoors}, via: r.via}
 		do(r.members[name])
 		return true
 	})

@@ -49,14 +49,10 @@ func (m *model) giveAnswer(s board.Session, option string) tea.Cmd {
 func (m *model) whyNot(s *board.Session, option string) string {
 	p := s.Prompt
 	switch {
-	case s.Stale:
-		return lang.T("{0} is out of reach. This is how it last was.", s.Host)
 	case s.State != board.Waiting && len(m.openWaits()) > 0:
 		return lang.T("This session asks nothing. w selects the longest wait.")
 	case s.State != board.Waiting:
 		return lang.T("This session asks nothing.")
-	case s.Withheld:
-		return lang.T("{0} shares no text, and takes no answers.", s.Host)
 	case p == nil || !p.Answerable:
 		return lang.T("This one cannot be answered from the board. enter goes there.")
 	case m.answered(s):

@@ -36,7 +36,7 @@ func (m *model) addButtons(p *pane, buttons []button) {
 
 // sessionButtons are what there is to do about a session as it is now.
 func (m *model) sessionButtons(s *board.Session) []button {
-	if s.Stale {
+	if sessionRefusal(s) != "" {
 		return nil
 	}
 	message := button{key: "m", meaning: lang.T("message"), run: (*model).compose}
@@ -53,6 +53,9 @@ func (m *model) sessionButtons(s *board.Session) []button {
 		if q := m.stepping(); q != nil {
 			return m.stepButtons(s, q, m.early())
 		}
+		if !m.reachable(s) {
+			return m.answerButtons(s)
+		}
 		return append(m.answerButtons(s), button{key: "enter", meaning: goThere(s), run: (*model).jump})
 	case board.Working:
 		if s.Run != nil {
@@ -64,7 +67,7 @@ func (m *model) sessionButtons(s *board.Session) []button {
 		if s.Run.Retryable() {
 			again = append(again, button{key: retryKey, meaning: lang.T("retry"), run: (*model).retry})
 		}
-		if s.Resume != nil {
+		if s.Resume != nil && m.reachable(s) {
 			again = append(again, button{key: "R", meaning: lang.T("resume"), run: (*model).resume})
 		}
 		return append(again, name, hide)

@@ -64,6 +64,9 @@ func (m *model) childButtons(s *board.Session) []button {
 	if m.screen == detailScreen {
 		choose.key = "↑ ↓"
 	}
+	if sessionRefusal(s) != "" {
+		return []button{choose}
+	}
 	return append([]button{choose, {key: endChildKey, meaning: lang.T("end this process"), run: (*model).endChild}}, m.sessionButtons(s)...)
 }
 

@@ -63,3 +63,30 @@ func TestAHostsFolderAndPaneAreNotTakenForOurs(t *testing.T) {
 		t.Errorf("the cursor looks here for the host's pane %s", ui.model.terminals.wanted.Pane)
 	}
 }
+
+func TestNothingIsOfferedThatAHostWouldRefuse(t *testing.T) {
+	b := withHost(board.Connected)
+	b.Hosts[0].NoLogin = true
+	ui := start(t, b)
+	ui.shows("a allow once")
+	ui.hides("go there")
+
+	b = withHost(board.Connected)
+	b.Sessions[1].ReadOnly, b.Leftovers[1].ReadOnly = true, true
+	b.Sessions[1].State, b.Sessions[1].Prompt, b.Sessions[1].Unseen = board.Idle, nil, true
+	ui.send(b)
+	ui.selects("THERE")
+	ui.hides("m message", "x stop", "n name")
+	for _, key := range []string{"a", "d", "1", "m", "i", "x", "X", "n", "H", "ctrl+r"} {
+		ui.calmly(key)
+		ui.shows("gpu-box accepts no actions")
+	}
+	ui.calmly("L", "down")
+	ui.hides("x end", "H keep")
+	for _, key := range []string{"x", "H"} {
+		ui.calmly(key)
+		ui.shows("gpu-box accepts no actions")
+	}
+	ui.calmly("A", "A")
+	ui.did("kill /10")
+}

@@ -32,29 +32,29 @@ func bindings() []binding {
 		{keys: []string{"home", "g"}, help: lang.T("To the top"), screens: everyScreen, run: with((*model).move, -farLines)},
 		{keys: []string{"end", "G"}, help: lang.T("To the bottom"), screens: everyScreen, run: with((*model).move, farLines)},
 
-		{keys: []string{"a"}, help: lang.T("Allow this once, or approve the plan"), screens: sessionScreens, onSession: true, run: answering(board.Allow)},
-		{keys: []string{"d"}, help: lang.T("Deny, which ends the turn"), screens: sessionScreens, onSession: true, run: answering(board.Deny)},
-		{keys: strings.Split("123456789", ""), label: "1-9", help: lang.T("Choose that answer to a question"), screens: sessionScreens, onSession: true, run: (*model).choose},
+		{keys: []string{"a"}, help: lang.T("Allow this once, or approve the plan"), screens: sessionScreens, onSession: true, run: acting(answering(board.Allow))},
+		{keys: []string{"d"}, help: lang.T("Deny, which ends the turn"), screens: sessionScreens, onSession: true, run: acting(answering(board.Deny))},
+		{keys: strings.Split("123456789", ""), label: "1-9", help: lang.T("Choose that answer to a question"), screens: sessionScreens, onSession: true, run: acting((*model).choose)},
 		{keys: []string{"backspace"}, help: lang.T("Back to the question before"), screens: sessionScreens, onSession: true, run: (*model).stepBack},
 		{keys: []string{"w"}, help: lang.T("Select the longest wait"), hint: lang.T("longest wait"), urgency: 6, screens: sessionScreens, when: (*model).waitsElsewhere, run: (*model).showLongestWait},
 		{keys: []string{"W"}, help: lang.T("Go to the longest wait's terminal"), screens: sessionScreens, run: (*model).jumpToLongestWait},
-		{keys: []string{"m"}, help: lang.T("Send a message"), screens: sessionScreens, onSession: true, run: (*model).compose},
-		{keys: []string{"i"}, help: lang.T("Interrupt the turn"), screens: sessionScreens, onSession: true, run: (*model).interrupt},
-		{keys: []string{"x"}, help: lang.T("Stop the session; press again within 4 s"), screens: sessionScreens, onSession: true, run: (*model).stop},
-		{keys: []string{endChildKey, "f9"}, help: lang.T("End a process of the session; again within 4 s"), screens: sessionScreens, onSession: true, run: (*model).endChild},
+		{keys: []string{"m"}, help: lang.T("Send a message"), screens: sessionScreens, onSession: true, run: acting((*model).compose)},
+		{keys: []string{"i"}, help: lang.T("Interrupt the turn"), screens: sessionScreens, onSession: true, run: acting((*model).interrupt)},
+		{keys: []string{"x"}, help: lang.T("Stop the session; press again within 4 s"), screens: sessionScreens, onSession: true, run: acting((*model).stop)},
+		{keys: []string{endChildKey, "f9"}, help: lang.T("End a process of the session; again within 4 s"), screens: sessionScreens, onSession: true, run: acting((*model).endChild)},
 		{keys: []string{dormantKey}, help: lang.T("Select the next session idle for a day"), screens: boardScreen, run: (*model).selectDormant},
 		{keys: []string{"R"}, help: lang.T("Resume a session that has ended"), screens: sessionScreens, onSession: true, run: (*model).resume},
 		{keys: []string{launchKey}, help: lang.T("Start an agent, in tmux or headless"), hint: lang.T("start"), urgency: 1, screens: boardScreen, run: (*model).openLaunch},
-		{keys: []string{retryKey}, help: lang.T("Retry a headless run that failed or was stopped"), screens: sessionScreens, onSession: true, run: (*model).retry},
-		{keys: []string{"n"}, help: lang.T("Name the session"), screens: sessionScreens, onSession: true, run: (*model).rename},
-		{keys: []string{"H"}, help: lang.T("Hide it until it does something new, or unhide it"), screens: sessionScreens, onSession: true, run: (*model).hide},
+		{keys: []string{retryKey}, help: lang.T("Retry a headless run that failed or was stopped"), screens: sessionScreens, onSession: true, run: acting((*model).retry)},
+		{keys: []string{"n"}, help: lang.T("Name the session"), screens: sessionScreens, onSession: true, run: acting((*model).rename)},
+		{keys: []string{"H"}, help: lang.T("Hide it until it does something new, or unhide it"), screens: sessionScreens, onSession: true, run: acting((*model).hide)},
 
 		{keys: []string{leftoversKey}, help: lang.T("Review what dead sessions left running"), screens: everyScreen, run: with((*model).togglePage, leftoversScreen)},
-		{keys: []string{endKey, "f9"}, help: lang.T("Leftovers: end this one; again within 4 s"), hint: lang.As("a process", "end"), urgency: 7, screens: leftoversScreen, when: hasLeftovers, run: (*model).endLeftover},
-		{keys: []string{endAllKey}, help: lang.T("Leftovers: end all the certain; again within 4 s"), hint: lang.T("end all certain"), urgency: 6, screens: leftoversScreen, when: hasLeftovers, run: (*model).endCertainLeftovers},
-		{keys: []string{keepKey}, help: lang.T("Leftovers: keep this one, or offer it again"), hint: lang.T("keep"), urgency: 5, screens: leftoversScreen, when: hasLeftovers, run: (*model).toggleKept},
+		{keys: []string{endKey, "f9"}, help: lang.T("Leftovers: end this one; again within 4 s"), hint: lang.As("a process", "end"), urgency: 7, screens: leftoversScreen, when: leftoverTakesActions, run: (*model).endLeftover},
+		{keys: []string{endAllKey}, help: lang.T("Leftovers: end all the certain; again within 4 s"), hint: lang.T("end all certain"), urgency: 6, screens: leftoversScreen, when: hasCertainLeftovers, run: (*model).endCertainLeftovers},
+		{keys: []string{keepKey}, help: lang.T("Leftovers: keep this one, or offer it again"), hint: lang.T("keep"), urgency: 5, screens: leftoversScreen, when: leftoverTakesActions, run: (*model).toggleKept},
 
-		{keys: []string{"enter"}, help: lang.T("Go to the session's terminal, confirm your picks, or open a subagent"), hint: lang.T("go there"), urgency: 7, screens: sessionScreens, onSession: true, when: (*model).enterJumps, run: (*model).enter},
+		{keys: []string{"enter"}, help: lang.T("Go to the session's terminal, confirm your picks, or open a subagent"), hint: lang.T("go there"), urgency: 7, screens: sessionScreens, onSession: true, when: canGoThere, run: (*model).enter},
 		{keys: []string{"space", "o"}, help: lang.T("Open the detail at full height, and mark it seen"), hint: lang.T("open"), urgency: 6, screens: boardScreen, onSession: true, run: (*model).open},
 		{keys: []string{"c"}, help: lang.T("Open the conversation"), hint: lang.T("conversation"), urgency: 2, screens: tabbedScreens, onSession: true, when: onBoard, run: openTab(conversationTab)},
 		{keys: []string{"T"}, help: lang.T("Open the tree of subagents"), screens: tabbedScreens, onSession: true, run: openTab(subagentsTab)},
@@ -90,6 +90,8 @@ func bindings() []binding {
 }
 
 const problemsKey = "p"
+
+func canGoThere(m *model) bool { return m.enterJumps() && m.reachable(m.list.selected()) }
 
 func onBoard(m *model) bool { return m.screen == boardScreen }
 

@@ -96,7 +96,9 @@ func (m *model) leftoverDetail(p pane) []display.Line {
 	p.title = display.Text(status.Role, status.Glyph+" ").Add(display.Strong, text.Line(l.Root().Command, noticeLimit))
 	content := display.Stack(display.LeftoverFacts(l, p.innerWidth()), display.ProcessTree(l.Processes, &m.clock, p.innerWidth()))
 	content = m.scrolled(&p, &m.page, content)
-	m.addButtons(&p, leftoverButtons(l))
+	if leftoverTakesActions(m) {
+		m.addButtons(&p, leftoverButtons(l))
+	}
 	return p.draw(content, noCursor)
 }
 

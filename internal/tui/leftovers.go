@@ -33,7 +33,12 @@ func (l *leftovers) selected() *board.Leftover {
 	return &l.all[l.cursor]
 }
 
-func hasLeftovers(m *model) bool { return len(m.leftovers.all) > 0 }
+func leftoverTakesActions(m *model) bool {
+	l := m.leftovers.selected()
+	return l != nil && leftoverRefusal(l) == ""
+}
+
+func hasCertainLeftovers(m *model) bool { return len(m.certainLeftovers()) > 0 }
 
 func (m *model) receiveLeftovers(b *board.Board) {
 	rows := make([]processID, len(b.Leftovers))
@@ -55,8 +60,7 @@ func (m *model) endLeftover() tea.Cmd {
 		switch l := m.leftovers.selected(); {
 		case l == nil:
 			m.inform(lang.T("There is no leftover to end."))
-		case l.Stale:
-			m.inform(lang.T("{0} is out of reach. This is how it last was.", l.Host))
+		case m.refused(leftoverRefusal(l)):
 		case l.Kept:
 			m.inform(lang.T("You keep this one. {0} offers it again.", keepKey))
 		case m.settled(&m.leftovers.picker):
@@ -68,7 +72,7 @@ func (m *model) endLeftover() tea.Cmd {
 }
 
 func (m *model) certainLeftovers() []board.Leftover {
-	return slices.DeleteFunc(slices.Clone(m.leftovers.all), func(l board.Leftover) bool { return !l.Certain() || l.Stale })
+	return slices.DeleteFunc(slices.Clone(m.leftovers.all), func(l board.Leftover) bool { return !l.Certain() || leftoverRefusal(&l) != "" })
 }
 
 func (m *model) endCertainLeftovers() tea.Cmd {
@@ -78,7 +82,7 @@ func (m *model) endCertainLeftovers() tea.Cmd {
 			m.inform(lang.T("No leftover is certain."))
 			return nil
 		}
-		w := &warrant{what: lang.N(len(certain), "{0} certain leftover", "{0} certain leftovers"), victims: control.CertainVictims(m.received)}
+		w := &warrant{what: lang.N(len(certain), "{0} certain leftover", "{0} certain leftovers"), victims: control.CertainVictims(&board.Board{Leftovers: certain})}
 		var hosts []string
 		for i := range certain {
 			w.processes, hosts = append(w.processes, certain[i].Processes...), append(hosts, certain[i].Host)
@@ -92,7 +96,7 @@ func (m *model) endCertainLeftovers() tea.Cmd {
 
 func (m *model) toggleKept() tea.Cmd {
 	switch l := m.leftovers.selected(); {
-	case l == nil:
+	case l == nil, m.refused(leftoverRefusal(l)):
 	case m.hasty:
 		m.inform(tooFast())
 	case m.settled(&m.leftovers.picker):

@@ -90,12 +90,3 @@ func (m *model) labelList(p *pane) {
 	key := display.Text(display.Muted, m.list.order.key().label)
 	p.corner = p.corner.Then(" · ", display.Around(display.Faint, lang.T("by {0}", display.Slot), key).Add(display.Muted, " "+m.list.order.mark()))
 }
-
-func countHosts(b *board.Board, reach board.Reach) (count int) {
-	for _, h := range b.Hosts {
-		if h.Reach == reach {
-			count++
-		}
-	}
-	return count
-}
