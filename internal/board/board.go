@@ -38,6 +38,9 @@ type Place struct {
 	Detail string // "412 processes", "no such folder"
 }
 
+// NoSuchFolder is the Detail of a Place that is not there.
+const NoSuchFolder = "no such folder"
+
 // Counts is the number of sessions in each state.
 type Counts struct {
 	Waiting, Working, Idle, Unknown, Ended int
@@ -73,7 +76,7 @@ func (b *Board) Filter(keep func(*Session) bool) *Board {
 			kept = append(kept, i)
 		}
 	}
-	if len(kept) == len(b.Sessions) { // a fleet's are megabytes
+	if len(kept) == len(b.Sessions) { // a large fleet's sessions take megabytes to copy
 		filtered.Sessions = slices.Clip(b.Sessions)
 		return &filtered
 	}
@@ -89,5 +92,10 @@ func SameSessions(a, b []Session) bool {
 	return slices.EqualFunc(a, b, func(a, b Session) bool { return a.LastActive.Equal(b.LastActive) }) && reflect.DeepEqual(a, b)
 }
 
-// NoSuchFolder is the Detail of a Place that is not there.
-const NoSuchFolder = "no such folder"
+// Load is how busy the whole machine is.
+type Load struct {
+	CPUPercent  *float64 // 100 is all cores
+	Cores       int
+	MemoryUsed  int64
+	MemoryTotal int64
+}

@@ -37,9 +37,3 @@ const (
 	FullWarning  = 75
 	FullCritical = 90
 )
-
-// Ending is how and when a turn ended. It is zero while one is under way.
-type Ending struct {
-	Outcome Outcome
-	At      time.Time
-}

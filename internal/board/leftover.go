@@ -2,7 +2,6 @@ package board
 
 import (
 	"slices"
-	"time"
 )
 
 // Leftover is a tree of processes that a dead session left running.
@@ -43,44 +42,4 @@ func (l *Leftover) Certain() bool { return l.Doubt == "" && !l.Kept }
 // Offered returns the leftovers that the user has not said to keep. It is nil if they could not be looked for.
 func (b *Board) Offered() []Leftover {
 	return slices.DeleteFunc(slices.Clone(b.Leftovers), func(l Leftover) bool { return l.Kept })
-}
-
-// Holding is what some processes hold.
-type Holding struct {
-	Processes int
-	RSSBytes  int64
-	Ports     []int
-}
-
-// Add counts more processes.
-func (h *Holding) Add(processes ...Process) {
-	for i := range processes {
-		h.Processes++
-		h.RSSBytes += processes[i].RSSBytes
-		h.Ports = append(h.Ports, processes[i].Ports...)
-	}
-	slices.Sort(h.Ports)
-	h.Ports = slices.Compact(h.Ports)
-}
-
-// Load is how busy the whole machine is.
-type Load struct {
-	CPUPercent  *float64 // 100 is all cores
-	Cores       int
-	MemoryUsed  int64
-	MemoryTotal int64
-}
-
-// DormantAfter is how long a session must be idle to be pointed out.
-const DormantAfter = 24 * time.Hour
-
-// Subtree returns the process with this pid and those below it, of a list that has parents before their children. It is nil if there is none.
-func Subtree(processes []Process, pid int) (tree []Process) {
-	inside := map[int]bool{}
-	for _, p := range processes {
-		if p.PID == pid || inside[p.PPID] {
-			inside[p.PID], tree = true, append(tree, p)
-		}
-	}
-	return tree
 }

@@ -43,7 +43,7 @@ const (
 	RunStopped   RunStatus = "stopped"
 )
 
-// Retryable reports whether it is over, and its work was not done. A nil run is not.
+// Retryable reports whether the run failed or was stopped. It is false for a nil run.
 func (r *Run) Retryable() bool { return r != nil && (r.Status == RunFailed || r.Status == RunStopped) }
 
 // StartedAs reports whether id is one that the session had when it was started, and that still names it.

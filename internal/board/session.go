@@ -68,6 +68,12 @@ type Session struct {
 	SubagentOf string
 }
 
+// Ending is how and when a turn ended. It is zero while one is under way.
+type Ending struct {
+	Outcome Outcome
+	At      time.Time
+}
+
 // Link says how surely a process was tied to a transcript.
 type Link string
 
@@ -114,21 +120,6 @@ type Context struct {
 	Percent int   // the figure that the agent itself would show
 }
 
-// Process is one process that a session started.
-type Process struct {
-	PID, PPID  int
-	Start      uint64 // with the pid, it names the process for good
-	StartedAt  time.Time
-	Command    string
-	CPUPercent *float64
-	RSSBytes   int64
-	Ports      []int // nil if they could not be read
-	Defunct    bool
-	// Evidence is why it is its session's, if it is the top of a tree that the session detached.
-	Evidence string
-	Remote   string // the host that runs it, if that is not this machine
-}
-
 // Subagent is an agent that a session, or another subagent, started.
 type Subagent struct {
 	ID        string
@@ -145,7 +136,7 @@ type Subagent struct {
 	Transcript            string // its own, or the one that holds its records
 }
 
-// Outcome is how a subagent's work ended. The set may grow.
+// Outcome is how a turn, or a subagent's work, ended. The set may grow.
 type Outcome string
 
 // The outcomes.

@@ -98,7 +98,7 @@ func (u *Usage) Cost() float64 {
 	return *u.CostUSD
 }
 
-// Add counts more. It leaves what the two may share with others as it was.
+// Add counts more. It never writes through CostUSD, which other values may share.
 func (u *Usage) Add(more *Usage) {
 	u.Input, u.CacheWrite, u.CacheRead, u.Output = u.Input+more.Input, u.CacheWrite+more.CacheWrite, u.CacheRead+more.CacheRead, u.Output+more.Output
 	if u.UnpricedTokens += more.UnpricedTokens; more.CostUSD != nil {

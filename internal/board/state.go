@@ -3,6 +3,7 @@ package board
 import (
 	"cmp"
 	"slices"
+	"time"
 )
 
 // State says what a session is doing. The set is closed.
@@ -82,3 +83,9 @@ func (s *Session) urgency() int {
 	}
 	return 2 * slices.Index(States(), s.State)
 }
+
+// DormantAfter is how long a session must be idle to be pointed out.
+const DormantAfter = 24 * time.Hour
+
+// NeedsUser reports whether the session is known to wait now, and so is one to go to or answer.
+func (s *Session) NeedsUser() bool { return s.State == Waiting && !s.Stale && !s.Hidden }

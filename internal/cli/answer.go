@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"fmt"
 
 	"github.com/spf13/cobra"
@@ -10,8 +9,6 @@ import (
 	"github.com/flocktop/flocktop/internal/board"
 	"github.com/flocktop/flocktop/internal/control"
 	"github.com/flocktop/flocktop/internal/display"
-	"github.com/flocktop/flocktop/internal/fleet/stream"
-	"github.com/flocktop/flocktop/internal/monitor"
 	"github.com/flocktop/flocktop/internal/wire"
 )
 
@@ -19,103 +16,11 @@ func answerCommands(env *Env) []*cobra.Command {
 	return []*cobra.Command{answerCommand(env), sendCommand(env), interruptCommand(env), stopCommand(env), waitCommand(env)}
 }
 
-// actionReport is what a command that acts on a session prints with --json.
-type actionReport struct {
-	Schema  int    `json:"schema"`
-	Session string `json:"session"`
-	Action  string `json:"action"`
-	Prompt  string `json:"prompt,omitzero"`
-	Answer  string `json:"answer,omitzero"`
-}
-
 // promptReport is what `answer --json` prints without a choice.
 type promptReport struct {
 	Schema  int          `json:"schema"`
 	Session string       `json:"session"`
 	Prompt  *wire.Prompt `json:"prompt"`
-}
-
-// errand is one run of a command that acts on a session.
-type errand struct {
-	*Env
-	control control.Control
-	local   *control.Local
-	session board.Session
-	report  actionReport
-	asJSON  bool
-}
-
-// onSession makes a command find the session that its first argument names, and act on it.
-func (env *Env) onSession(command *cobra.Command, act func(ctx context.Context, e *errand, args []string) error) *cobra.Command {
-	e := &errand{Env: env}
-	command.ValidArgsFunction = env.completeSession
-	command.Flags().BoolVar(&e.asJSON, "json", false, "print JSON")
-	command.RunE = func(command *cobra.Command, args []string) error {
-		s, err := env.setup()
-		if err != nil {
-			return err
-		}
-		found, err := env.findQuickly(command.Context(), args[0])
-		if err != nil {
-			return err
-		}
-		e.local, e.session = env.control(s), *found
-		e.control = env.controlOf(found, e.local)
-		e.report = actionReport{Schema: wire.Schema, Session: found.ID, Action: command.Name()}
-		err = act(command.Context(), e, args[1:])
-		if errors.Is(err, board.ErrNoSuchOption) || errors.Is(err, control.ErrBadMessage) {
-			return usageError{err}
-		}
-		return err
-	}
-	return command
-}
-
-// findQuickly is find, without the wait that measuring CPU takes.
-func (env *Env) findQuickly(ctx context.Context, name string) (*board.Session, error) {
-	return env.whereNamed(ctx, name, stream.Want{}, func(name string) (*board.Session, error) { return env.findHereQuickly(ctx, name) })
-}
-
-func (env *Env) findHereQuickly(ctx context.Context, name string) (*board.Session, error) {
-	b, err := env.glance(ctx)
-	if err != nil {
-		return nil, err
-	}
-	if found, err := b.Find(name); !errors.Is(err, board.ErrNoSession) {
-		return found, err
-	}
-	found, _, err := env.lookFor(ctx, name)
-	return found, err
-}
-
-// glance returns this machine's live sessions, and nothing that takes time.
-func (env *Env) glance(ctx context.Context) (*board.Board, error) {
-	m, _, err := env.open()
-	if err != nil {
-		return nil, err
-	}
-	defer m.Close()
-	return m.Snapshot(ctx, monitor.Query{Hasty: true, SessionsOnly: true})
-}
-
-// done says what was done.
-func (e *errand) done(format string, args ...any) error {
-	if e.asJSON {
-		return wire.Write(e.Stdout, e.report, e.Interactive)
-	}
-	return e.say(e.called() + ": " + fmt.Sprintf(format, args...))
-}
-
-// called names the session for a person.
-func (e *errand) called() string {
-	agent := e.session.Agent
-	if e.session.Remote {
-		agent += " on " + e.session.Host
-	}
-	if heading := display.Heading(&e.session); heading != e.session.Project && e.session.Project != "" {
-		return fmt.Sprintf("%s in %s (%s)", agent, e.session.Project, heading)
-	}
-	return agent + " in " + display.Heading(&e.session)
 }
 
 func answerCommand(env *Env) *cobra.Command {
@@ -148,15 +53,6 @@ and the exit code is 3.`,
 	})
 	command.Flags().StringVar(&promptID, "prompt", "", "act only if the open prompt has this `ID`")
 	return command
-}
-
-func someArguments(first string) cobra.PositionalArgs {
-	return func(command *cobra.Command, args []string) error {
-		if len(args) == 0 {
-			return usagef("%s needs %s", command.Name(), first)
-		}
-		return nil
-	}
 }
 
 func (e *errand) printPrompt() error {

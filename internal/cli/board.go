@@ -62,7 +62,7 @@ func runBoard(ctx context.Context, env *Env, popup bool) error {
 		return err
 	}
 	alertsAs := "board"
-	if popup { // it is gone too soon to remind, withdraw or be clicked
+	if popup { // it closes too soon to send reminders, or to take a click on an alert
 		alertsAs = ""
 	}
 	options := env.screenOptions(s.config.Board)

@@ -6,13 +6,11 @@ import (
 	"fmt"
 	"runtime/debug"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/flocktop/flocktop/internal/board"
 	"github.com/flocktop/flocktop/internal/control"
-	"github.com/flocktop/flocktop/internal/text"
 )
 
 // The exit codes are a contract.
@@ -74,11 +72,6 @@ func Run(env *Env, args []string) int {
 		return exitTimedOut
 	}
 	return exitFailed
-}
-
-// remark writes to stderr, where it cannot spoil a result.
-func (env *Env) remark(format string, args ...any) {
-	fmt.Fprintln(env.Stderr, "flocktop:", env.legible(text.Visible(strings.TrimSpace(fmt.Sprintf(format, args...)))))
 }
 
 // Commands returns the tree of commands, for making manuals. They cannot be run.
@@ -182,14 +175,5 @@ func completionCommand(env *Env) *cobra.Command {
 				return root.GenPowerShellCompletionWithDesc(env.Stdout)
 			}
 		},
-	}
-}
-
-func oneArgument(what string) cobra.PositionalArgs {
-	return func(command *cobra.Command, args []string) error {
-		if len(args) != 1 {
-			return usagef("%s takes one argument, %s", command.Name(), what)
-		}
-		return nil
 	}
 }

@@ -86,7 +86,7 @@ It touches only flocktop's own state and cache, never an agent's files.`,
 func (o *gcOptions) run(env *Env) error {
 	now := env.Now()
 	age, err := parseSince(o.olderThan, now)
-	if err != nil {
+	if err != nil || o.olderThan == "" {
 		return usagef("--older-than %q is not an age such as 36h, 7d or 2w, or a past date", o.olderThan)
 	}
 	m, s, err := env.open()

@@ -15,27 +15,6 @@ func historyCommands(env *Env) []*cobra.Command {
 	return []*cobra.Command{digestCommand(env), statsCommand(env), searchCommand(env), resumeCommand(env)}
 }
 
-// pastPeriod reads --since and --until. One that is empty gives the zero time.
-func pastPeriod(since, until string, now time.Time) (from, to time.Time, err error) {
-	if since != "" {
-		if from, err = when.Start(since, now); err != nil {
-			return from, to, usagef("--since %w", err)
-		}
-	}
-	if until != "" {
-		if to, err = when.End(until, now); err != nil {
-			return from, to, usagef("--until %w", err)
-		}
-	}
-	switch {
-	case !from.Before(now):
-		err = usagef("--since %q is not in the past", since)
-	case until != "" && !from.Before(to):
-		err = usagef("--since %q is not before --until %q", since, until)
-	}
-	return from, to, err
-}
-
 func statsCommand(env *Env) *cobra.Command {
 	const usualDays = 7
 	var (

@@ -86,7 +86,7 @@ func TestMistakesInHistoryCommands(t *testing.T) {
 		args, want string
 	}{
 		{2, "search", "needs a text"}, {2, "search x --limit -1", "--limit -1"}, {2, "search x --agent cluade", `"cluade"`},
-		{2, "stats --since soon", `--since "soon"`}, {2, "stats --since 1d --until 2d", "is not before"}, {2, "digest --since 2030", "not in the past"},
+		{2, "stats --since soon", `--since "soon"`}, {2, "stats --since 1d --until 2d", "is before --since"}, {2, "digest --since 2030", "not in the past"},
 		{0, "stats", "waits are recorded while"}, {1, "resume nothing", "no such session"}, {1, "resume dddd", "/work/old, is gone"},
 		{1, "resume aaaa", "still running"},
 	} {

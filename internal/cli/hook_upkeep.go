@@ -12,7 +12,7 @@ import (
 	"github.com/flocktop/flocktop/internal/text"
 )
 
-// checkHooks tells of what a hook itself must keep quiet about.
+// checkHooks reports on the installed hooks, and on the calls that failed, since a hook itself may never complain.
 func checkHooks(e *examination) {
 	const source = "hooks"
 	for _, target := range e.env.hookTargets(e.setup, nil) {

@@ -66,8 +66,7 @@ func runJump(ctx context.Context, env *Env, args []string, asJSON, here bool) er
 		}
 		return nil
 	}
-	_, err = fmt.Fprintln(env.Stdout, env.legible(arrival.Message))
-	return err
+	return env.say(arrival.Message)
 }
 
 // destination is the session named, or else the longest wait.
@@ -80,7 +79,7 @@ func destination(ctx context.Context, env *Env, args []string) (*board.Session, 
 		return nil, err
 	}
 	for i := range b.Sessions { // they are in that order
-		if s := &b.Sessions[i]; s.State == board.Waiting && !s.Hidden && !s.Stale {
+		if s := &b.Sessions[i]; s.NeedsUser() {
 			return s, nil
 		}
 	}

@@ -81,7 +81,11 @@ func keepCommand(env *Env) *cobra.Command {
 				return wire.Write(env.Stdout, wire.Leftovers{Schema: wire.Schema, Leftovers: wire.FromLeftovers(changed)}, env.Interactive)
 			}
 			for _, l := range changed {
-				fmt.Fprintf(env.Stdout, "%s %s: %s\n", map[bool]string{true: "keeping", false: "offering"}[l.Kept], l.Root().Ref(), env.legible(l.Root().Command))
+				verb := "offering"
+				if l.Kept {
+					verb = "keeping"
+				}
+				fmt.Fprintf(env.Stdout, "%s %s: %s\n", verb, l.Root().Ref(), env.legible(l.Root().Command))
 			}
 			return err
 		},

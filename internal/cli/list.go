@@ -101,9 +101,3 @@ func (env *Env) printBoard(b *board.Board, format string, narrowed bool) (err er
 	env.remarkProblems(b)
 	return err
 }
-
-func (env *Env) remarkProblems(b *board.Board) {
-	for _, problem := range b.Problems {
-		env.remark("%s: %s", b.Origin(problem), problem.Message)
-	}
-}

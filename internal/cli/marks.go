@@ -98,8 +98,7 @@ func (env *Env) mark(ctx context.Context, which string, asJSON bool, change func
 		return fmt.Errorf("%s: %w", s.ID, err)
 	}
 	if !asJSON {
-		_, err = fmt.Fprintln(env.Stdout, s.ID, env.legible(result))
-		return err
+		return env.say(s.ID + " " + result)
 	}
 	report := markReport{Schema: wire.Schema, ID: s.ID, Hidden: s.Hidden}
 	if s.Name != "" {

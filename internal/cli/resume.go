@@ -62,8 +62,7 @@ func (o *resumeOptions) run(ctx context.Context, env *Env, name string) error {
 		}
 		return nil
 	}
-	_, err = fmt.Fprintln(env.Stdout, env.legible(arrival.Message))
-	return err
+	return env.say(arrival.Message)
 }
 
 func (o *resumeOptions) describe(env *Env, s *board.Session) error {

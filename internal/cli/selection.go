@@ -44,11 +44,6 @@ func (s *selection) addFlags(command *cobra.Command, env *Env) {
 	})
 }
 
-func completeFlag(command *cobra.Command, flag string, values []string) {
-	// This fails only for a flag that does not exist, which a test would show.
-	_ = command.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp))
-}
-
 // query checks the flags, and returns what to ask the monitor for.
 func (s *selection) query(now time.Time) (query monitor.Query, err error) {
 	if err := checkValues("state", s.states, stateNames()); err != nil {
@@ -69,15 +64,6 @@ func (s *selection) query(now time.Time) (query monitor.Query, err error) {
 	return query, err
 }
 
-func checkValues(flag string, values, allowed []string) error {
-	for i, value := range values {
-		if values[i] = strings.ToLower(strings.TrimSpace(value)); !slices.Contains(allowed, values[i]) {
-			return usagef("--%s %q is not one of: %s", flag, value, strings.Join(allowed, ", "))
-		}
-	}
-	return nil
-}
-
 func (s *selection) filter(b *board.Board) *board.Board {
 	among := func(values []string, value string) bool { return len(values) == 0 || slices.Contains(values, value) }
 	return b.Filter(func(session *board.Session) bool {
@@ -86,15 +72,3 @@ func (s *selection) filter(b *board.Board) *board.Board {
 }
 
 func (s *selection) narrowed() bool { return len(s.states)+len(s.agents) > 0 }
-
-// parseSince returns how long ago a duration or a local date was.
-func parseSince(text string, now time.Time) (time.Duration, error) {
-	start, err := when.Start(text, now)
-	switch {
-	case err != nil:
-		return 0, usagef("--since %v", err)
-	case !start.Before(now):
-		return 0, usagef("--since %q is not in the past", text)
-	}
-	return now.Sub(start), nil
-}

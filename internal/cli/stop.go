@@ -1,14 +1,9 @@
 package cli
 
 import (
-	"bufio"
 	"context"
-	"fmt"
-	"strings"
 
 	"github.com/spf13/cobra"
-
-	"github.com/flocktop/flocktop/internal/control"
 )
 
 func interruptCommand(env *Env) *cobra.Command {
@@ -46,20 +41,4 @@ one's work. Codex's then keeps the session, idle and detached, for a minute.`,
 	})
 	command.Flags().BoolVarP(&yes, "yes", "y", false, "do not ask first")
 	return command
-}
-
-// confirm asks before something that cannot be undone, unless --yes was given.
-func (env *Env) confirm(yes bool, format string, args ...any) error {
-	if yes {
-		return nil
-	}
-	if !env.Attended {
-		return &control.RefusedError{Reason: "this needs --yes, or a terminal in which to confirm it"}
-	}
-	fmt.Fprint(env.Stderr, env.legible(fmt.Sprintf(format+" [y/N] ", args...)))
-	reply, _ := bufio.NewReader(env.Stdin).ReadString('\n')
-	if reply = strings.ToLower(strings.TrimSpace(reply)); reply != "y" && reply != "yes" {
-		return &control.RefusedError{Reason: "it was not confirmed"}
-	}
-	return nil
 }

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"cmp"
-	"fmt"
 
 	"github.com/spf13/cobra"
 
@@ -58,18 +57,4 @@ func (env *Env) localeVariable(name string) string {
 		return value
 	}
 	return env.Locale()
-}
-
-// legible returns a text as the terminal can show it.
-func (env *Env) legible(s string) string {
-	if env.style.theme.ASCII {
-		return display.ASCII(s)
-	}
-	return s
-}
-
-// say writes a line of a result that is not drawn by package display.
-func (env *Env) say(line string) error {
-	_, err := fmt.Fprintln(env.Stdout, env.legible(line))
-	return err
 }

@@ -94,20 +94,8 @@ func (o *usageOptions) query(now time.Time) (query board.UsageQuery, err error) 
 		return query, err
 	}
 	query.By, query.Agents = board.Grouping(by[0]), o.agents
-	if o.since != "" {
-		if query.Since, err = when.Start(o.since, now); err != nil {
-			return query, usagef("--since %v", err)
-		}
-	}
-	if o.until != "" {
-		if query.Until, err = when.End(o.until, now); err != nil {
-			return query, usagef("--until %v", err)
-		}
-		if !query.Until.After(query.Since) {
-			return query, usagef("--until %q is before --since %q", o.until, o.since)
-		}
-	}
-	return query, nil
+	query.Since, query.Until, err = period(o.since, o.until, now)
+	return query, err
 }
 
 func (o *usageOptions) run(ctx context.Context, env *Env) error {

@@ -19,7 +19,7 @@ func leftovers(start time.Time) []board.Leftover {
 			processes[i].StartedAt = s.Since.Add(-10 * time.Minute)
 		}
 		return board.Leftover{
-			Host: host, Agent: s.Agent, Session: s.ID, Title: s.Title, Cwd: home + "/src/" + s.Project,
+			Host: host, Agent: s.Agent, Session: s.ID, Title: s.Title, Cwd: Home + "/src/" + s.Project,
 			Reason: board.SessionEnded, Evidence: evidence, Doubt: doubt, Processes: processes,
 		}
 	}

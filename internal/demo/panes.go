@@ -27,7 +27,7 @@ func (Records) ListServer(_ context.Context, server board.TerminalServer) board.
 		for i, command := range commands {
 			at := pane(session, index, id+i)
 			at.Server, at.Address, at.Location = server.Name, server.Address, strings.TrimSuffix(at.Location, "0")+string(rune('0'+i))
-			w.Panes = append(w.Panes, board.TerminalPane{Terminal: *at, Index: i, Command: command, Cwd: home + "/src/" + name, Width: paneWidth, Height: 40, Active: i == 0})
+			w.Panes = append(w.Panes, board.TerminalPane{Terminal: *at, Index: i, Command: command, Cwd: Home + "/src/" + name, Width: paneWidth, Height: 40, Active: i == 0})
 		}
 		return w
 	}

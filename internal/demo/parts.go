@@ -9,10 +9,8 @@ import (
 	"github.com/flocktop/flocktop/internal/board"
 )
 
-const home = "/home/user"
-
 // Home is the samples' home folder.
-const Home = home
+const Home = "/home/user"
 
 func pane(session string, window, id int) *board.Terminal {
 	return &board.Terminal{
@@ -67,7 +65,7 @@ func process(pid, parent int, command string, cpu float64, memory int64, ports .
 func complete(s *board.Session) {
 	none := board.Known("")
 	s.Setup = s.Setup.Over(board.Setup{Gateway: none, Relay: none, Home: none, Harness: none, Mode: none})
-	s.Host, s.Cwd, s.Link = host, home+"/src/"+s.Project, cmp.Or(s.Link, board.Exact)
+	s.Host, s.Cwd, s.Link = host, Home+"/src/"+s.Project, cmp.Or(s.Link, board.Exact)
 	if s.LastActive.IsZero() {
 		s.LastActive = s.Since
 	}
@@ -114,14 +112,14 @@ func describeSubagents(s *board.Session, subagents []board.Subagent, end time.Ti
 
 func describeAgent(s *board.Session) {
 	id := strings.TrimPrefix(s.ID, s.Agent+":")
-	s.Transcript = home + "/." + s.Agent + "/sessions/" + id + ".jsonl"
+	s.Transcript = Home + "/." + s.Agent + "/sessions/" + id + ".jsonl"
 	switch s.Agent {
 	case "codex":
-		s.Model, s.Transcript = cmp.Or(s.Model, "gpt-5.5"), home+"/.codex/sessions/rollout-"+id+".jsonl"
+		s.Model, s.Transcript = cmp.Or(s.Model, "gpt-5.5"), Home+"/.codex/sessions/rollout-"+id+".jsonl"
 		s.Resume = &board.Command{Args: []string{"codex", "resume", id}, Dir: s.Cwd}
 	case "claude":
 		s.Model = cmp.Or(s.Model, "claude-opus-5-6")
-		s.Transcript = home + "/.claude/projects/" + strings.ReplaceAll(s.Cwd, "/", "-") + "/" + id + ".jsonl"
+		s.Transcript = Home + "/.claude/projects/" + strings.ReplaceAll(s.Cwd, "/", "-") + "/" + id + ".jsonl"
 		s.Resume = &board.Command{Args: []string{"claude", "--resume", id}, Dir: s.Cwd}
 	}
 }

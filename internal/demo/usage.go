@@ -1,7 +1,6 @@
 package demo
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -39,9 +38,8 @@ func (r Records) UsageReport(ctx context.Context, query board.UsageQuery) (*boar
 			report.Rows[at].Usage = costing(report.Rows[at].Usage.Cost() + day.Usage.Cost()*s.Usage.Cost()/all)
 		}
 	}
-	if report.Total = costing(total); query.By != board.ByDay && query.By != board.ByMonth {
-		slices.SortStableFunc(report.Rows, func(a, b board.UsageRow) int { return cmp.Compare(b.Usage.Cost(), a.Usage.Cost()) })
-	}
+	report.Total = costing(total)
+	board.SortUsage(report.Rows, query.By)
 	return report, nil
 }
 

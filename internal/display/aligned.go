@@ -2,9 +2,6 @@ package display
 
 import (
 	"slices"
-	"time"
-
-	"github.com/flocktop/flocktop/internal/lang"
 )
 
 // aligned sets rows of cells in columns. Those named are aligned to the right, and one that is empty throughout takes no room.
@@ -35,33 +32,4 @@ func aligned(rows [][]Line, right ...int) []Line {
 		}
 	}
 	return lines
-}
-
-// Duration is a length of time in at most two units: "45s", "4m 10s", "2h 5m", "3d".
-func Duration(d time.Duration) string {
-	units := []time.Duration{24 * time.Hour, time.Hour, time.Minute, time.Second}
-	d = d.Round(time.Second)
-	for i, unit := range units[:len(units)-1] {
-		if d < unit {
-			continue
-		}
-		whole, next := inUnits(d, unit), units[i+1]
-		if rest := d % unit; rest >= next {
-			return whole + " " + inUnits(rest, next)
-		}
-		return whole
-	}
-	return inUnits(d, time.Second)
-}
-
-// Moment is a local time, with as much of its date as tells it from others: "14:05", "Tue 14:05", "2026-03-04 14:05".
-func (c *Clock) Moment(t time.Time) string {
-	const sameWeek = 6 * 24 * time.Hour
-	switch t = t.In(c.Now.Location()); {
-	case t.Year() == c.Now.Year() && t.YearDay() == c.Now.YearDay():
-		return t.Format("15:04")
-	case t.Sub(c.Now).Abs() < sameWeek:
-		return lang.Date("Mon 15:04", t)
-	}
-	return t.Format("2006-01-02 15:04")
 }

@@ -103,3 +103,11 @@ func breakLine(s string, width int) (head, tail string) {
 	}
 	return head, s[len(head):]
 }
+
+// wrapKnown is Wrap, but gives no line for no text.
+func wrapKnown(role Role, text string, width int) []Line {
+	if text == "" {
+		return nil
+	}
+	return Wrap(role, text, width)
+}

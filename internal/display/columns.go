@@ -155,7 +155,7 @@ func contextCell(c *board.Context, calm Role) Line {
 
 func extras(s *board.Session) Line {
 	var line Line
-	if _, active := CountSubagents(s.Subagents); active > 0 {
+	if active := board.CountTeam(s.Subagents).Running; active > 0 {
 		line = Text(Busy, lang.N(active, "{0} subagent", "{0} subagents"))
 	}
 	if s.Todo != nil && s.Todo.Done < s.Todo.Total {

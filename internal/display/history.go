@@ -52,14 +52,6 @@ func observed(s *board.WaitStats) string {
 	}
 }
 
-// fit cuts a cell, unless the output is a pipe.
-func (o Options) fit(cell Line, cells int) Line {
-	if o.Width == 0 {
-		return cell
-	}
-	return cell.Cut(cells)
-}
-
 // Digest prints what became of each session, the most urgent first.
 func Digest(w io.Writer, d *board.Digest, o Options) error {
 	clock := &Clock{Now: o.Now}

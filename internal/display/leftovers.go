@@ -75,12 +75,7 @@ func LeftoverStatus(l *board.Leftover) Status {
 	return Status{"?", lang.T("unsure"), Caution}
 }
 
-// Leftover shows whose a leftover was, the evidence, and its tree.
-func Leftover(l *board.Leftover, clock *Clock, width int) []Line {
-	return slices.Concat(LeftoverFacts(l, width), ProcessTree(l.Processes, clock, width))
-}
-
-// LeftoverFacts is Leftover without the tree.
+// LeftoverFacts shows whose a leftover was, and the evidence.
 func LeftoverFacts(l *board.Leftover, width int) []Line {
 	session := strings.TrimPrefix(l.Session, board.OnHost(l.Root().Remote, ""))
 	return factLines([]fact{
@@ -99,7 +94,9 @@ func Leftovers(w io.Writer, leftovers []board.Leftover, o Options) error {
 	for i := range leftovers {
 		l := &leftovers[i]
 		heading := LeftoverStatus(l).Line().Space(2).Add(Strong, cellText(text.Cut(l.Root().Command, 200)))
-		blocks = append(blocks, append([]Line{heading}, Hang(Line(nil).Space(indent), Leftover(l, &Clock{Now: o.Now}, narrower(o.Width, indent)))...))
+		width := narrower(o.Width, indent)
+		body := slices.Concat(LeftoverFacts(l, width), ProcessTree(l.Processes, &Clock{Now: o.Now}, width))
+		blocks = append(blocks, append([]Line{heading}, Hang(Line(nil).Space(indent), body)...))
 	}
 	return o.print(w, Stack(blocks...))
 }

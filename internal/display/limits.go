@@ -88,3 +88,12 @@ func Limits(w io.Writer, limits []board.Limit, o Options) error {
 	}
 	return o.print(w, append([]Line{nil, Text(Accent, lang.T("Plan limits"))}, LimitLines(limits, &Clock{Now: o.Now})...))
 }
+
+// LimitLinesWithin is LimitLines, with shorter bars if that keeps the reset times in sight.
+func LimitLinesWithin(limits []board.Limit, clock *Clock, width int) []Line {
+	lines := LimitLines(limits, clock)
+	if !slices.ContainsFunc(lines, func(l Line) bool { return l.Width() > width }) {
+		return lines
+	}
+	return limitLines(limits, clock, 6)
+}

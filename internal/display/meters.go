@@ -41,3 +41,29 @@ func (m Meters) Line(cells int, figures bool) Line {
 	}
 	return gauge("cpu ", m.CPU).Space(2).Join(gauge(lang.T("mem")+" ", m.Memory))
 }
+
+// fullness is the role of a context window that is this full.
+func fullness(percent int, calm Role) Role {
+	switch {
+	case percent >= board.FullCritical:
+		return Danger
+	case percent >= board.FullWarning:
+		return Caution
+	}
+	return calm
+}
+
+// meter draws a share as a bar, whose two parts differ in weight as well as in colour.
+func meter(role Role, percent, cells int) Line {
+	filled := min(max((percent*cells+50)/100, min(percent, 1), 0), cells)
+	return Line(nil).Repeat(role, "━", filled).Repeat(Rule, "─", cells-filled)
+}
+
+// bar is a share of some cells, to half a cell. Anything at all shows.
+func bar(share float64, cells int) Line {
+	if share <= 0 || cells == 0 {
+		return nil
+	}
+	halves := max(int(math.Round(share*float64(2*cells))), 1)
+	return Line(nil).Repeat(Fresh, "━", halves/2).Repeat(Fresh, "╸", halves%2)
+}

@@ -45,11 +45,3 @@ func Gathered(places []board.Place) []board.Place {
 	}
 	return append(places, missing)
 }
-
-// wrapKnown is Wrap, but gives no line for no text.
-func wrapKnown(role Role, text string, width int) []Line {
-	if text == "" {
-		return nil
-	}
-	return Wrap(role, text, width)
-}

@@ -95,3 +95,11 @@ func (o Options) print(w io.Writer, lines []Line) error {
 	}
 	return nil
 }
+
+// fit cuts a cell, unless the output is a pipe.
+func (o Options) fit(cell Line, cells int) Line {
+	if o.Width == 0 {
+		return cell
+	}
+	return cell.Cut(cells)
+}

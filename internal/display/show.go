@@ -17,13 +17,6 @@ func section(heading string, lines []Line) []Line {
 	return append([]Line{Text(Accent, heading)}, Hang(Line(nil).Space(sectionIndent), lines)...)
 }
 
-func paragraph(role Role, text string, width int) []Line {
-	if text == "" {
-		return nil
-	}
-	return Wrap(role, text, width)
-}
-
 // Overview prints a session on a screen or two. The last turns are the end of d.Timeline.
 func Overview(w io.Writer, s *board.Session, d *board.Depth, o Options) error {
 	const answerLines = 20
@@ -42,10 +35,10 @@ func Overview(w io.Writer, s *board.Session, d *board.Depth, o Options) error {
 		WrapAfter(status.Line().Space(2), Strong, Heading(s), o.Width),
 		section(lang.T("Prompt"), Prompt(s, v.Width)),
 		section(lang.T("Session"), AllFacts(&facts, clock, v.Width)),
-		section(lang.T("Goal"), v.first(paragraph(Plain, d.Goal, v.Width))),
+		section(lang.T("Goal"), v.first(wrapKnown(Plain, d.Goal, v.Width))),
 		section(lang.T("To do"), TodoList(d.Todo, v.Width)),
 		turns,
-		section(lang.T("Final answer"), v.first(paragraph(Plain, d.Answer, v.Width))),
+		section(lang.T("Final answer"), v.first(wrapKnown(Plain, d.Answer, v.Width))),
 		section(lang.T("Subagents"), team),
 		section(lang.T("Processes"), Processes(s, clock, v.Width)),
 		section(lang.T("Evidence"), Evidence(s, clock, v.Width)),
@@ -89,7 +82,7 @@ func InDepth(w io.Writer, s *board.Session, d *board.Depth, parts board.Parts, o
 			lines, _ := v.Team(s, d.Team)
 			return lines
 		}},
-		{parts.Answer, lang.T("Final answer"), "final answer", func(v StoryView) []Line { return paragraph(Plain, d.Answer, v.Width) }},
+		{parts.Answer, lang.T("Final answer"), "final answer", func(v StoryView) []Line { return wrapKnown(Plain, d.Answer, v.Width) }},
 	}, func(p part) bool { return !p.wanted })
 
 	blocks := make([][]Line, len(wanted))

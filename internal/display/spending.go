@@ -2,7 +2,6 @@ package display
 
 import (
 	"math"
-	"slices"
 
 	"github.com/flocktop/flocktop/internal/board"
 	"github.com/flocktop/flocktop/internal/lang"
@@ -21,11 +20,7 @@ func Spent(u *board.Usage) string {
 
 func sumOfDays(days []board.DaySpending) (sum board.Usage) {
 	for i := range days {
-		u := &days[i].Usage
-		sum.Input, sum.CacheWrite, sum.CacheRead, sum.Output = sum.Input+u.Input, sum.CacheWrite+u.CacheWrite, sum.CacheRead+u.CacheRead, sum.Output+u.Output
-		if sum.UnpricedTokens += u.UnpricedTokens; u.CostUSD != nil {
-			sum.CostUSD = new(sum.Cost() + u.Cost())
-		}
+		sum.Add(&days[i].Usage)
 	}
 	return sum
 }
@@ -126,13 +121,4 @@ func dayLabels(days []board.DaySpending, axis, step int) (line Line) {
 		line = line.Space(axis + (i+1)*step - label.Width() - line.Width()).Join(label)
 	}
 	return line
-}
-
-// LimitLinesWithin is LimitLines, with shorter bars if that keeps the reset times in sight.
-func LimitLinesWithin(limits []board.Limit, clock *Clock, width int) []Line {
-	lines := LimitLines(limits, clock)
-	if !slices.ContainsFunc(lines, func(l Line) bool { return l.Width() > width }) {
-		return lines
-	}
-	return limitLines(limits, clock, 6)
 }

@@ -138,32 +138,3 @@ func portList(ports []int) string {
 	}
 	return out.String()
 }
-
-// fullness is the role of a context window that is this full.
-func fullness(percent int, calm Role) Role {
-	switch {
-	case percent >= board.FullCritical:
-		return Danger
-	case percent >= board.FullWarning:
-		return Caution
-	}
-	return calm
-}
-
-// meter draws a share as a bar, whose two parts differ in weight as well as in colour.
-func meter(role Role, percent, cells int) Line {
-	filled := min(max((percent*cells+50)/100, min(percent, 1), 0), cells)
-	return Line(nil).Repeat(role, "━", filled).Repeat(Rule, "─", cells-filled)
-}
-
-// CountSubagents counts a tree of subagents, and those of them that have not finished.
-func CountSubagents(subagents []board.Subagent) (all, active int) {
-	for i := range subagents {
-		below, activeBelow := CountSubagents(subagents[i].Subagents)
-		all, active = all+1+below, active+activeBelow
-		if state := subagents[i].State; state == board.Working || state == board.Waiting {
-			active++
-		}
-	}
-	return all, active
-}

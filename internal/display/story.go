@@ -2,7 +2,6 @@ package display
 
 import (
 	"cmp"
-	"fmt"
 	"strings"
 	"time"
 
@@ -240,20 +239,4 @@ func callOutcome(e *board.Entry) Line {
 		line = line.Then(" · ", Text(Faint, lang.T("background")))
 	}
 	return line.Then(" · ", Text(Faint, Took(e.Took)))
-}
-
-// Took is how long something took: "0.4s", "12s", "3m05s", "2h10m". It is empty for what is too short to matter.
-func Took(d time.Duration) string {
-	seconds := int(d.Round(time.Second).Seconds())
-	switch {
-	case d < 100*time.Millisecond:
-		return ""
-	case seconds < 10:
-		return fmt.Sprintf("%.1fs", d.Seconds())
-	case seconds < 60:
-		return fmt.Sprintf("%ds", seconds)
-	case seconds < 3600:
-		return fmt.Sprintf("%dm%02ds", seconds/60, seconds%60)
-	}
-	return fmt.Sprintf("%dh%02dm", seconds/3600, seconds/60%60)
 }

@@ -1,6 +1,7 @@
 package display
 
 import (
+	"fmt"
 	"strconv"
 	"time"
 
@@ -115,4 +116,49 @@ func known[T any](value *T, format func(T) string) string {
 		return ""
 	}
 	return format(*value)
+}
+
+// Duration is a length of time in at most two units: "45s", "4m 10s", "2h 5m", "3d".
+func Duration(d time.Duration) string {
+	units := []time.Duration{24 * time.Hour, time.Hour, time.Minute, time.Second}
+	d = d.Round(time.Second)
+	for i, unit := range units[:len(units)-1] {
+		if d < unit {
+			continue
+		}
+		whole, next := inUnits(d, unit), units[i+1]
+		if rest := d % unit; rest >= next {
+			return whole + " " + inUnits(rest, next)
+		}
+		return whole
+	}
+	return inUnits(d, time.Second)
+}
+
+// Moment is a local time, with as much of its date as tells it from others: "14:05", "Tue 14:05", "2026-03-04 14:05".
+func (c *Clock) Moment(t time.Time) string {
+	const sameWeek = 6 * 24 * time.Hour
+	switch t = t.In(c.Now.Location()); {
+	case t.Year() == c.Now.Year() && t.YearDay() == c.Now.YearDay():
+		return t.Format("15:04")
+	case t.Sub(c.Now).Abs() < sameWeek:
+		return lang.Date("Mon 15:04", t)
+	}
+	return t.Format("2006-01-02 15:04")
+}
+
+// Took is how long something took: "0.4s", "12s", "3m05s", "2h10m". It is empty for what is too short to matter.
+func Took(d time.Duration) string {
+	seconds := int(d.Round(time.Second).Seconds())
+	switch {
+	case d < 100*time.Millisecond:
+		return ""
+	case seconds < 10:
+		return fmt.Sprintf("%.1fs", d.Seconds())
+	case seconds < 60:
+		return fmt.Sprintf("%ds", seconds)
+	case seconds < 3600:
+		return fmt.Sprintf("%dm%02ds", seconds/60, seconds%60)
+	}
+	return fmt.Sprintf("%dh%02dm", seconds/3600, seconds/60%60)
 }

@@ -3,7 +3,6 @@ package display
 import (
 	"cmp"
 	"io"
-	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -163,15 +162,6 @@ func fitUsage(columns []usageColumn, width int) ([]usageColumn, int) {
 	columns[0].width -= max(min(shortestBar-spare(), columns[0].width-shortestLabel), 0)
 	columns[0].width -= max(min(-spare()-usageGap, columns[0].width-Width(lang.T("Total"))), 0) // the cost comes before the bar and the label
 	return columns, min(max(spare(), 0), longestBar)
-}
-
-// bar is a share of some cells, to half a cell. Anything at all shows.
-func bar(share float64, cells int) Line {
-	if share <= 0 || cells == 0 {
-		return nil
-	}
-	halves := max(int(math.Round(share*float64(2*cells))), 1)
-	return Line(nil).Repeat(Fresh, "━", halves/2).Repeat(Fresh, "╸", halves%2)
 }
 
 // exactDollars keeps the cents, so that a column lines up: "$1,204.50".

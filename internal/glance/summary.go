@@ -1,5 +1,4 @@
-// Package glance is what a status line knows: a small summary of the board that
-// all sessions share, and the plan limits that they are told.
+// Package glance is what a status line knows: a small summary of the board, which all sessions share.
 package glance
 
 import (
@@ -90,8 +89,8 @@ func (s Shared) Read(now time.Time) (summary Summary, due bool) {
 	return summary, age > freshFor
 }
 
-// Claim reports whether it is the caller's turn to start a Refresh. Of a burst one
-// gets it, and none while a refresh runs. One that fails is tried no more often for that.
+// Claim reports whether it is the caller's turn to start a Refresh. One caller gets a turn
+// in each freshFor, whether or not its refresh succeeds, and none while a refresh runs.
 func (s Shared) Claim(now time.Time) (turn bool) {
 	s.alone(func() {
 		claimed := store.Record[time.Time](s.join("claimed.json"))

@@ -9,10 +9,10 @@ type request struct {
 	block bool
 }
 
-// Line is the function of that name.
+// Line is the package's Line, with its result remembered.
 func (m *Memo) Line(s string, limit int) string { return m.recall(request{s, limit, false}, Line) }
 
-// Block is the function of that name.
+// Block is the package's Block, with its result remembered.
 func (m *Memo) Block(s string, limit int) string { return m.recall(request{s, limit, true}, Block) }
 
 func (m *Memo) recall(r request, clean func(string, int) string) string {

@@ -90,10 +90,18 @@ func (a *aim) ready(now time.Time) bool {
 	return !now.Before(a.readyAt) || a.readyAt.Sub(now) > reactionTime // the clock was set back
 }
 
+// settled reports whether the cursor is where the user saw it, and tells them if it may not be.
+func (m *model) settled(jumpedAt time.Time) bool {
+	jumped := justNow(jumpedAt, m.clock.Now)
+	if jumped {
+		m.inform(lang.T("The selection has just changed, so nothing was done."))
+	}
+	return !jumped
+}
+
 // aimedAt returns the session that a key is meant for, if that is certain.
 func (m *model) aimedAt() (board.Session, bool) {
-	if justNow(m.list.jumpedAt, m.clock.Now) {
-		m.inform(lang.T("The selection has just changed, so nothing was done."))
+	if !m.settled(m.list.jumpedAt) {
 		return board.Session{}, false
 	}
 	return *m.list.selected(), true

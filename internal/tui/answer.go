@@ -108,7 +108,7 @@ func (m *model) answered(s *board.Session) bool {
 }
 
 func (m *model) isOpenWait(s *board.Session) bool {
-	return s.State == board.Waiting && !s.Stale && !m.answered(s)
+	return s.NeedsUser() && !m.answered(s)
 }
 
 // openWaits lists the waits that the user has not answered, the longest first, whatever the filter.

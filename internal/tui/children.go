@@ -79,7 +79,7 @@ func (m *model) endChild() tea.Cmd {
 		case c.places == nil:
 			m.screen = detailScreen
 			m.showTab(processesTab)
-		case m.settled(&c.picker):
+		case m.settled(c.jumpedAt):
 			if _, ok := m.aimedAt(); ok {
 				child := c.places[c.cursor].Process
 				return &warrant{what: gist(child), victims: []control.Victim{{Process: *child, ChildOf: s.ID}}, processes: board.Subtree(s.Processes, child.PID)}

@@ -96,3 +96,8 @@ func (m *model) setFilter(filter string) {
 		m.list.moveTo(0)
 	}
 }
+
+func (m *model) startFilter() tea.Cmd {
+	m.typing = true
+	return nil
+}

@@ -67,7 +67,7 @@ func (m *model) kill(key string, choose func() *warrant) tea.Cmd {
 	return nil
 }
 
-// ask has the count first, where no window can cut it off.
+// ask shows the question. It begins with the count, which a narrow window then cannot cut off.
 func (m *model) ask(hasty bool) {
 	w := m.kills.asked
 	w.lastPress = m.clock.Now

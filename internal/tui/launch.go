@@ -187,7 +187,7 @@ func (m *model) launched(msg startedMsg) tea.Cmd {
 		m.fail(msg.err)
 		return nil
 	}
-	// Leave to write is given anew for each run.
+	// The user must allow writes anew for each run.
 	f.open, f.prompt, f.mode = false, editor{}, min(f.mode, readOnly)
 	return m.arrive(arrivedMsg{arrival: msg.started.Arrival})
 }

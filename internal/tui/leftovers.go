@@ -63,7 +63,7 @@ func (m *model) endLeftover() tea.Cmd {
 		case m.refused(leftoverRefusal(l)):
 		case l.Kept:
 			m.inform(lang.T("You keep this one. {0} offers it again.", keepKey))
-		case m.settled(&m.leftovers.picker):
+		case m.settled(m.leftovers.jumpedAt):
 			// One that was certain when the user chose it is spared if it no longer is.
 			return &warrant{what: gist(l.Root()), doubt: l.Doubt, victims: []control.Victim{{Process: *l.Root(), Certain: l.Certain()}}, processes: l.Processes}
 		}
@@ -99,7 +99,7 @@ func (m *model) toggleKept() tea.Cmd {
 	case l == nil, m.refused(leftoverRefusal(l)):
 	case m.hasty:
 		m.inform(tooFast())
-	case m.settled(&m.leftovers.picker):
+	case m.settled(m.leftovers.jumpedAt):
 		return func() tea.Msg {
 			kept, err := m.backend.Keep(m.ctx, *l.Root(), !l.Kept)
 			return keptMsg{kept, err}

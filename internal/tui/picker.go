@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"github.com/flocktop/flocktop/internal/board"
-	"github.com/flocktop/flocktop/internal/lang"
 )
 
 type processID struct {
@@ -36,13 +35,4 @@ func (p *picker) arrange(rows []processID, now time.Time) {
 
 func (p *picker) moveBy(rows int) {
 	p.cursor, p.jumpedAt = max(min(p.cursor+min(rows, len(p.rows)), len(p.rows)-1), 0), time.Time{}
-}
-
-// settled says so if the cursor may not be where the user saw it.
-func (m *model) settled(p *picker) bool {
-	jumped := justNow(p.jumpedAt, m.clock.Now)
-	if jumped {
-		m.inform(lang.T("The selection has just changed, so nothing was done."))
-	}
-	return !jumped
 }

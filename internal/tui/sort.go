@@ -5,6 +5,9 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
+
+	tea "charm.land/bubbletea/v2"
 
 	"github.com/flocktop/flocktop/internal/board"
 	"github.com/flocktop/flocktop/internal/display"
@@ -107,4 +110,19 @@ func memoryOf(s *board.Session) float64 {
 		return unknownFigure
 	}
 	return float64(*s.RSSBytes)
+}
+
+func (m *model) turnSort(step int) {
+	keys := len(sortKeys())
+	m.sortBy(order{index: (m.list.order.index + step + keys) % keys})
+}
+
+func (m *model) reverseSort() tea.Cmd {
+	m.sortBy(order{m.list.order.index, !m.list.order.reversed})
+	return nil
+}
+
+func (m *model) sortBy(o order) {
+	m.list.order = o
+	m.list.arrange(m.board, time.Time{})
 }

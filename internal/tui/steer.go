@@ -13,7 +13,7 @@ import (
 // confirmTime is how long the second press of stop may take.
 const confirmTime = 4 * time.Second
 
-// alive says so if the selected session has ended.
+// alive reports whether the selected session is live, and tells the user if it is not.
 func (m *model) alive() bool {
 	ended := m.list.selected().State == board.Ended
 	if ended {

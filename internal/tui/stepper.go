@@ -34,7 +34,7 @@ func (m *model) questionnaire() display.Questionnaire {
 	return display.Questions(m.list.selected(), &m.aim.picking, storyWidth(whole.innerWidth()))
 }
 
-// mayStep holds each step to the rules of an answer.
+// mayStep applies the checks of an answer to one pick: its question must have been read, and the key be deliberate.
 func (m *model) mayStep() bool {
 	place := m.questionnaire().Places[m.aim.picking.At]
 	switch {

@@ -104,10 +104,7 @@ func story(s *board.Session, r room) []display.Line {
 	return lines
 }
 
-func countSubagents(s *board.Session) int {
-	all, _ := display.CountSubagents(s.Subagents)
-	return all
-}
+func countSubagents(s *board.Session) int { return board.CountTeam(s.Subagents).Started }
 
 func processes(s *board.Session, r room) []display.Line {
 	return orElse(display.Processes(s, r.clock, r.width), lang.T("No process that this session started is known to be running."), r.width)
@@ -117,6 +114,7 @@ func evidence(s *board.Session, r room) []display.Line {
 	return orElse(display.Evidence(s, r.clock, r.width), lang.T("There is no evidence about this session."), r.width)
 }
 
+// orElse stands a remark in for content that has no lines.
 func orElse(lines []display.Line, remark string, width int) []display.Line {
 	if len(lines) == 0 {
 		return display.Wrap(display.Faint, remark, width)

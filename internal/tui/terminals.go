@@ -10,7 +10,6 @@ import (
 	"github.com/flocktop/flocktop/internal/board"
 	"github.com/flocktop/flocktop/internal/control"
 	"github.com/flocktop/flocktop/internal/display"
-	"github.com/flocktop/flocktop/internal/lang"
 )
 
 // How often the view looks for servers, lists each, and reads the selected pane.
@@ -108,11 +107,7 @@ func (m *model) leaveTerminals() tea.Cmd {
 
 func (m *model) jumpToPane() tea.Cmd {
 	t := &m.terminals
-	if len(t.places) == 0 {
-		return nil
-	}
-	if justNow(t.jumpedAt, m.clock.Now) {
-		m.inform(lang.T("The selection has just changed, so nothing was done."))
+	if len(t.places) == 0 || !m.settled(t.jumpedAt) {
 		return nil
 	}
 	place := t.places[t.cursor]
