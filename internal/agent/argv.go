@@ -47,6 +47,12 @@ func Entry(args []string) (entry string, rest []string) {
 	return slashed(args[at]), args[at+1:]
 }
 
+// ArgsOf returns a process's arguments, without those of its interpreter.
+func ArgsOf(p *proc.Process) []string {
+	_, args := Entry(p.Args())
+	return args
+}
+
 func slashed(path string) string {
 	if strings.IndexByte(path, '\\') < 0 {
 		return path

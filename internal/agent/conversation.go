@@ -65,6 +65,17 @@ func (c *Conversation) Active() bool {
 	return c.Phase == Open || c.Phase == Retrying || c.Phase == Compacting
 }
 
+// Empty reports whether no turn has begun. It implements Fold.
+func (c *Conversation) Empty() bool { return c.Phase == Unstarted }
+
+// FinishedAfter returns when the last turn came to its own end, if that was after a time, and else zero.
+func (c *Conversation) FinishedAfter(at time.Time) time.Time {
+	if c.Phase == Done && c.PhaseAt.After(at) {
+		return c.PhaseAt
+	}
+	return time.Time{}
+}
+
 // Touch notes the time of a record.
 func (c *Conversation) Touch(at time.Time) {
 	if at.IsZero() {

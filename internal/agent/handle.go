@@ -65,6 +65,10 @@ var (
 	ErrNoDialog    = errors.New("its screen shows no dialog that flocktop knows")
 	ErrOtherDialog = errors.New("its screen shows another prompt")
 	ErrDraft       = errors.New("its message box holds a draft")
+	ErrLookAlike   = errors.New("two of its open calls look alike on its screen")
+	ErrNoPlainYes  = errors.New("its dialog has no option that allows this just once")
+	ErrBegun       = errors.New("someone has begun to answer it")
+	ErrTyping      = errors.New("someone is typing in its dialog")
 )
 
 // Box is where a prompt is typed.

@@ -15,6 +15,11 @@ import (
 // to the session that ended just before it.
 const StartSlack = 2 * time.Second
 
+// OldestStart returns a time before which none of some processes can have written anything. There must be at least one.
+func OldestStart(processes []*proc.Process) time.Time {
+	return slices.MinFunc(processes, func(a, b *proc.Process) int { return a.StartedAt.Compare(b.StartedAt) }).StartedAt.Add(-StartSlack)
+}
+
 // Stored is a session in an agent's store that no process is known to have.
 type Stored struct {
 	ID                    string

@@ -102,9 +102,7 @@ func (c *Copilot) observeRun(pass *agent.Pass, r *run) []agent.Observation {
 				o.Signals = dialog
 			}
 		}
-		if s.events.Phase == agent.Done && s.events.PhaseAt.After(o.StartedAt) {
-			o.Finished = s.events.PhaseAt
-		}
+		o.Finished = s.events.FinishedAfter(o.StartedAt)
 		all = append(all, o)
 	}
 	agent.Share(pass, all)

@@ -91,7 +91,7 @@ func (e *events) startSubagent(ev *event) {
 	name := func(key string) string { return text.Line(ev.field(key), agent.MaxLine) }
 	sub := subagent{ID: string(ev.agent), Name: name("agentName"), Task: name("agentDescription"), Model: name("model"), StartedAt: ev.at, LastAt: ev.at}
 	if at := slices.IndexFunc(e.Subagents, func(s subagent) bool { return slices.Contains(s.Spawns, ev.field("toolCallId")) }); at >= 0 {
-		sub.Parent = e.Subagents[at].ID // an earlier one, so there is no loop
+		sub.Parent = e.Subagents[at].ID
 	}
 	e.Subagents = append(e.Subagents, sub)
 }
@@ -195,6 +195,3 @@ func (e *events) Settle() {
 	e.Conversation.Settle(describe)
 	e.Seen.Rest()
 }
-
-// Empty implements agent.Fold.
-func (e *events) Empty() bool { return e.Phase == agent.Unstarted }

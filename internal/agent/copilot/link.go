@@ -14,9 +14,6 @@ import (
 	"github.com/flocktop/flocktop/internal/text"
 )
 
-// slack allows for a start time that is worked out from the time of boot.
-const slack = 2 * time.Second
-
 // entry is an item of open-sessions-state.json, which names no process, and outlives one that is killed.
 type entry struct {
 	OpenedAt    time.Time `json:"openedAt"`
@@ -111,7 +108,7 @@ func heldBy(p *proc.Process) (ids []string) {
 // holdsLock passes over a lock that is older than the process: one that had its pid left it.
 func holdsLock(pass *agent.Pass, p *proc.Process, dir string) bool {
 	stamp, err := pass.Files.Stat(filepath.Join(dir, "inuse."+strconv.Itoa(p.PID)+".lock"))
-	return err == nil && !p.StartedAt.After(stamp.ModTime().Add(slack))
+	return err == nil && !p.StartedAt.After(stamp.ModTime().Add(agent.StartSlack))
 }
 
 func locks(pass *agent.Pass, dir string) []string {
@@ -120,7 +117,9 @@ func locks(pass *agent.Pass, dir string) []string {
 	})
 }
 
-func (r *run) couldOpen(e entry) bool { return !r.process.StartedAt.After(e.OpenedAt.Add(slack)) }
+func (r *run) couldOpen(e entry) bool {
+	return !r.process.StartedAt.After(e.OpenedAt.Add(agent.StartSlack))
+}
 
 // infer links the resumed sessions, which have no lock until their next prompt.
 func (c *Copilot) infer(pass *agent.Pass, runs []*run, unlocked []*session) {
@@ -163,7 +162,7 @@ func (r *run) fits(pass *agent.Pass, s *session) bool {
 func (s *session) wasLocked(pass *agent.Pass) bool {
 	return slices.ContainsFunc(locks(pass, s.dir), func(name string) bool {
 		stamp, err := pass.Files.Stat(filepath.Join(s.dir, name))
-		return err == nil && stamp.ModTime().After(s.entry.OpenedAt.Add(-slack))
+		return err == nil && stamp.ModTime().After(s.entry.OpenedAt.Add(-agent.StartSlack))
 	})
 }
 

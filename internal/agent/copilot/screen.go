@@ -1,7 +1,6 @@
 package copilot
 
 import (
-	"errors"
 	"path"
 	"slices"
 	"strings"
@@ -18,11 +17,6 @@ const (
 	cursor = "❯"
 	// armTime is how long the screen may trail the events.
 	armTime = 800 * time.Millisecond
-)
-
-var (
-	errNoPlainYes = errors.New("its dialog has no option that allows this just once")
-	errTyping     = errors.New("someone is typing in its dialog")
 )
 
 func (s *session) handle() agent.Handle {
@@ -112,12 +106,12 @@ func permissionKeys(r request) func(screen, answer string, first bool) (agent.St
 		case answer == board.Deny: // the other kinds of dialog may refuse only the call
 			return agent.Step{Key: terminal.Escape, Last: true, GoesOn: r.Tool != forCommand && r.Tool != forEdit}, nil
 		case menu.Selected == len(menu.Items)-1: // the No that takes a message, digits included
-			return agent.Step{}, errTyping
+			return agent.Step{}, agent.ErrTyping
 		}
 		if key, found := menu.Key("Yes"); found {
 			return agent.Step{Key: key, Last: true}, nil
 		}
-		return agent.Step{}, errNoPlainYes
+		return agent.Step{}, agent.ErrNoPlainYes
 	}
 }
 
@@ -146,7 +140,7 @@ func questionKeys(q board.Choice) func(screen, answer string, first bool) (agent
 		}
 		switch want := board.Picks(answer)[0][0]; {
 		case at < 0:
-			return agent.Step{}, errTyping
+			return agent.Step{}, agent.ErrTyping
 		case at < want:
 			return agent.Step{Key: terminal.Down, Page: at}, nil
 		case at > want:

@@ -9,7 +9,6 @@ import (
 	"github.com/flocktop/flocktop/internal/agent"
 	"github.com/flocktop/flocktop/internal/board"
 	"github.com/flocktop/flocktop/internal/files"
-	"github.com/flocktop/flocktop/internal/usage"
 )
 
 const (
@@ -72,35 +71,24 @@ func (s *session) fill(pass *agent.Pass, into *board.Session) {
 		into.Resume = homes.Command(pass, s.home, into.Cwd, "copilot", "--resume="+s.id)
 	}
 	if s.readable {
-		into.Subagents, _ = e.subagents("", filepath.Join(s.dir, eventsFile))
+		into.Subagents = e.subagents(filepath.Join(s.dir, eventsFile))
 	}
 }
 
-// subagents returns those that a parent started, and what they and theirs have spent.
-func (e *events) subagents(parent, transcript string) (list []board.Subagent, all usage.Tally) {
-	list = []board.Subagent{}
-	for _, sub := range e.Subagents {
-		if sub.Parent != parent {
-			continue
-		}
-		children, spent := e.subagents(sub.ID, transcript)
-		spent.Merge(sub.Spent)
-		all.Merge(spent)
-		shown := board.Subagent{
-			ID: sub.ID, Name: sub.Name, Task: sub.Task, State: board.Working, Outcome: sub.Outcome, Subagents: children,
+func (e *events) subagents(transcript string) []board.Subagent {
+	flat := make([]agent.Subagent, len(e.Subagents))
+	for i, sub := range e.Subagents {
+		flat[i] = agent.Subagent{Parent: sub.Parent, Spent: sub.Spent, Subagent: board.Subagent{
+			ID: sub.ID, Name: sub.Name, Task: sub.Task, State: board.Working, Outcome: sub.Outcome,
 			Model: sub.Model, StartedAt: sub.StartedAt, LastActive: sub.LastAt, Transcript: transcript,
-		}
+		}}
 		if sub.Outcome != "" {
-			shown.State = board.Ended
+			flat[i].State = board.Ended
 		} else if slices.ContainsFunc(e.Requests, func(r request) bool { return r.Agent == sub.ID }) {
-			shown.State = board.Waiting
+			flat[i].State = board.Waiting
 		}
-		if spent.Total() > 0 {
-			shown.Usage = spent.Usage()
-		}
-		list = append(list, shown)
 	}
-	return list, all
+	return agent.SubagentTree(flat)
 }
 
 // asking returns the call whose dialog is open, or nil.

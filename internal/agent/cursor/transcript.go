@@ -63,6 +63,3 @@ func (t *transcript) Settle() {
 	t.Conversation.Settle(stored.Describe)
 	t.LastPrompt = strings.TrimSpace(t.LastPrompt)
 }
-
-// Empty implements agent.Fold.
-func (t *transcript) Empty() bool { return t.Phase == agent.Unstarted }

@@ -37,7 +37,7 @@ func (g *Gemini) link(pass *agent.Pass, in project, processes []*proc.Process) m
 		}
 	}
 	var candidates []family.Candidate
-	possible := slices.DeleteFunc(slices.Clone(sessions), func(s *session) bool { return s.isOfTheDead(pass, processes, sessions) })
+	possible := slices.DeleteFunc(slices.Clone(sessions), func(s *session) bool { return s.belongsToExitedProcess(pass, processes, sessions) })
 	openers := openersOf(possible, processes)
 	for _, s := range possible {
 		c := family.Candidate{Session: &s.Session, ActiveAt: s.activeAt(), Resumed: s.fold.Resumed, Opener: openers[s.origin()]}
@@ -70,8 +70,7 @@ func (g *Gemini) link(pass *agent.Pass, in project, processes []*proc.Process) m
 }
 
 func resumes(p *proc.Process) bool {
-	_, args := agent.Entry(p.Args())
-	_, found := agent.Flag(args, "--resume", "-r")
+	_, found := agent.Flag(agent.ArgsOf(p), "--resume", "-r")
 	return found
 }
 
@@ -86,7 +85,7 @@ func isLoading(pass *agent.Pass, p *proc.Process, sessions []*session) bool {
 
 // recent returns a project's sessions that were written while any of its processes ran, oldest first.
 func (st *store) recent(pass *agent.Pass, in project, processes []*proc.Process) (sessions []*session) {
-	since := slices.MinFunc(processes, func(a, b *proc.Process) int { return a.StartedAt.Compare(b.StartedAt) }).StartedAt.Add(-agent.StartSlack)
+	since := agent.OldestStart(processes)
 	var opened []string // a resume writes to its file only some time after the start
 	for _, p := range processes {
 		opened = append(opened, family.IDInArgs(p))
@@ -128,11 +127,11 @@ func (s *session) wasCleared(all []*session) bool {
 	})
 }
 
-// isOfTheDead reports whether a session that began well after these processes is on none of their screens.
-// One that has come and gone can have made it, and deleted the empty file that would have told.
-func (s *session) isOfTheDead(pass *agent.Pass, processes []*proc.Process, all []*session) bool {
+// belongsToExitedProcess reports whether a session that began well after these processes is on none of their screens.
+// Another process can then have made it and exited, after deleting the empty files of those that still run.
+func (s *session) belongsToExitedProcess(pass *agent.Pass, processes []*proc.Process, all []*session) bool {
 	t := s.fold
-	if t.Resumed || t.Beheaded || t.Phase == agent.Unstarted || s.origin() != s.ID || s.wasCleared(all) {
+	if t.Resumed || t.Headerless || t.Phase == agent.Unstarted || s.origin() != s.ID || s.wasCleared(all) {
 		return false
 	}
 	for _, p := range processes {
@@ -163,33 +162,33 @@ func openersOf(sessions []*session, processes []*proc.Process) map[string]*proc.
 			fresh = append(fresh, p)
 		}
 	}
-	whole := slices.DeleteFunc(slices.Clone(sessions), func(s *session) bool { return s.fold.Beheaded })
-	beheaded := slices.DeleteFunc(slices.Clone(sessions), func(s *session) bool { return !s.fold.Beheaded })
-	for _, s := range append(whole, beheaded...) {
-		if mother := s.motherAmong(fresh, sessions); mother != nil && s.origin() == s.ID && openers[s.ID] == nil {
-			openers[s.ID] = mother
-			fresh = slices.DeleteFunc(fresh, func(p *proc.Process) bool { return p == mother })
+	whole := slices.DeleteFunc(slices.Clone(sessions), func(s *session) bool { return s.fold.Headerless })
+	headerless := slices.DeleteFunc(slices.Clone(sessions), func(s *session) bool { return !s.fold.Headerless })
+	for _, s := range append(whole, headerless...) {
+		if creator := s.creatorAmong(fresh, sessions); creator != nil && s.origin() == s.ID && openers[s.ID] == nil {
+			openers[s.ID] = creator
+			fresh = slices.DeleteFunc(fresh, func(p *proc.Process) bool { return p == creator })
 		}
 	}
 	return openers
 }
 
-// motherAmong returns the one process whose start the session's can have followed, or nil.
-func (s *session) motherAmong(processes []*proc.Process, sessions []*session) *proc.Process {
-	mothers := slices.DeleteFunc(slices.Clone(processes), func(p *proc.Process) bool { return !s.follows(p) })
-	if len(mothers) == 1 {
-		return mothers[0]
+// creatorAmong returns the one process whose start the session's can have followed, or nil.
+func (s *session) creatorAmong(processes []*proc.Process, sessions []*session) *proc.Process {
+	creators := slices.DeleteFunc(slices.Clone(processes), func(p *proc.Process) bool { return !s.follows(p) })
+	if len(creators) == 1 {
+		return creators[0]
 	}
-	if len(mothers) == 0 || s.fold.Beheaded {
+	if len(creators) == 0 || s.fold.Headerless {
 		return nil
 	}
 	// The last to start has deleted the empty files of the others, unless they raced.
-	slices.SortFunc(mothers, func(a, b *proc.Process) int { return b.StartedAt.Compare(a.StartedAt) })
-	last := mothers[0]
+	slices.SortFunc(creators, func(a, b *proc.Process) int { return b.StartedAt.Compare(a.StartedAt) })
+	last := creators[0]
 	rival := func(other *session) bool {
-		return other != s && !other.fold.Beheaded && other.origin() == other.ID && other.follows(last)
+		return other != s && !other.fold.Headerless && other.origin() == other.ID && other.follows(last)
 	}
-	if last.StartedAt.Sub(mothers[1].StartedAt) < headStart || slices.ContainsFunc(sessions, rival) {
+	if last.StartedAt.Sub(creators[1].StartedAt) < headStart || slices.ContainsFunc(sessions, rival) {
 		return nil
 	}
 	return last
@@ -198,7 +197,7 @@ func (s *session) motherAmong(processes []*proc.Process, sessions []*session) *p
 // follows reports whether the session began just after a process did.
 func (s *session) follows(p *proc.Process) bool {
 	earliest, latest := s.StartedAt, s.StartedAt
-	if s.fold.Beheaded { // its name has the minute
+	if s.fold.Headerless { // its name has the minute
 		const layout = "session-2006-01-02T15-04"
 		name := filepath.Base(s.Path)
 		earliest, _ = time.Parse(layout, name[:min(len(name), len(layout))])

@@ -89,13 +89,13 @@ func (st *store) sessions(pass *agent.Pass, folder string, since time.Time, ids 
 		}
 		t := st.transcript(pass, path)
 		if t != nil && t.ID == "" && !t.Empty() {
-			t.ID, t.Beheaded = idInLog(path), true
+			t.ID, t.Headerless = idInLog(path), true
 		}
 		switch {
 		case t == nil || t.IsSubagent:
 		case t.ID != "":
 			found = append(found, &session{family.Session{
-				Chat: &t.Chat, ID: t.ID, Path: path, Written: stamp.ModTime(), HidesCalls: filepath.Ext(name) == ".json", Lost: t.Beheaded,
+				Chat: &t.Chat, ID: t.ID, Path: path, Written: stamp.ModTime(), HidesCalls: filepath.Ext(name) == ".json", Lost: t.Headerless,
 			}, t})
 		case stamp.Size > 0 && t.LastAt.IsZero() && pass.Now.Sub(stamp.ModTime()) > time.Second:
 			pass.Problem("%s names no session: it is damaged, or not as Gemini CLI %s writes it", path, knownVersion)
@@ -177,7 +177,7 @@ func (st *store) addSubagents(pass *agent.Pass, s *session) {
 		if t == nil {
 			continue
 		}
-		sub := family.Subagent{Calls: t.Calls, Spent: t.Spent, Subagent: board.Subagent{
+		sub := agent.Subagent{Spent: t.Spent, Subagent: board.Subagent{
 			ID: id, Task: t.FirstPrompt, State: board.Ended, Outcome: board.Stopped,
 			Model: t.Model, StartedAt: t.StartedAt, LastActive: t.LastAt, Todo: t.Todo, Transcript: filepath.Join(s.subagentFolder(), name),
 		}}
@@ -192,7 +192,7 @@ func (st *store) addSubagents(pass *agent.Pass, s *session) {
 			sub.State, sub.Outcome = board.Working, ""
 		}
 		s.Spent.Merge(t.Spent)
-		s.Subagents = append(s.Subagents, sub)
+		s.Subagents = append(s.Subagents, family.Subagent{Subagent: sub, Calls: t.Calls})
 	}
 	slices.SortStableFunc(s.Subagents, func(a, b family.Subagent) int { return a.StartedAt.Compare(b.StartedAt) })
 }

@@ -21,13 +21,13 @@ type transcript struct {
 	family.Chat
 	ID         string
 	IsSubagent bool
-	// Beheaded means that it has no header. A Gemini that starts deletes the files that have no prompt
+	// Headerless means that it has no header. A Gemini that starts deletes the files that have no prompt
 	// yet, those of live processes too, and these then append to a new one.
-	Beheaded bool
-	Billed   usage.Seen
-	Current  string    // the id of the newest reply, which is written again as its calls go on
-	TurnAt   time.Time // when the turn began that a reply seems to have ended
-	Spawns   []spawn
+	Headerless bool
+	Billed     usage.Seen
+	Current    string    // the id of the newest reply, which is written again as its calls go on
+	TurnAt     time.Time // when the turn began that a reply seems to have ended
+	Spawns     []spawn
 	// FailedBefore is how many calls in a row had failed before the newest reply.
 	FailedBefore int
 

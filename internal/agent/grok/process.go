@@ -122,8 +122,7 @@ func (g *Grok) runs(pass *agent.Pass) (runs []*run) {
 // opened reports whether a process made an entry, and does not just have the pid of the one that did.
 // Under a name that is not Grok's, it must have the session open as well.
 func opened(pass *agent.Pass, p *proc.Process, e entry) bool {
-	const slack = 2 * time.Second // a start time is worked out from the time of boot
-	if p == nil || p.Defunct || !p.Mine() || p.StartedAt.After(e.OpenedAt.Add(slack)) {
+	if p == nil || p.Defunct || !p.Mine() || p.StartedAt.After(e.OpenedAt.Add(agent.StartSlack)) {
 		return false
 	}
 	if slices.ContainsFunc(pass.Members, func(m agent.Member) bool { return m.Process == p }) {

@@ -17,11 +17,8 @@ import (
 )
 
 var (
-	errLookAlike  = errors.New("two of its open calls look alike on its screen")
-	errNoPlainYes = errors.New("its dialog has no option that allows this just once")
-	errBegun      = errors.New("someone has begun to answer it")
-	errSeveral    = errors.New("its screen does not tell which box a key would tick, so only one can be picked; `flocktop jump` goes there")
-	errSubagents  = errors.New("it would ask what is to become of its subagents; `flocktop jump` goes there")
+	errSeveral   = errors.New("its screen does not tell which box a key would tick, so only one can be picked; `flocktop jump` goes there")
+	errSubagents = errors.New("it would ask what is to become of its subagents; `flocktop jump` goes there")
 )
 
 // armTime is how long the screen may trail the events.
@@ -146,7 +143,7 @@ func answerKeys(call agent.Call, rivals []agent.Call) func(screen, answer string
 		case !c.isAbout(&call):
 			return agent.Step{}, agent.ErrOtherDialog
 		case slices.ContainsFunc(rivals, func(rival agent.Call) bool { return rival.Digest != call.Digest && c.isAbout(&rival) }):
-			return agent.Step{}, errLookAlike
+			return agent.Step{}, agent.ErrLookAlike
 		case answer == board.Deny: // the digit of No is a Yes in other dialogs
 			return agent.Step{Key: terminal.CtrlC, Last: true, GoesOn: call.Asks == board.Question}, nil
 		case call.Asks == board.Question:
@@ -156,7 +153,7 @@ func answerKeys(call agent.Call, rivals []agent.Call) func(screen, answer string
 		if key, found := menu.Key("Yes", "Yes, proceed", "Yes, send once", "Yes, allow once"); found {
 			return agent.Step{Key: key, Last: true}, nil
 		}
-		return agent.Step{}, errNoPlainYes
+		return agent.Step{}, agent.ErrNoPlainYes
 	}
 }
 
@@ -167,7 +164,7 @@ func (c *card) pick(call *agent.Call, picks [][]int, first bool) (agent.Step, er
 	case slices.ContainsFunc(picks, func(pick []int) bool { return len(pick) != 1 }):
 		return agent.Step{}, errSeveral
 	case c.ticked || first && at != 0:
-		return agent.Step{}, errBegun
+		return agent.Step{}, agent.ErrBegun
 	}
 	return agent.Step{Key: agent.Digit(picks[at][0]), Page: at, Last: at == len(picks)-1}, nil
 }

@@ -32,7 +32,7 @@ func TestAllow(t *testing.T) {
 		"a command that poses":      {"a\n" + posing, []string{"┃  " + command, "┃  a\n  ┃  " + posing}, "2", nil},
 		"a command that is cut":     {command + "; more", []string{"┃  " + command, "┃  " + command + "\n  ┃  ... Ctrl-F to expand"}, "2", nil},
 		"a longer command":          {"date > made.txt", nil, "", agent.ErrOtherDialog},
-		"no plain yes":              {command, []string{"Yes, proceed", "Yes, always"}, "", errNoPlainYes},
+		"no plain yes":              {command, []string{"Yes, proceed", "Yes, always"}, "", agent.ErrNoPlainYes},
 		"keys go to the scrollback": {command, []string{"1/4:select", "Tab/Space:permission"}, "", agent.ErrNoDialog},
 	} {
 		call := agent.Call{Description: agent.Description{Text: "Shell: " + c.command, Detail: "scripted command"}}

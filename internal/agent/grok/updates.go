@@ -139,9 +139,6 @@ func outcomeOf(status string) board.Outcome {
 // Settle implements agent.Fold.
 func (u *updates) Settle() { u.Conversation.Settle(describe) }
 
-// Empty implements agent.Fold.
-func (u *updates) Empty() bool { return u.Phase == agent.Unstarted }
-
 // The names under which calls are shown.
 const (
 	shellLabel = "Shell"

@@ -134,9 +134,6 @@ func (w *wire) closeDialog(id string) {
 // Settle implements agent.Fold.
 func (w *wire) Settle() { w.Conversation.Settle(stored.Describe) }
 
-// Empty implements agent.Fold.
-func (w *wire) Empty() bool { return w.Phase == agent.Unstarted }
-
 func (w *wire) signal() agent.Signal {
 	signal := w.Signal("wire.jsonl")
 	if len(w.Dialogs) > 0 {

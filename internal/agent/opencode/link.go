@@ -34,8 +34,8 @@ func newClient(pass *agent.Pass, member agent.Member) *client {
 	if cl.serves {
 		return cl
 	}
-	if _, fork := flag(p, "--fork"); !fork {
-		cl.resumed, _ = flag(p, "-s", "--session")
+	if _, fork := agent.Flag(agent.ArgsOf(p), "--fork"); !fork {
+		cl.resumed, _ = agent.Flag(agent.ArgsOf(p), "-s", "--session")
 	}
 	// A title stays when its process is killed, and only the full-screen program sets one.
 	args, _ := identity.Match(p)

@@ -97,11 +97,6 @@ func (*OpenCode) Mark(p *proc.Process) agent.Mark {
 	return agent.Mark{}
 }
 
-func flag(p *proc.Process, names ...string) (value string, found bool) {
-	_, args := agent.Entry(p.Args())
-	return agent.Flag(args, names...)
-}
-
 // Observe implements agent.Agent.
 func (c *OpenCode) Observe(pass *agent.Pass) []agent.Observation {
 	c.homes, c.alive = homes.All(pass, &c.memory.Homes), map[string]bool{}
@@ -166,8 +161,7 @@ func (st *store) observeHosted(pass *agent.Pass, host *client, s *session) agent
 	o := agent.Observation{Hosted: true, Server: host.Process}
 	o.Linked(board.Inferred, "log", "it was last prompted by the run that began with pid "+strconv.Itoa(host.PID))
 	st.fill(pass, s, &o)
-	if o.Signals, _ = st.signals(pass, nil, s); s.Phase == agent.Done {
-		o.Finished = s.PhaseAt
-	}
+	o.Signals, _ = st.signals(pass, nil, s)
+	o.Finished = s.FinishedAfter(host.StartedAt)
 	return o
 }

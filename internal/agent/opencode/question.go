@@ -1,7 +1,6 @@
 package opencode
 
 import (
-	"errors"
 	"slices"
 	"strings"
 
@@ -9,8 +8,6 @@ import (
 	"github.com/flocktop/flocktop/internal/board"
 	"github.com/flocktop/flocktop/internal/terminal"
 )
-
-var errBegun = errors.New("someone has begun to answer its questions")
 
 const (
 	ticked, unticked = "[✓] ", "[ ] "
@@ -60,11 +57,11 @@ func (p *panel) answer(questions []board.Choice, picks [][]int, first bool) (age
 	page, items, _ := p.question(questions)
 	switch {
 	case first && page > 0:
-		return agent.Step{}, errBegun
+		return agent.Step{}, agent.ErrBegun
 	case page == len(questions):
 		return agent.Step{Key: terminal.Enter, Page: page, Last: true}, nil
 	case len(items) > len(questions[page].Options) && p.isTyping(items):
-		return agent.Step{}, errBegun
+		return agent.Step{}, agent.ErrBegun
 	case !questions[page].Several:
 		return agent.Step{Key: agent.Digit(picks[page][0]), Page: page, Last: !reviews(questions)}, nil
 	}

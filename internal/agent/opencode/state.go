@@ -20,9 +20,7 @@ type request struct {
 func (st *store) observe(pass *agent.Pass, cl *client, s *session, o *agent.Observation) {
 	var open *request
 	o.Signals, open = st.signals(pass, cl, s)
-	if s.Phase == agent.Done && s.PhaseAt.After(cl.StartedAt) {
-		o.Finished = s.PhaseAt
-	}
+	o.Finished = s.FinishedAfter(cl.StartedAt)
 	o.Handle.Box, o.Handle.Delegating = box(), true
 	if open != nil {
 		o.Handle.Dialog = open.dialog(open.owner != s)
@@ -89,7 +87,7 @@ func (s *session) lastWrite() time.Time {
 }
 
 func (cl *client) approvesAll() bool {
-	_, found := flag(cl.Process, "--auto")
+	_, found := agent.Flag(agent.ArgsOf(cl.Process), "--auto")
 	return found
 }
 

@@ -51,9 +51,7 @@ func (c *Pi) observe(pass *agent.Pass, cl *client) agent.Observation {
 	o.Signals = cl.signals(shown)
 	if s := cl.session; s != nil {
 		c.fill(pass, cl.home, s, &o)
-		if o.OpenedAt = cl.StartedAt; s.Phase == agent.Done && s.PhaseAt.After(cl.StartedAt) {
-			o.Finished = s.PhaseAt
-		}
+		o.OpenedAt, o.Finished = cl.StartedAt, s.FinishedAfter(cl.StartedAt)
 	}
 	return o
 }

@@ -27,9 +27,6 @@ type transcript struct {
 
 func newTranscript() *transcript { return new(transcript) }
 
-// Empty implements agent.Fold.
-func (t *transcript) Empty() bool { return t.Phase == agent.Unstarted }
-
 // Settle implements agent.Fold.
 func (t *transcript) Settle() { t.Conversation.Settle(describe) }
 

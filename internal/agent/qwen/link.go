@@ -3,7 +3,6 @@ package qwen
 import (
 	"cmp"
 	"path/filepath"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -102,11 +101,11 @@ func (q *Qwen) take(pass *agent.Pass, r *run, id, source, why string) {
 // infer is for the processes that the registry lacks: those of older versions, and those without a screen.
 func (q *Qwen) infer(pass *agent.Pass, project string, rivals []*run) {
 	var processes []*proc.Process
-	openers, since := map[string]*proc.Process{}, pass.Now
+	openers := map[string]*proc.Process{}
 	for _, r := range rivals {
 		processes, openers[family.IDInArgs(r.process)] = append(processes, r.process), r.process
-		since = slices.MinFunc([]time.Time{since, r.process.StartedAt.Add(-agent.StartSlack)}, time.Time.Compare)
 	}
+	since := agent.OldestStart(processes)
 	var candidates []family.Candidate
 	for _, id := range idsIn(pass, project) {
 		if q.claimed[id] || openers[id] == nil && !writtenSince(pass, project, id, since) {

@@ -32,11 +32,6 @@ func (*Qwen) Clues() []string { return identity.Clues() }
 // Role implements agent.Agent.
 func (*Qwen) Role(p *proc.Process) agent.Role { return family.Role(&identity, workerVariable, p) }
 
-func argsOf(p *proc.Process) []string {
-	_, args := agent.Entry(p.Args())
-	return args
-}
-
 // Mark implements agent.Marker.
 func (*Qwen) Mark(p *proc.Process) agent.Mark {
 	if p.Marker(childVariable) == "" { // its own processes have the launcher's pid too

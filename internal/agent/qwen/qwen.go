@@ -111,7 +111,7 @@ func (q *Qwen) observe(pass *agent.Pass, r *run) agent.Observation {
 	manner.Observe(pass, &q.memory.Starts, &o, r.link, window)
 	o.Cwd, o.Setup.Home = r.cwd, homes.Fact(pass, p, r.home)
 	// A provider in its settings is not looked into, so no address means unknown.
-	if address, _ := agent.Flag(argsOf(p), "--openai-base-url"); address != "" || p.Marker(apiVariable) != "" {
+	if address, _ := agent.Flag(agent.ArgsOf(p), "--openai-base-url"); address != "" || p.Marker(apiVariable) != "" {
 		agent.EndpointAt(&o.Setup, "dashscope.aliyuncs.com", cmp.Or(address, p.Marker(apiVariable)))
 	}
 	q.memory.Starts.Mode(pass, &q.memory.Settings, &o, filepath.Join(r.cwd, homes.Default), r.home)

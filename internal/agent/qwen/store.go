@@ -101,7 +101,8 @@ func (st *store) complete(pass *agent.Pass, s *family.Session) *transcript {
 			continue
 		}
 		id := strings.TrimPrefix(stem, "agent-")
-		sub := family.Subagent{Parent: doc.Value.Parent, Spent: t.BySubagent[id], Subagent: board.Subagent{
+		var sub family.Subagent
+		sub.Subagent = agent.Subagent{Parent: doc.Value.Parent, Spent: t.BySubagent[id], Subagent: board.Subagent{
 			ID: id, Name: string(doc.Value.Kind), Task: string(doc.Value.Task), State: board.Ended, Model: string(doc.Value.Model),
 			StartedAt: cmp.Or(doc.Value.CreatedAt, doc.At), LastActive: doc.At, Transcript: filepath.Join(subagentsOf(s), stem+".jsonl"),
 		}}

@@ -100,8 +100,7 @@ func (r *Reader) observeIn(pass *agent.Pass, at place, group []*proc.Process, al
 	entries := map[string]*Entry{}
 	var open []agent.Stored
 	if at.cwd != "" {
-		oldest := slices.MinFunc(group, func(a, b *proc.Process) int { return a.StartedAt.Compare(b.StartedAt) })
-		for _, entry := range r.Store.List(pass, Query{at.home, at.cwd, oldest.StartedAt.Add(-agent.StartSlack)}) {
+		for _, entry := range r.Store.List(pass, Query{at.home, at.cwd, agent.OldestStart(group)}) {
 			entries[entry.ID] = &entry
 			if !entry.Closed && (files.Same(entry.Cwd, at.cwd) || entry.Cwd == "" && alone) {
 				open = append(open, entry.Stored)

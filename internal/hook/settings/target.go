@@ -65,7 +65,7 @@ func (u User) Targets(agents []agent.Agent, named []string) []Target {
 }
 
 func (u User) homes(name string, homes agent.Homes, wanted bool) []string {
-	usual := filepath.Join(u.Home, homes.Default)
+	usual := homes.Usual(u.Home)
 	found := slices.DeleteFunc(append([]string{usual}, u.Configured[name]...), func(home string) bool {
 		_, err := os.Stat(home)
 		return err != nil

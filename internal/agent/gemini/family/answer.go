@@ -13,7 +13,6 @@ import (
 var (
 	errHidden  = errors.New("its screen hides a part of what it asks; `flocktop jump` goes there")
 	errSeveral = errors.New("flocktop cannot answer this agent's questions that take several options or a text; `flocktop jump` goes there")
-	errBegun   = errors.New("someone has begun to answer it")
 )
 
 // nextKey implements agent.Dialog.Next.
@@ -31,7 +30,7 @@ func (call openCall) nextKey(screen, answer string, first bool) (agent.Step, err
 	case call.Tool == "" && slices.ContainsFunc(d.Above, isEllipsis):
 		return agent.Step{}, errHidden
 	case d.isPlan() && d.Selected == len(d.Items)-1: // the cursor is where feedback is typed
-		return agent.Step{}, errBegun
+		return agent.Step{}, agent.ErrBegun
 	}
 	if step, found := d.allowKey(); found {
 		return step, nil
@@ -47,15 +46,15 @@ func (d *dialog) pick(call *agent.Call, picks [][]int, first bool) (agent.Step, 
 	page := d.questionOf(call)
 	switch {
 	case first && page != 0:
-		return agent.Step{}, errBegun
+		return agent.Step{}, agent.ErrBegun
 	case page < 0 && d.Selected > 0: // on Cancel
-		return agent.Step{}, errBegun
+		return agent.Step{}, agent.ErrBegun
 	case page < 0:
 		return agent.Step{Key: terminal.Enter, Page: len(picks), Last: true}, nil
 	case d.Items == nil:
 		return agent.Step{}, agent.ErrNoDialog
 	case d.Selected >= len(call.Questions[page].Options): // the cursor is where an answer is typed
-		return agent.Step{}, errBegun
+		return agent.Step{}, agent.ErrBegun
 	}
 	for i, option := range call.Questions[page].Options {
 		if i < len(d.Items) && !strings.HasPrefix(agent.BareWords(option.Label), agent.BareWords(d.Items[i])) {

@@ -70,7 +70,7 @@ func (c Candidate) mayHaveGivenWayTo(other Candidate) bool {
 
 // IDInArgs returns the session that a command line opened, or "".
 func IDInArgs(p *proc.Process) string {
-	_, args := agent.Entry(p.Args())
+	args := agent.ArgsOf(p)
 	id, _ := agent.Flag(args, "--session-id")
 	if _, forks := agent.Flag(args, "--fork-session"); id == "" && !forks {
 		id, _ = agent.Flag(args, "--resume", "-r")

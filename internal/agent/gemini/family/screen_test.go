@@ -65,7 +65,7 @@ func TestKeysGoOnlyToTheirOwnDialog(t *testing.T) {
 		{"a file whose name ends that one's", "write", callOf("write_file", `{"file_path": "/p/txt"}`), board.Allow, "", agent.ErrOtherDialog},
 		{"a command that is further up", "write", shell(wrapped), board.Allow, "", agent.ErrOtherDialog},
 		{"a question", "ask2", two, "2 1", "2", nil},
-		{"questions that someone has begun", "ask2d", two, "2 1", "", errBegun},
+		{"questions that someone has begun", "ask2d", two, "2 1", "", agent.ErrBegun},
 		{"several options", "ask2", asks(`{"question": "Which size", "multiSelect": true, "options": [{"label": "Big"}]}`), "2 1", "", errSeveral},
 		{"their denial", "ask2b", two, board.Deny, terminal.Escape, nil},
 		{"a permission at a question", "ask2", shell("ls"), board.Allow, "", agent.ErrOtherDialog},

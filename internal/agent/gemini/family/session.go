@@ -6,7 +6,6 @@ package family
 import (
 	"cmp"
 	"os"
-	"slices"
 	"time"
 
 	"github.com/flocktop/flocktop/internal/agent"
@@ -23,9 +22,6 @@ type Chat struct {
 	Spent   usage.Tally
 }
 
-// Empty implements agent.Fold.
-func (c *Chat) Empty() bool { return c.Phase == agent.Unstarted }
-
 // Session is a stored session.
 type Session struct {
 	*Chat
@@ -40,11 +36,8 @@ type Session struct {
 
 // Subagent is one that a session started.
 type Subagent struct {
-	board.Subagent
+	agent.Subagent
 	Calls []agent.Call // those without a result
-	// Parent is the id of the subagent that started it, if one did.
-	Parent string
-	Spent  usage.Tally // by itself alone
 }
 
 // EndSubagents ends those that were last heard of before a time, and so died with an earlier process.
@@ -76,26 +69,11 @@ func (s *Session) Fill(o *agent.Observation, window int64) {
 	s.Chat.Fill(&o.Session)
 	o.ID, o.Transcript, o.Title, o.Model, o.Usage = s.ID, s.Path, cmp.Or(s.Title, s.FirstPrompt), s.Model, s.Spent.Usage()
 	o.Context = agent.ContextOf(s.Context, window)
-	o.Subagents, _ = s.tree("", 0)
-}
-
-// tree returns the subagents that a parent started, and what they and theirs have spent. Parents come before their children.
-func (s *Session) tree(parent string, from int) (list []board.Subagent, all usage.Tally) {
-	list = []board.Subagent{}
-	for i := from; i < len(s.Subagents); i++ {
-		sub := s.Subagents[i]
-		if !slices.ContainsFunc(s.Subagents[:i], func(other Subagent) bool { return other.ID == sub.Parent }) {
-			sub.Parent = ""
-		}
-		if sub.Parent == parent {
-			children, spent := s.tree(sub.ID, i+1)
-			spent.Merge(sub.Spent)
-			all.Merge(spent)
-			sub.Subagents, sub.Usage = children, spent.Usage()
-			list = append(list, sub.Subagent)
-		}
+	flat := make([]agent.Subagent, len(s.Subagents))
+	for i := range flat {
+		flat[i] = s.Subagents[i].Subagent
 	}
-	return list, all
+	o.Subagents = agent.SubagentTree(flat)
 }
 
 // Ended returns the observation of a session that no process has.

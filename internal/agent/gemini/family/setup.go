@@ -73,14 +73,14 @@ func modeOn(screen string) (mode string, ok bool) {
 
 // firstMode is that of the arguments, or else of the first of these folders whose settings name one.
 func firstMode(pass *agent.Pass, docs *agent.Documents[Settings], setup *board.Setup, p *proc.Process, folders []string) {
-	_, args := agent.Entry(p.Args())
+	args := agent.ArgsOf(p)
 	mode, _ := agent.Flag(args, "--approval-mode")
 	if value, yolo := agent.Flag(args, "--yolo", "-y"); yolo && value != "false" {
 		mode = "yolo"
 	}
 	for i := 0; mode == "" && i < len(folders); i++ {
 		switch doc := docs.Read(pass, filepath.Join(folders[i], "settings.json")); {
-		case doc.Damage != "": // it may only have comments, which the agents allow
+		case doc.Damage != "": // the mode is unknown
 			return
 		case doc.Value != nil:
 			mode = string(cmp.Or(doc.Value.General.Mode, doc.Value.Tools.Mode))

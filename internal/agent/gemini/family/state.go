@@ -64,9 +64,7 @@ func (m *Manner) Observe(pass *agent.Pass, starts *Starts, o *agent.Observation,
 		o.Signals = []agent.Signal{l.recorded}
 	}
 	s := l.session
-	if s.Phase == agent.Done && s.PhaseAt.After(began) {
-		o.Finished = s.PhaseAt
-	}
+	o.Finished = s.FinishedAfter(began)
 
 	shown := l.startup(starts)
 	if shown.State == "" {
