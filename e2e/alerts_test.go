@@ -109,6 +109,18 @@ func TestEachWaitIsToldOnceWhoeverRuns(t *testing.T) {
 		hears("summary Bash: touch c")
 		recordedWaits(w, 4, 1)
 
+		thinking := model.NewGate()
+		w.Model.Script("Think", model.Say("Never said.").SilentUntil(thinking))
+		w.Output("answer", claude.ID(), "deny")
+		w.Output("send", claude.ID(), "Think")
+		w.UntilHeld(thinking)
+		claude.Expect(rig.Is("working/model"))
+		// Once the sender tells of this later wait, it has seen the turn too.
+		tmux.Open(sandbox.Home).Type("sh", "-c", `echo '{"event": "Ask", "session_id": "1", "waiting_for": "approval", "message": "Deploy?"}' | flocktop hook deployer; sleep 600`)
+		hears("waiting Deploy?")
+		w.Kill(claude.PID)
+		hears("crashed ")
+
 		for _, args := range [][]string{{"doctor"}, {"doctor", "--test-alert"}} {
 			result := w.Flocktop(args...)
 			if result.ExitCode != 1 || !strings.Contains(result.Stdout, "503") || strings.Contains(result.Stdout, "s3cret") {

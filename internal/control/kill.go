@@ -74,6 +74,13 @@ func LeftoverVictim(b *board.Board, pid int) (Victim, []board.Process, error) {
 	if victim, _, err := ChildVictim(b, pid); err == nil {
 		return Victim{}, nil, refuse("pid %d is not a leftover: it belongs to %s, which is alive (--child ends it all the same)", pid, victim.ChildOf)
 	}
+	for i := range b.Leftovers {
+		for _, p := range b.Leftovers[i].Processes {
+			if slices.Contains(p.Ports, pid) {
+				return Victim{}, nil, refuse("pid %d is not a leftover. If you mean the port, pid %d holds it", pid, p.PID)
+			}
+		}
+	}
 	return Victim{}, nil, refuse("pid %d is not a leftover", pid)
 }
 

@@ -79,7 +79,7 @@ func (a *action) stopRun(ctx context.Context) error {
 	if !runs.KeeperTakesSignals && a.Process != nil {
 		to = a.Process.ID
 	}
-	err := a.sendSignal(a.Procs, board.Process{PID: to.PID, Start: to.Start, Command: a.ID}, proc.Terminate, "stop")
+	err := a.sendSignal(a.Procs, board.Process{PID: to.PID, Start: to.Start, Command: a.ID}, proc.Terminate, byStop)
 	if err != nil && !errors.Is(err, proc.ErrGone) {
 		return fmt.Errorf("signal pid %d: %w", to.PID, err)
 	}

@@ -1,6 +1,7 @@
 package control
 
 import (
+	"bytes"
 	"path/filepath"
 	"time"
 
@@ -8,6 +9,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/flocktop/flocktop/internal/board"
+	"github.com/flocktop/flocktop/internal/files"
 	"github.com/flocktop/flocktop/internal/proc"
 	"github.com/flocktop/flocktop/internal/store"
 )
@@ -27,6 +29,23 @@ type signalEntry struct {
 	Error   string      `json:"error,omitzero"`
 }
 
+// byStop marks the signals that end a session. Their Command is its id.
+const byStop = "stop"
+
+// justStopped reports whether some flocktop has asked a session to end in the last minute.
+func (l *Local) justStopped(id string) bool {
+	log, _ := files.Read(string(l.signalLog())) // without a log, no stop is known
+	for line := range bytes.Lines(log) {
+		var entry signalEntry
+		if json.Unmarshal(line, &entry) == nil && entry.By == byStop && entry.Command == id && l.Now().Sub(entry.At) < time.Minute {
+			return true
+		}
+	}
+	return false
+}
+
+func (l *Local) signalLog() store.Log { return store.Log(filepath.Join(l.StateDir, "signals.jsonl")) }
+
 // sendSignal is the only way out for a signal, so that each one is logged.
 func (l *Local) sendSignal(procs *proc.Table, to board.Process, signal proc.Signal, by string) error {
 	err := procs.Signal(proc.ID{PID: to.PID, Start: to.Start}, signal)
@@ -37,7 +56,7 @@ func (l *Local) sendSignal(procs *proc.Table, to board.Process, signal proc.Sign
 	// A full disk, which leftovers may have caused, must not keep them alive.
 	line, _ := json.Marshal(entry, jsontext.AllowInvalidUTF8(true))
 	if unlock, lockErr := store.LockFolder(l.StateDir); lockErr == nil {
-		_ = store.Log(filepath.Join(l.StateDir, "signals.jsonl")).Append(line, signalLogSize)
+		_ = l.signalLog().Append(line, signalLogSize)
 		unlock()
 	}
 	return err

@@ -39,7 +39,7 @@ func (a *action) terminate(ctx context.Context) error {
 		_ = terminal.Write(ctx, a.Process.TTY, a.Handle.Tidy) // an untidy screen is no reason to let it live
 	}
 	for _, signal := range []proc.Signal{proc.Terminate, proc.Continue} {
-		if err := a.sendSignal(a.Procs, agent, signal, "stop"); err != nil && !errors.Is(err, proc.ErrGone) {
+		if err := a.sendSignal(a.Procs, agent, signal, byStop); err != nil && !errors.Is(err, proc.ErrGone) {
 			return fmt.Errorf("signal pid %d: %w", id.PID, err)
 		}
 	}

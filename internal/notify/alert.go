@@ -28,6 +28,7 @@ const (
 	Summary   Kind = "summary" // of a burst, or of what waits when quiet ends
 	Finished  Kind = "finished"
 	Failed    Kind = "failed" // of a headless run
+	Crashed   Kind = "crashed"
 	Leftover  Kind = "leftover"
 	Unwell    Kind = "health"
 	NearLimit Kind = "limit"
@@ -78,10 +79,12 @@ func hostIn(key string) string {
 	return host
 }
 
+func labelOf(s *board.Session) string { return cmp.Or(s.Name, s.Project, s.Agent) }
+
 func subjectOf(s *board.Session) Subject {
 	subject := Subject{
 		ID: s.ID, Host: s.Host, Agent: s.Agent, Project: s.Project, Reason: s.Reason,
-		Label: text.Line(cmp.Or(s.Name, s.Project, s.Agent), maxLabel), LastAction: text.Line(s.LastAction, maxDetail),
+		Label: text.Line(labelOf(s), maxLabel), LastAction: text.Line(s.LastAction, maxDetail),
 	}
 	if s.Remote {
 		subject.Label = board.OnHost(s.Host, subject.Label)

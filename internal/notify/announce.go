@@ -125,7 +125,7 @@ func (st *step) tell(one, many Kind, waits, all []open) {
 	}
 	for _, o := range waits {
 		o.ShownAs = cmp.Or(o.ShownAs, keyOf(o.session))
-		st.send(waitAlert(one, o.ShownAs, o.session, st.now.Sub(sooner(o.Since, o.SeenAt))))
+		st.send(waitAlert(one, o.ShownAs, st.toldApart(o.session), st.now.Sub(sooner(o.Since, o.SeenAt))))
 	}
 }
 
@@ -134,7 +134,7 @@ func (st *step) summarise(kind Kind, waits, all []open) {
 	var sessions []*board.Session
 	for _, o := range all {
 		if o.InSummary = o.InSummary || slices.Contains(waits, o); o.InSummary {
-			sessions = append(sessions, o.session)
+			sessions = append(sessions, st.toldApart(o.session))
 		}
 	}
 	st.Summarised = true

@@ -22,7 +22,7 @@ func TestFormat1StaysReadable(t *testing.T) {
 	}}
 	l := folder.openLedger()
 	for _, after := range []time.Duration{10 * time.Second, 20 * time.Second} {
-		l.advance(rules{}, moment{since.Add(after), b, false, func(*board.Session) bool { return false }}, []*Channel{channel})
+		l.advance(rules{}, moment{now: since.Add(after), board: b, watched: func(*board.Session) bool { return false }}, []*Channel{channel})
 	}
 	if letters := l.queueOf(channel).Letters; len(letters) != 1 || len(letters[0].Alert.Subjects) != 1 || letters[0].Alert.Subjects[0].ID != "new" {
 		t.Errorf("only the new wait should be announced: %+v", letters)

@@ -26,6 +26,9 @@ type memory struct {
 	Strays      strays               `json:"strays"`
 	Worries     map[string]worry     `json:"worries"`
 	Windows     map[string]time.Time `json:"windows"` // when each limit that was told of resets
+
+	// working is not saved: a crash that no running sender saw is old news.
+	working map[string]worker
 }
 
 // moment is all that the rules know of the world.
@@ -33,7 +36,8 @@ type moment struct {
 	now     time.Time
 	board   *board.Board
 	quiet   bool
-	watched func(*board.Session) bool // asked only of a session that is about to be announced
+	watched func(*board.Session) bool      // asked only of a session that is about to be announced
+	crashed func(id string) *board.Session // asked only of one that has just gone; it may be nil
 }
 
 // step is one application of the rules.
@@ -55,6 +59,9 @@ func (r rules) apply(m *memory, at moment) (alerts []Alert, next time.Time) {
 	if m.Turns == nil {
 		m.Turns = map[string]*turn{}
 	}
+	if m.working == nil {
+		m.working = map[string]worker{}
+	}
 	at.board = current(at.board)
 	st := &step{rules: r, moment: at, memory: m, live: map[string]*board.Session{}}
 	for i := range at.board.Sessions {
@@ -66,6 +73,7 @@ func (r rules) apply(m *memory, at moment) (alerts []Alert, next time.Time) {
 	st.followWaits()
 	st.announceWaits()
 	st.followTurns()
+	st.followCrashes()
 	st.followLeftovers()
 	st.followHealth()
 	st.followLimits()
@@ -84,6 +92,18 @@ func current(b *board.Board) *board.Board {
 func (st *step) away(host string) bool {
 	h := st.board.Host(host)
 	return h != nil && h.Reach != board.Connected
+}
+
+// toldApart returns a session under a label that names its agent too, if another agent's session has the same one.
+func (st *step) toldApart(s *board.Session) *board.Session {
+	for _, other := range st.live {
+		if other.Host == s.Host && other.Agent != s.Agent && labelOf(other) == labelOf(s) {
+			named := *s
+			named.Name = labelOf(s) + " (" + s.Agent + ")"
+			return &named
+		}
+	}
+	return s
 }
 
 func (st *step) send(a Alert) { st.alerts = append(st.alerts, a) }

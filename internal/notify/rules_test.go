@@ -33,6 +33,7 @@ type scene struct {
 	at                     float64
 	sessions               []board.Session
 	quiet, watched, unread bool
+	crashed                string
 	hosts                  []board.Host
 	leftovers              []board.Leftover
 }
@@ -40,9 +41,10 @@ type scene struct {
 func from(second float64, sessions ...board.Session) scene {
 	return scene{at: second, sessions: sessions}
 }
-func (s scene) quietly() scene     { s.quiet = true; return s }
-func (s scene) inView() scene      { s.watched = true; return s }
-func (s scene) withFailure() scene { s.unread = true; return s }
+func (s scene) after(crash string) scene { s.crashed = crash; return s }
+func (s scene) quietly() scene           { s.quiet = true; return s }
+func (s scene) inView() scene            { s.watched = true; return s }
+func (s scene) withFailure() scene       { s.unread = true; return s }
 
 // play applies the rules at each scene and whenever they ask, until they ask no more.
 func play(t *testing.T, r rules, scenes []scene) (told []string) {
@@ -52,8 +54,14 @@ func play(t *testing.T, r rules, scenes []scene) (told []string) {
 		if s.unread {
 			b.Problems = []board.Problem{{Source: "claude"}}
 		}
+		crashed := func(id string) *board.Session {
+			if id == s.crashed {
+				return &board.Session{ID: id}
+			}
+			return nil
+		}
 		for now := at(s.at); !now.IsZero() && (i+1 == len(scenes) || now.Before(at(scenes[i+1].at))); {
-			alerts, next := r.apply(&m, moment{now, b, s.quiet, func(*board.Session) bool { return s.watched }})
+			alerts, next := r.apply(&m, moment{now, b, s.quiet, func(*board.Session) bool { return s.watched }, crashed})
 			for _, a := range alerts {
 				line := fmt.Sprint(now.Sub(at(0)).Seconds(), " ", a.Kind)
 				for _, subject := range a.Subjects {
@@ -101,14 +109,20 @@ func TestRules(t *testing.T) {
 			[]scene{from(0, x, asks("b", "y", 0)).quietly(), from(50, x).quietly(), from(60, x), from(69)},
 			"60 summary a:x, 70 withdrawn",
 		},
-		"quiet, and all answered": {[]scene{from(0, x).quietly(), from(5).quietly(), from(60)}, ""},
-		"short turn":              {[]scene{from(0, busy), from(59, done(59))}, ""},
-		"chained turns":           {[]scene{from(0, busy), from(70, done(70)), from(71, is("a", board.Working, "", 71)), from(80, done(80))}, "83 finished a"},
-		"background task":         {[]scene{from(0, busy), from(70, is("a", board.Idle, board.Background, 70)), from(90, done(90))}, "93 finished a"},
-		"dev server":              {[]scene{from(0, busy), from(70, is("a", board.Idle, board.Background, 70)), from(900, done(900))}, "100 finished a"},
-		"interrupted":             {[]scene{from(0, busy), from(70, is("a", board.Idle, board.Interrupted, 70))}, ""},
-		"finish in view":          {[]scene{from(0, busy), from(70, done(70)).inView()}, ""},
-		"finish in quiet":         {[]scene{from(0, busy), from(70, done(70)).quietly(), from(99, done(70))}, ""},
+		"quiet, and all answered":    {[]scene{from(0, x).quietly(), from(5).quietly(), from(60)}, ""},
+		"short turn":                 {[]scene{from(0, busy), from(59, done(59))}, ""},
+		"chained turns":              {[]scene{from(0, busy), from(70, done(70)), from(71, is("a", board.Working, "", 71)), from(80, done(80))}, "83 finished a"},
+		"background task":            {[]scene{from(0, busy), from(70, is("a", board.Idle, board.Background, 70)), from(90, done(90))}, "93 finished a"},
+		"dev server":                 {[]scene{from(0, busy), from(70, is("a", board.Idle, board.Background, 70)), from(900, done(900))}, "100 finished a"},
+		"interrupted":                {[]scene{from(0, busy), from(70, is("a", board.Idle, board.Interrupted, 70))}, ""},
+		"finish in view":             {[]scene{from(0, busy), from(70, done(70)).inView()}, ""},
+		"finish in quiet":            {[]scene{from(0, busy), from(70, done(70)).quietly(), from(99, done(70))}, ""},
+		"crash":                      {[]scene{from(0, busy), from(5).after("a")}, "6 crashed a"},
+		"exit in a turn":             {[]scene{from(0, busy), from(5)}, ""},
+		"crash at rest":              {[]scene{from(0, busy), from(3, done(3)), from(9).after("a")}, ""},
+		"crash in quiet":             {[]scene{from(0, busy), from(5).after("a").quietly(), from(9).after("a")}, ""},
+		"gone for an instant":        {[]scene{from(0, busy), from(5).after("a"), from(5.5, busy)}, ""},
+		"crash behind a failed read": {[]scene{from(0, busy), from(5).after("a").withFailure(), from(9).after("a")}, "10 crashed a"},
 		"finish just after an answer": {
 			[]scene{from(0, busy), from(70, asks("a", "x", 70)), from(75, busy), from(77, done(77))}, "70.3 waiting a:x, 76 withdrawn",
 		},
@@ -142,5 +156,24 @@ func TestEveryWaitOfAStreamIsHeardSoon(t *testing.T) {
 	}
 	if len(told) > 10 {
 		t.Errorf("%d alerts in ten seconds", len(told))
+	}
+}
+
+func TestTwoAgentsInOneProjectAreToldApart(t *testing.T) {
+	first, second, alone := asks("docs", "x", 0), is("docs", board.Idle, "", 0), asks("api", "y", 0)
+	second.ID, second.Agent = "other", "gemini"
+	var (
+		m      memory
+		titles []string
+	)
+	for _, now := range []float64{0, 2} {
+		b := &board.Board{Sessions: []board.Session{first, second, alone}}
+		alerts, _ := rules{}.apply(&m, moment{now: at(now), board: b, watched: func(*board.Session) bool { return false }})
+		for _, a := range alerts {
+			titles = append(titles, a.Title)
+		}
+	}
+	if diff := cmp.Diff([]string{"docs (claude) needs permission", "api needs permission"}, titles); diff != "" {
+		t.Error(diff)
 	}
 }

@@ -33,6 +33,7 @@ type Options struct {
 	Terminal io.Writer // see Surroundings
 	Now      func() time.Time
 	Watched  func(context.Context, board.Session) bool
+	Crashed  func(ctx context.Context, id string) *board.Session // nil unless it has
 	Jump     func(context.Context, board.Session) error
 
 	Command string // "board", "serve" or "watch"
@@ -175,9 +176,10 @@ func (s *Sender) lead(ctx, attempts context.Context, b *board.Board) time.Time {
 	if b == nil {
 		return time.Time{}
 	}
-	ctx, cancel := context.WithTimeout(ctx, lookPatience)
+	looking, cancel := context.WithTimeout(ctx, lookPatience)
 	defer cancel()
-	at := s.moment(b, func(session *board.Session) bool { return s.Watched(ctx, *session) })
+	at := s.moment(b, func(session *board.Session) bool { return s.Watched(looking, *session) })
+	at.crashed = func(id string) *board.Session { return s.Crashed(ctx, id) }
 	next := s.ledger.advance(s.rules, at, s.channels)
 	// The looks took time, in which we may have been suspended and replaced.
 	if !s.mayWrite() {

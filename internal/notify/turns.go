@@ -71,7 +71,7 @@ func (st *step) finish(t *turn, s *board.Session) {
 	delete(st.Turns, keyOf(s))
 	ended := sooner(s.Since, t.IdleAt)
 	if took := ended.Sub(t.BeganAt); took >= st.longTurn && st.now.Sub(ended) < oldNews && !st.quiet && !st.watched(s) {
-		st.send(finishedAlert(s, took))
+		st.send(finishedAlert(st.toldApart(s), took))
 	}
 }
 

@@ -1,0 +1,26 @@
+package control
+
+import (
+	"context"
+	"math"
+
+	"github.com/flocktop/flocktop/internal/board"
+	"github.com/flocktop/flocktop/internal/monitor"
+)
+
+// Crashed returns the session with this id if it has crashed, and else nil. Some agents leave the
+// same traces when they are asked to end, so one that the user stopped does not count.
+func (l *Local) Crashed(ctx context.Context, id string) *board.Session {
+	b, err := l.snapshot(ctx, monitor.Query{
+		Hasty: true, SessionsOnly: true, Ended: math.MaxInt64 / 2, Match: func(agent, own string) bool { return agent+":"+own == id },
+	})
+	if err != nil {
+		return nil
+	}
+	for i := range b.Sessions {
+		if s := &b.Sessions[i]; s.ID == id && s.Reason == board.Crashed && !l.justStopped(id) {
+			return s
+		}
+	}
+	return nil
+}
