@@ -59,7 +59,7 @@ func TestAnAgentIsAnsweredNamedHiddenAndStoppedFromTheBoard(t *testing.T) {
 		board.UntilMatches(`done.*api.*painter`)
 
 		press("x")
-		board.UntilShows(`Stop "painter"?`)
+		board.UntilShows("Stop claude in api (painter)?")
 		press("x")
 		board.UntilShows("No agent sessions")
 	})

@@ -25,6 +25,20 @@ func (e *AmbiguousError) Error() string {
 	return message.String()
 }
 
+// OnlyWait returns the match that waits, if exactly one does. An answer can be meant for no other.
+func (e *AmbiguousError) OnlyWait() (only *Session) {
+	for _, s := range e.Matches {
+		if s.State != Waiting {
+			continue
+		}
+		if only != nil {
+			return nil
+		}
+		only = s
+	}
+	return only
+}
+
 // Find returns the session that a user means by name: an id, a name, a pid, a
 // project, or the start or end of an id. Live sessions come before ended ones.
 // Only HOST/NAME ever means a session of another host.
@@ -33,6 +47,11 @@ func (b *Board) Find(whole string) (*Session, error) {
 	if name == "" || b.Host(remote) == nil {
 		remote, name = "", whole
 	}
+	return b.findOn(remote, name, whole)
+}
+
+// findOn looks among one host's sessions; "" is this machine. An error quotes whole.
+func (b *Board) findOn(remote, name, whole string) (*Session, error) {
 	for _, ended := range []bool{false, true} {
 		for _, means := range meanings() {
 			var matches []*Session
@@ -64,9 +83,31 @@ func meanings() []func(*Session, string) bool {
 	}
 }
 
-// HasIDPart reports whether part is the start or the end of the session's id.
+// HasIDPart reports whether part is the start or the end of the session's id, or the start of its short id.
 func (s *Session) HasIDPart(part string) bool {
-	return strings.HasPrefix(s.HostID(), part) || strings.HasPrefix(s.ownID(), part) || strings.HasSuffix(s.HostID(), part)
+	const distinctive = 4
+	own := s.ownID()
+	return strings.HasPrefix(s.HostID(), part) || strings.HasPrefix(own, part) || strings.HasSuffix(s.HostID(), part) ||
+		len(part) >= distinctive && strings.HasPrefix(own[max(len(own)-shortIDLength, 0):], part)
+}
+
+const shortIDLength = 8
+
+// ShortID is the end of a session's id, long enough to name only that session on this board.
+// The start would not do: ids that begin with a timestamp share it.
+func (b *Board) ShortID(s *Session) string {
+	const shortEnough = 12
+	own, length := []rune(s.ownID()), shortIDLength
+	if len(own) <= shortEnough {
+		length = len(own)
+	}
+	for ; length <= len(own); length++ {
+		id := string(own[len(own)-length:])
+		if found, err := b.findOn(s.remote(), id, id); err == nil && found.ID == s.ID && id[0] != '-' { // a dash would make it a flag
+			return s.qualified(id)
+		}
+	}
+	return s.ID
 }
 
 // ProcessID is the id of a session that has none of its own yet. It goes on

@@ -34,7 +34,7 @@ allow is for this once. deny ends the turn. An OPTION is a number or a label, on
 for each question; join several picks for one question with "+".
 
 Unless it is certain that the answer reaches this very prompt, nothing is sent
-and the exit code is 3.`,
+and the exit code is 3. If SESSION fits several, the only one that waits is meant.`,
 		Example: `  flocktop answer api                       # read it first
   flocktop answer api allow --prompt 9f2c41 # only if that is still the open one
   flocktop answer web Postgres 1+3`,
@@ -59,11 +59,12 @@ func (e *errand) printPrompt() error {
 	s := &e.session
 	switch {
 	case s.Prompt == nil:
-		return fmt.Errorf("%s is not asking anything: it is %s", e.called(), s.State)
+		return fmt.Errorf("%s is not asking anything: it is %s", display.Called(&e.session), s.State)
 	case e.asJSON:
 		return wire.Write(e.Stdout, promptReport{wire.Schema, s.ID, wire.FromSession(s).Prompt}, e.Interactive)
 	}
-	for _, line := range display.Prompt(s, 0) {
+	heading := display.StatusOf(s).Line().Space(2).Add(display.Plain, display.Called(s))
+	for _, line := range display.Stack([]display.Line{heading}, display.Prompt(s, 0)) {
 		if err := e.say(line.String()); err != nil {
 			return err
 		}
@@ -72,11 +73,12 @@ func (e *errand) printPrompt() error {
 	if len(s.Prompt.Questions) > 0 {
 		choices = "OPTION...|deny"
 	}
+	id := (&board.Board{Sessions: []board.Session{*s}}).ShortID(s)
+	next := "flocktop cannot answer this one. To go there: " + board.Advice("jump", id)
 	if s.Prompt.Answerable {
-		e.remark("answer it with: %s %s", board.Advice("answer", s.ID, "--prompt", s.Prompt.ID), choices)
-	} else {
-		e.remark("flocktop cannot answer this one; go there with: %s", board.Advice("jump", s.ID))
+		next = "To answer it: " + board.Advice("answer", id, "--prompt", s.Prompt.ID) + " " + choices
 	}
+	fmt.Fprintf(e.Stderr, "\n%s\n", e.legible(next))
 	return nil
 }
 

@@ -2,10 +2,12 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"runtime/debug"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -55,9 +57,7 @@ func Run(env *Env, args []string) int {
 	if err == nil {
 		return exitDone
 	}
-	if !errors.Is(err, errReported) {
-		env.remark("%v", err)
-	}
+	env.remarkFailure(err)
 	if _, misused := errors.AsType[usageError](err); misused || !began {
 		fmt.Fprintf(env.Stderr, "See '%s --help'.\n", command.CommandPath())
 		return exitUsage
@@ -102,6 +102,7 @@ not a terminal.`,
 		},
 	}
 	root.SetHelpCommand(helpCommand())
+	root.SetHelpFunc(explainingSessions(root.HelpFunc()))
 	root.AddCommand(spendingCommand(env), takeOverCommand(env), keepRunCommand(env), streamCommand(env))
 	// The library's own flag needs a template, and with text/template the linker keeps every method: 3 MB.
 	root.Flags().BoolVarP(&printVersion, "version", "v", false, "print the version")
@@ -143,6 +144,20 @@ func helpCommand() *cobra.Command {
 			command.InitDefaultHelpFlag()
 			return command.Help()
 		},
+	}
+}
+
+// explainingSessions adds to the help of each command that takes a SESSION what that may be.
+func explainingSessions(help func(*cobra.Command, []string)) func(*cobra.Command, []string) {
+	return func(command *cobra.Command, args []string) {
+		if strings.Contains(command.Use, "SESSION") {
+			command.Long = cmp.Or(command.Long, command.Short+".") + `
+
+SESSION is the ID that list prints or its first four characters, a name, a pid, a
+project, or the start or end of a whole id. Live sessions come first.
+HOST/SESSION is one on another machine.`
+		}
+		help(command, args)
 	}
 }
 

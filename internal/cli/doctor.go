@@ -163,7 +163,7 @@ func checkConfig(e *examination) {
 	path := config.Path(e.dirs.Config)
 	settings := board.Place{Source: "config", Path: text.Name(path), Detail: "no such file, so the defaults apply"}
 	if files.NewTracker().Exists(path) {
-		settings.Found, settings.Detail = true, "settings"
+		settings.Found, settings.Detail = true, "your settings"
 	}
 	e.place(settings)
 }

@@ -93,7 +93,9 @@ func (e *examination) reportChannel(h notify.Health) {
 		place.Found, place.Detail = false, place.Detail+"; its last alert failed"
 		e.problem(h.Name, fmt.Errorf("%s; to try again: flocktop doctor --test-alert", failed))
 	default:
-		if !h.SentAt.IsZero() {
+		if h.Absent && !h.SentAt.IsZero() {
+			place.Detail += " for this command; another flocktop last sent one " + ago(h.SentAt)
+		} else if !h.SentAt.IsZero() {
 			place.Detail += "; last sent " + ago(h.SentAt)
 		}
 		if h.Failure != "" {

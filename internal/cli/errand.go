@@ -45,6 +45,9 @@ func (env *Env) onSession(command *cobra.Command, act func(ctx context.Context, 
 			return err
 		}
 		found, err := env.findQuickly(command.Context(), args[0])
+		if several, ok := errors.AsType[*board.AmbiguousError](err); ok && command.Name() == "answer" && several.OnlyWait() != nil {
+			found, err = several.OnlyWait(), nil
+		}
 		if err != nil {
 			return err
 		}
@@ -65,19 +68,7 @@ func (e *errand) done(format string, args ...any) error {
 	if e.asJSON {
 		return wire.Write(e.Stdout, e.report, e.Interactive)
 	}
-	return e.say(e.called() + ": " + fmt.Sprintf(format, args...))
-}
-
-// called names the session for a person.
-func (e *errand) called() string {
-	agent := e.session.Agent
-	if e.session.Remote {
-		agent += " on " + e.session.Host
-	}
-	if heading := display.Heading(&e.session); heading != e.session.Project && e.session.Project != "" {
-		return fmt.Sprintf("%s in %s (%s)", agent, e.session.Project, heading)
-	}
-	return agent + " in " + display.Heading(&e.session)
+	return e.say(display.Called(&e.session) + ": " + fmt.Sprintf(format, args...))
 }
 
 // confirm asks before something that cannot be undone, unless --yes was given.

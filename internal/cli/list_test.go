@@ -139,3 +139,29 @@ func TestCompletion(t *testing.T) {
 	c.contains(c.output("__complete", "hide", ""), "claude:"+idA+"\twaiting, api", "login\t")
 	c.contains(c.output("__complete", "list", "--format", ""), "ring\n")
 }
+
+func TestANameThatFitsSeveralListsThemAndAnswerTakesTheOnlyWait(t *testing.T) {
+	c := busyComputer(t)
+	_, stderr := c.run(2, "send", "api", "hello")
+	c.contains(stderr, "\n  0000000a  ◆ permission  claude  api  pts/100  Fix login\n", "\n  0000000b  ")
+
+	stdout, stderr := c.run(0, "answer", "api")
+	c.contains(stdout, "◆ permission  claude in api (Fix login)\n\nBash: make 設定\n")
+	c.contains(stderr, "flocktop jump 0000000a\n")
+
+	c.turn(c.system.Processes[200], idB, "make")
+	c.run(2, "answer", "api", "allow")
+}
+
+func TestTheStartOfAShortIDNamesItsSession(t *testing.T) {
+	const id = "b42cb8c8-18a1-4990-8445-64bbfb5c5823"
+	c := newComputer(t)
+	p := c.claude(100, "api", id, "")
+	c.contains(c.output("list"), "\nfb5c5823 ")
+	c.contains(c.output("show", "fb5c"), id)
+	c.run(1, "show", "fb5")
+	c.exit(p)
+	c.pass(3 * day)
+	c.contains(c.output("show", "fb5c"), id)
+	c.contains(c.output("send", "--help"), "SESSION is the ID that list prints")
+}

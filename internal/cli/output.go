@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 
@@ -12,6 +13,17 @@ import (
 // remark writes to stderr, where it cannot spoil a result.
 func (env *Env) remark(format string, args ...any) {
 	fmt.Fprintln(env.Stderr, "flocktop:", env.legible(text.Visible(strings.TrimSpace(fmt.Sprintf(format, args...)))))
+}
+
+// remarkFailure says why a command failed, unless it has done that itself.
+func (env *Env) remarkFailure(err error) {
+	// A host that finds several sessions sends only its message.
+	if several, ok := errors.AsType[*board.AmbiguousError](err); ok && len(several.Matches) > 0 {
+		env.remark("%q matches %d sessions; name one by the id in the first column:", several.Name, len(several.Matches))
+		_ = display.Candidates(env.Stderr, several.Matches, display.Options{Width: env.RemarksWidth, Theme: env.style.theme})
+	} else if !errors.Is(err, errReported) {
+		env.remark("%v", err)
+	}
 }
 
 func (env *Env) remarkProblems(b *board.Board) {

@@ -22,8 +22,8 @@ func resumeCommand(env *Env) *cobra.Command {
 		Long: `Bring a session of any age back in this terminal, in its own folder and home.
 The agent takes flocktop's place. A session that is still running is jumped to.
 
-SESSION is an id, or its start or end, as search and digest print it. A name or a
-project will do for one that ended in the last 24 hours.`,
+One that ended over 24 hours ago is found only by its id, as search and digest
+print it.`,
 		Example: `  flocktop resume 3f9a12c4
   flocktop resume api --print`,
 		Args:              oneArgument("a session's id, name or project"),

@@ -34,9 +34,7 @@ func showCommand(env *Env) *cobra.Command {
 		Use:   "show SESSION",
 		Short: "Print what one session is doing and has done, with the evidence for its state",
 		Long: `Print an overview of one session, or the parts of it that the flags name.
-
-SESSION is an id, a name, a pid, a project, or the start or end of an id. Live sessions
-come first. A subagent's id will do too. HOST/SESSION is one on another host.`,
+A subagent's id works as SESSION too.`,
 		Example: `  flocktop show api
   flocktop show api --commands --last 5
   flocktop show api --subagent Explore --conversation`,

@@ -4,6 +4,8 @@ import (
 	"context"
 
 	"github.com/spf13/cobra"
+
+	"github.com/flocktop/flocktop/internal/display"
 )
 
 func interruptCommand(env *Env) *cobra.Command {
@@ -31,7 +33,7 @@ A daemon that other sessions share is never signalled, only asked to stop this
 one's work. Codex's then keeps the session, idle and detached, for a minute.`,
 		Args: oneArgument("a session"),
 	}, func(ctx context.Context, e *errand, _ []string) error {
-		if err := e.confirm(yes, "Stop %s, which is %s?", e.called(), e.session.State); err != nil {
+		if err := e.confirm(yes, "Stop %s, which is %s?", display.Called(&e.session), e.session.State); err != nil {
 			return err
 		}
 		if err := e.control.Stop(ctx, e.session); err != nil {

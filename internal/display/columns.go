@@ -46,8 +46,8 @@ func specs() [columnCount]columnSpec {
 		AgeColumn:      {least: 4, most: 4, right: true},
 		HostColumn:     {least: 7, most: 16},
 		AgentColumn:    {least: 9, most: 10},
-		ProjectColumn:  {least: 11, most: 28},
-		TitleColumn:    {least: 16, most: 40},
+		ProjectColumn:  {least: 9, most: 28},
+		TitleColumn:    {least: 12, most: 40},
 		ModelColumn:    {least: 18, most: 24},
 		ContextColumn:  {least: meterCells + 5, most: meterCells + 5},
 		TokensColumn:   {least: 6, most: 6, right: true},
@@ -55,7 +55,7 @@ func specs() [columnCount]columnSpec {
 		CPUColumn:      {least: 5, most: 5, right: true},
 		MemoryColumn:   {least: 4, most: 4, right: true},
 		WhereColumn:    {least: 9, most: 18},
-		ActivityColumn: {least: 19, most: 60},
+		ActivityColumn: {least: 16, most: 60},
 	}
 }
 

@@ -21,9 +21,33 @@ type fact struct {
 // Heading names a session by the best that is known of it.
 func Heading(s *board.Session) string { return cmp.Or(Title(s), cellText(s.Project), s.ID) }
 
+// Called names a session in a sentence: "claude in api (Fix the login loop)".
+func Called(s *board.Session) string {
+	const titleCells = 40
+	called, title := s.Agent, Text(Plain, Title(s)).Cut(titleCells).String()
+	if s.Remote {
+		called = lang.T("{0} on {1}", called, s.Host)
+	}
+	if s.Project != "" {
+		called = lang.T("{0} in {1}", called, cellText(s.Project))
+	}
+	if title == "" && s.Project == "" {
+		title = s.ID
+	}
+	if title == "" {
+		return called
+	}
+	return lang.T("{0} ({1})", called, title)
+}
+
 // Facts lists what is known about a session, the most useful first.
 func Facts(s *board.Session, clock *Clock, width int) []Line {
-	return factLines(slices.Concat(healthFacts(s, clock), mainFacts(s, clock), setupFacts(s), []fact{{label: lang.T("id"), role: Faint, value: s.ID}, resumeFact(s)}), width)
+	setup, _ := setupFacts(s)
+	facts := slices.Concat(healthFacts(s, clock), mainFacts(s, clock), setup, []fact{{label: lang.T("id"), role: Faint, value: s.ID}})
+	if s.State == board.Ended {
+		facts = append(facts, resumeFact(s))
+	}
+	return factLines(facts, width)
 }
 
 // AllFacts is Facts, and the fields that are seldom needed.
@@ -41,13 +65,15 @@ func AllFacts(s *board.Session, clock *Clock, width int) []Line {
 	if s.Hidden {
 		state = listed(state, lang.T("hidden"))
 	}
+	setup, unset := setupFacts(s)
 	return factLines(slices.Concat([]fact{
 		{label: lang.T("id"), value: s.ID},
 		{label: lang.T("state"), value: state},
 		{label: lang.T("name"), value: s.Name},
 		{label: lang.T("title"), value: s.Title},
 		{label: lang.T("project"), value: s.Project},
-	}, healthFacts(s, clock), mainFacts(s, clock), setupFacts(s), []fact{
+	}, healthFacts(s, clock), mainFacts(s, clock), setup, []fact{
+		unset,
 		{label: lang.T("active"), value: moment(clock, s.LastActive)},
 		{label: lang.T("tokens"), value: tokenSplit(s.Usage)},
 		{label: lang.T("terminal"), value: terminalFact(s.Terminal)},
@@ -214,10 +240,7 @@ func processFact(s *board.Session) string {
 	return dotted(pid, labelled("cpu", known(s.CPUPercent, Percent)), labelled(lang.T("mem"), known(s.RSSBytes, Bytes)))
 }
 
+// linkFact warns that the transcript may not be this process's. A sure link needs no remark.
 func linkFact(link board.Link) fact {
-	f := fact{label: lang.T("link"), value: lang.Term(link)}
-	if mark := LinkMark(link); mark != "" {
-		f.role, f.value = Caution, f.value+" ("+mark+")"
-	}
-	return f
+	return fact{label: lang.T("link"), role: Caution, value: ifKnown(LinkMark(link), LinkMeaning(link)+" ("+LinkMark(link)+")")}
 }

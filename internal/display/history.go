@@ -115,7 +115,7 @@ func (o Options) eventHeads(events []board.Event, clock *Clock) (heads []Line, i
 			at = clock.Moment(events[i].At)
 		}
 		rows[i] = []Line{
-			Text(Faint, shortID(&listed, s)), o.fit(Text(Place, cellText(s.Project)), projectCells), Text(Muted, s.Agent), Text(Muted, at), Text(Strong, Title(s)),
+			Text(Faint, listed.ShortID(s)), o.fit(Text(Place, cellText(s.Project)), projectCells), Text(Muted, s.Agent), Text(Muted, at), Text(Strong, Title(s)),
 		}
 		indent = max(indent, rows[i][0].Width()+2)
 	}

@@ -66,12 +66,12 @@ func (l *Layout) used() int {
 	return cells
 }
 
-// grow deals the spare cells out in turn; the activity gets two turns, and whatever is left.
+// grow deals the spare cells out in turn; the title and the activity get two turns, and the activity whatever is left.
 func (l *Layout) grow(wanted *[columnCount]int) {
 	spare := l.width - l.used()
 	for before := 0; spare > 0 && spare != before; {
 		before = spare
-		for _, c := range [...]Column{ActivityColumn, TitleColumn, ProjectColumn, ActivityColumn, HostColumn, WhereColumn, AgentColumn, ModelColumn} {
+		for _, c := range [...]Column{TitleColumn, ActivityColumn, ProjectColumn, TitleColumn, ActivityColumn, HostColumn, WhereColumn, AgentColumn, ModelColumn} {
 			if spare > 0 && l.widths[c] > 0 && l.widths[c] < wanted[c] {
 				l.widths[c]++
 				spare--

@@ -19,7 +19,7 @@ func LimitGauge(l *board.Limit, cells int) Line {
 }
 
 // LimitsHeader draws each agent's fullest window, the fullest first, for as many as fit in width.
-// The agent is named unless only one has limits. A window that is nearly used up says when it resets.
+// A window that is nearly used up says when it resets.
 func LimitsHeader(limits []board.Limit, clock *Clock, width int) Line {
 	const cells = 6
 	sorted := slices.SortedStableFunc(slices.Values(limits), func(a, b board.Limit) int { return cmp.Compare(b.UsedPercent, a.UsedPercent) })
@@ -32,10 +32,7 @@ func LimitsHeader(limits []board.Limit, clock *Clock, width int) Line {
 	draw := func(shown []board.Limit, cells int) (line Line) {
 		for i := range shown {
 			l := &shown[i]
-			gauge := LimitGauge(l, cells)
-			if len(fullest) > 1 {
-				gauge = Text(Faint, l.Agent).Then(" ", gauge)
-			}
+			gauge := Text(Faint, l.Agent).Then(" ", LimitGauge(l, cells))
 			if l.UsedPercent >= board.FullCritical && cells > 0 && !l.ResetsAt.IsZero() {
 				gauge = gauge.Add(Faint, " "+lang.T("until {0}", clock.Moment(l.ResetsAt)))
 			}

@@ -14,7 +14,7 @@ func TestTheHeaderHasEachAgentsFullestWindow(t *testing.T) {
 		{Agent: "claude", Length: 5 * time.Hour, UsedPercent: 61}, {Agent: "claude", Length: 168 * time.Hour, UsedPercent: 20},
 		{Agent: "codex", Length: 168 * time.Hour, UsedPercent: 93, ResetsAt: clock.Now.Add(26 * time.Hour)},
 	}
-	if got := LimitsHeader(limits[:2], clock, 80).String(); got != "5h ━━━━── 61%" {
+	if got := LimitsHeader(limits[:2], clock, 80).String(); got != "claude 5h ━━━━── 61%" {
 		t.Errorf("for one agent: %q", got)
 	}
 	for width, want := range map[int]string{

@@ -35,9 +35,9 @@ func (m Meters) Line(cells int, figures bool) Line {
 		case !figures:
 			return line
 		case percent == NoReading:
-			return line.Add(Faint, "   -")
+			return line.Add(Faint, "    -")
 		}
-		return line.Add(Muted, fmt.Sprintf("%3d%%", percent))
+		return line.Add(Muted, fmt.Sprintf("%4d%%", percent))
 	}
 	return gauge("cpu ", m.CPU).Space(2).Join(gauge(lang.T("mem")+" ", m.Memory))
 }

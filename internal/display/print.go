@@ -27,7 +27,7 @@ func Table(w io.Writer, b *board.Board, o Options) error {
 	rows := make([]Row, len(b.Sessions))
 	for i := range b.Sessions {
 		rows[i] = NewRow(&b.Sessions[i], &clock)
-		rows[i].cells[IDColumn] = Text(Faint, shortID(b, &b.Sessions[i]))
+		rows[i].cells[IDColumn] = Text(Faint, b.ShortID(&b.Sessions[i]))
 	}
 	layout := NewLayout(rows, o.Width, StateColumn)
 	lines := []Line{layout.Headings("")}
@@ -37,25 +37,20 @@ func Table(w io.Writer, b *board.Board, o Options) error {
 	return o.print(w, lines)
 }
 
-// shortID is the end of a session's id, long enough to name only that session.
-// The start would not do: ids that begin with a timestamp share it.
-func shortID(b *board.Board, s *board.Session) string {
-	const usual, shortEnough = 8, 12
-	own := []rune(strings.TrimPrefix(s.HostID(), s.Agent+":"))
-	length := usual
-	if len(own) <= shortEnough {
-		length = len(own)
+// Candidates prints a line for each of the sessions that a name could mean, with what tells them apart.
+func Candidates(w io.Writer, sessions []*board.Session, o Options) error {
+	var among board.Board
+	for _, s := range sessions {
+		among.Sessions = append(among.Sessions, *s)
 	}
-	for ; length <= len(own); length++ {
-		id := string(own[len(own)-length:])
-		if s.Remote {
-			id = board.OnHost(s.Host, id)
-		}
-		if found, err := b.Find(id); err == nil && found == s && id[0] != '-' { // a dash would make it a flag
-			return id
+	rows := make([][]Line, len(sessions))
+	for i, s := range sessions {
+		rows[i] = []Line{
+			Text(Plain, among.ShortID(s)), StatusOf(s).Line(), Text(Muted, s.Agent),
+			Text(Place, cellText(s.Project)), Text(Muted, cellText(Where(s))), Text(Plain, Title(s)),
 		}
 	}
-	return s.ID
+	return o.print(w, Hang(Line(nil).Space(2), aligned(rows)))
 }
 
 // Oneline counts the live sessions for a status bar: "🔴2 🟢1 🟡3 ⚪1", with zeros left out.

@@ -122,7 +122,7 @@ func TestShortIDsNameOneSession(t *testing.T) {
 	}}
 	var got []string
 	for i := range b.Sessions {
-		id := shortID(b, &b.Sessions[i])
+		id := b.ShortID(&b.Sessions[i])
 		if found, err := b.Find(id); found != &b.Sessions[i] {
 			t.Errorf("%q does not find %s: %v", id, b.Sessions[i].ID, err)
 		}
@@ -180,5 +180,34 @@ func TestAFailedWriteIsReported(t *testing.T) {
 	r.Close()
 	if err := Table(w, demo.Board(noon()), Options{}); !errors.Is(err, io.ErrClosedPipe) {
 		t.Errorf("err = %v", err)
+	}
+}
+
+func TestActivity(t *testing.T) {
+	for want, s := range map[string]board.Session{
+		"Edit: ./cart.js":           {State: board.Waiting, Cwd: "/src/api", Prompt: &board.Prompt{Text: "Edit: /src/api/cart.js"}},
+		"Edit: /src/api2/cart.js":   {State: board.Working, Cwd: "/src/api", LastAction: "Edit: /src/api2/cart.js"},
+		"stopped at Bash: rm -rf x": {State: board.Idle, Reason: board.Interrupted, LastAction: "Bash: rm -rf x", LastReply: "Removing it."},
+		"stopped at Bash: make":     {State: board.Ended, Reason: board.Crashed, LastAction: "Bash: make", LastReply: "Done."},
+		"Done.":                     {State: board.Idle, Reason: board.Interrupted, LastAction: "Done.", LastReply: "Done.\nAll of it."},
+
+		strings.Repeat("word ", 40) + "…": {State: board.Idle, LastReply: strings.Repeat("word ", 200)},
+	} {
+		if got := Activity(&s); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
+func TestTheLastExchangeSaysNothingTwice(t *testing.T) {
+	for _, s := range []board.Session{
+		{State: board.Idle, LastReply: "Done.\nAll of it.", LastAction: "Done."},
+		{State: board.Waiting, LastPrompt: "Go", LastAction: "Bash: make all", Prompt: &board.Prompt{Text: "Bash: make\nall"}},
+	} {
+		for _, line := range Conversation(&s, 0) {
+			if strings.HasPrefix(line.String(), "action") {
+				t.Errorf("%+v has %q", s, line.String())
+			}
+		}
 	}
 }

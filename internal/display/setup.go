@@ -1,8 +1,6 @@
 package display
 
 import (
-	"slices"
-
 	"github.com/flocktop/flocktop/internal/board"
 	"github.com/flocktop/flocktop/internal/lang"
 	"github.com/flocktop/flocktop/internal/text"
@@ -18,28 +16,30 @@ func titleCell(s *board.Session, role Role) Line {
 	return Text(role, Title(s))
 }
 
-// setupFacts has the parts of a setup that have a value, each on its own line, and then names the rest.
-func setupFacts(s *board.Session) []fact {
-	var (
-		facts         []fact
-		none, unknown string
-	)
-	for _, part := range []struct {
-		label string
-		board.Fact
-	}{{lang.T("mode"), s.Setup.Mode}, {lang.T("gateway"), s.Setup.Gateway}, {lang.T("relay"), s.Setup.Relay}, {lang.T("home"), s.Setup.Home}, {lang.T("harness"), s.Setup.Harness}} {
+// setupFacts has a line for each part of a setup that has a value, and one that names the rest.
+func setupFacts(s *board.Session) (facts []fact, unset fact) {
+	var usual, unknown string
+	add := func(label string, part board.Fact) {
 		switch {
-		case part.label == lang.T("mode") && s.Setup.ApprovalsOff:
-			facts = append(facts, fact{label: part.label, role: Danger, value: dotted(part.Value, lang.T("approvals are off"))})
 		case part.Value != "":
-			facts = append(facts, fact{label: part.label, value: part.Value})
+			facts = append(facts, fact{label: label, value: part.Value})
 		case part.Known:
-			none = listed(none, part.label)
+			usual = listed(usual, label)
 		default:
-			unknown = listed(unknown, part.label)
+			unknown = listed(unknown, label)
 		}
 	}
-	return slices.Concat(facts, []fact{{label: lang.T("default"), role: Faint, value: none}, {label: lang.T("unknown"), role: Faint, value: unknown}})
+	if s.Setup.ApprovalsOff {
+		facts = append(facts, fact{label: lang.T("mode"), role: Danger, value: dotted(s.Setup.Mode.Value, lang.T("approvals are off"))})
+	} else {
+		add(lang.T("mode"), s.Setup.Mode)
+	}
+	add(lang.T("gateway"), s.Setup.Gateway)
+	add(lang.T("relay"), s.Setup.Relay)
+	add(lang.T("home"), s.Setup.Home)
+	add(lang.T("harness"), s.Setup.Harness)
+	rest := dotted(ifKnown(usual, lang.T("left at the default: {0}", usual)), ifKnown(unknown, lang.T("not known: {0}", unknown)))
+	return facts, fact{label: lang.T("setup"), role: Faint, value: rest}
 }
 
 func listed(list, item string) string {

@@ -27,14 +27,14 @@ func Overview(w io.Writer, s *board.Session, d *board.Depth, o Options) error {
 		turns = section(lang.T("Conversation"), Conversation(s, v.Width))
 	}
 	team, _ := v.Team(s, board.Team{Capacity: d.Team.Capacity})
-	status, facts := StatusOf(s), *s
-	if s.SubagentOf != "" { // it has no process of its own to be linked to
-		status, facts.Link = subagentStatus(&board.Subagent{State: s.State, Outcome: board.Outcome(s.Reason)}), ""
+	status := StatusOf(s)
+	if s.SubagentOf != "" {
+		status = subagentStatus(&board.Subagent{State: s.State, Outcome: board.Outcome(s.Reason)})
 	}
 	return o.print(w, Stack(
 		WrapAfter(status.Line().Space(2), Strong, Heading(s), o.Width),
 		section(lang.T("Prompt"), Prompt(s, v.Width)),
-		section(lang.T("Session"), AllFacts(&facts, clock, v.Width)),
+		section(lang.T("Session"), AllFacts(s, clock, v.Width)),
 		section(lang.T("Goal"), v.first(wrapKnown(Plain, d.Goal, v.Width))),
 		section(lang.T("To do"), TodoList(d.Todo, v.Width)),
 		turns,

@@ -33,6 +33,9 @@ func stateStatusIn(voice lang.Voice, state board.State) Status {
 	}
 }
 
+// DoneStatus is the status of a result that the user has not seen.
+func DoneStatus() Status { return Status{"✓", lang.Term(board.Done), Fresh} }
+
 // StatusOf is a session's status. Its word is the reason, where that says more than the state.
 func StatusOf(s *board.Session) Status { return StatusIn(lang.InUse(), s) }
 
@@ -94,20 +97,46 @@ func LinkMark(link board.Link) string {
 	}
 }
 
+// LinkMeaning explains a LinkMark.
+func LinkMeaning(link board.Link) string {
+	if link == board.Ambiguous {
+		return lang.T("Several transcripts fit its process")
+	}
+	return lang.T("Its transcript was inferred")
+}
+
 // Activity is what a session asks, does or last said.
 func Activity(s *board.Session) string {
-	const enough = 1024 // bytes; wider than any window
+	const gist = 200 // cells of a reply, which may be a whole paragraph on one line
 	switch {
 	case s.Run != nil && s.Run.Error != "":
 		return s.Run.Error
 	case s.Prompt != nil && s.Prompt.Text != "":
-		return s.Prompt.Text
+		return fromFolder(s.Prompt.Text, s.Cwd)
+	case (s.Reason == board.Interrupted || s.Reason == board.Crashed) && !repeats(s.LastAction, s.LastReply): // it may never have run
+		return lang.T("stopped at {0}", fromFolder(s.LastAction, s.Cwd))
 	case s.State == board.Waiting, s.State == board.Working, s.Reason == board.Interrupted, s.LastReply == "":
-		return s.LastAction
+		return fromFolder(s.LastAction, s.Cwd)
 	}
 	first, _, _ := strings.Cut(s.LastReply, "\n")
-	first, _ = prefix(first, enough)
+	if head, _ := prefix(first, gist); len(head) < len(first) {
+		return head + ellipsis
+	}
 	return first
+}
+
+// repeats reports whether a last action is empty, or only the start of a text that is shown anyway.
+func repeats(action, text string) bool {
+	return strings.HasPrefix(cellText(text), strings.TrimSuffix(action, ellipsis))
+}
+
+// fromFolder writes "Edit: /src/api/cart.js" as "Edit: ./cart.js", so that a narrow column keeps the file's name.
+func fromFolder(action, folder string) string {
+	tool, path, _ := strings.Cut(action, ": ")
+	if rest, inside := strings.CutPrefix(path, folder); inside && folder != "" && rest != "" && (rest[0] == '/' || rest[0] == '\\') {
+		return tool + ": ." + rest
+	}
+	return action
 }
 
 // Cost is a usage's price, with a "+" if some of its tokens have none. It is empty if none has.

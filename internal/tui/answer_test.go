@@ -38,7 +38,7 @@ func TestFiveWaitsTakeFiveKeys(t *testing.T) {
 	ui := start(t, b)
 	ui.resize(80, 24)
 	ui.calmly("a", "d", "2")
-	ui.shows("✓ allowed", "✓ denied", "CAT: answered Blue")
+	ui.shows("✓ allowed", "✓ denied", "claude (CAT): answered Blue")
 	ui.calmly("a", "a")
 	all := []string{"ant p1 allow", "bee p2 deny", "cat p3 2", "dog p4 allow", "eel p5 allow"}
 	ui.did(all...)
@@ -183,7 +183,7 @@ func TestASlowAnswerShowsAndItsRefusalIsNotLost(t *testing.T) {
 	ui.run(first)
 	ui.err = nil
 	ui.run(second)
-	ui.shows("✗ ANT: nothing was sent: the pane is in copy mode")
+	ui.shows("✗ claude (ANT): nothing was sent: the pane is in copy mode")
 	if len(ui.requests) > 0 {
 		t.Fatalf("requests = %v", ui.requests)
 	}
@@ -218,4 +218,32 @@ func TestTheLongestWaitIsFoundWhateverTheOrderAndFilter(t *testing.T) {
 	ui.typeText("r/cat")
 	ui.press("enter", "W")
 	ui.jumpedTo("ant")
+}
+
+func TestInATallWindowTheKeysStandUnderThePromptAndTakeAClick(t *testing.T) {
+	ui := start(t, boardOf(asks("ant", 1, "p1")))
+	ui.resize(160, 45)
+	if keys, prompt := ui.pointAt(" a  allow once").Y, ui.pointAt("│ Bash").Y; keys-prompt > 3 {
+		t.Errorf("the keys are %d lines below the prompt:\n%s", keys-prompt, ui.screen())
+	}
+	ui.click(" a  allow once")
+	ui.did()
+	ui.pass(time.Second)
+	ui.click(" d  deny")
+	ui.did("ant p1 deny")
+}
+
+func TestAnErrorOffersAMessage(t *testing.T) {
+	s := session("ant", 1)
+	s.State, s.Reason, s.LastAction = board.Waiting, board.Error, "API Error: 400"
+	ui := start(t, boardOf(s))
+	ui.shows("m message   enter go there", "error   API Error: 400")
+}
+
+func TestTheAgentKeepsItsColumnAt80Cells(t *testing.T) {
+	b := demo.Board(noon())
+	b.Sessions[0].Agent, b.Sessions[0].Link, b.Sessions[0].Branch = "opencode", board.Inferred, "feature/checkout"
+	ui := start(t, b)
+	ui.resize(80, 24)
+	ui.shows("AGENT", "opencode~")
 }

@@ -34,6 +34,39 @@ func (m *model) addButtons(p *pane, buttons []button) {
 	}
 }
 
+// keysUnderPrompt repeats the answer keys below a prompt that is far from the pane's bottom edge.
+func (m *model) keysUnderPrompt(p *pane, s *board.Session, promptLines int) []display.Line {
+	const far = 12 // lines
+	area, width := p.inner(), storyWidth(p.innerWidth())
+	if area.Dy()-promptLines < far {
+		return nil
+	}
+	if e, found := m.errands[keyOf(s)]; found {
+		return []display.Line{e.status().Line()}
+	}
+	var line display.Line
+	if m.inForm() || m.typing {
+		return []display.Line{line}
+	}
+	// This frame shows all of the prompt unless it is scrolled, and the keys depend on that.
+	m.aim.saw(m.detail.top, promptLines, promptLines, width, m.clock.Now)
+	y := promptLines + 1 - m.detail.top
+	for _, b := range m.sessionButtons(s) {
+		label := display.Text(display.Badge, " "+b.key+" ").Add(display.Plain, " "+b.meaning)
+		if b.dimmed {
+			label = display.Text(display.Faint, label.String())
+		}
+		longer := line.Then(hintGap, label)
+		if longer.Width() > width {
+			break
+		}
+		if line = longer; b.run != nil && y >= 0 {
+			m.onClick(area.Min.X+line.Width()-label.Width(), area.Min.Y+y, label.Width(), b.run)
+		}
+	}
+	return []display.Line{line}
+}
+
 // sessionButtons are what there is to do about a session as it is now.
 func (m *model) sessionButtons(s *board.Session) []button {
 	if sessionRefusal(s) != "" {
@@ -53,10 +86,14 @@ func (m *model) sessionButtons(s *board.Session) []button {
 		if q := m.stepping(); q != nil {
 			return m.stepButtons(s, q, m.early())
 		}
-		if !m.reachable(s) {
-			return m.answerButtons(s)
+		buttons := m.answerButtons(s)
+		if s.Reason == board.Error { // it asks nothing, and goes on when it is told to
+			buttons = []button{message}
 		}
-		return append(m.answerButtons(s), button{key: "enter", meaning: goThere(s), run: (*model).jump})
+		if !m.reachable(s) {
+			return buttons
+		}
+		return append(buttons, button{key: "enter", meaning: goThere(s), run: (*model).jump})
 	case board.Working:
 		if s.Run != nil {
 			return []button{stop, name}
@@ -79,7 +116,7 @@ func (m *model) sessionButtons(s *board.Session) []button {
 func takesOneKey(p *board.Prompt) bool { return p.Answerable && len(p.Options) > 0 && !p.IsCut() }
 
 func goThere(s *board.Session) string {
-	if s.Prompt != nil && takesOneKey(s.Prompt) {
+	if s.Reason == board.Error || s.Prompt != nil && takesOneKey(s.Prompt) {
 		return lang.T("go there")
 	}
 	return lang.T("answer it there")

@@ -261,7 +261,7 @@ func TestTheLedgerIsCountedBehindTheRowsAndThenLeftAlone(t *testing.T) {
 
 func TestTheHeaderDropsItsFiguresInOrder(t *testing.T) {
 	ui := start(t, demo.Board(noon()))
-	kept := []string{"today $", "5h", "/h", "cpu ━", "machine", "cost $"}
+	kept := []string{"today $", "5h", "/h", "cpu ━", "machine", "agents cpu"}
 	for width := 40; width <= 220; width++ {
 		ui.resize(width, 24)
 		header, _, _ := strings.Cut(ui.screen(), "\n")

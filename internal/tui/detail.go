@@ -26,6 +26,10 @@ func (m *model) detailPane(p pane) []display.Line {
 		p.title = display.Text(display.Faint, strings.Repeat("↳", len(m.team.trail))+" ").Join(p.title)
 	}
 	m.addTabs(&p, s)
+	whose := display.Text(display.Faint, s.Agent).Then(" · ", display.Text(display.Place, s.Project))
+	if p.title.Width()+whose.Width()+p.corner.Width()+4*edgeMargin <= p.width {
+		p.title = p.title.Then("  ", whose)
+	}
 	content, cursor := tabs()[m.tab].draw(m, &p, s)
 	m.trackPrompt(&p, s)
 	if e, found := m.errands[keyOf(s)]; found {

@@ -45,7 +45,7 @@ type errandMsg struct {
 
 // dispatch runs an action, which may take seconds, while the board goes on.
 func (m *model) dispatch(s *board.Session, e errand, act func() error) tea.Cmd {
-	msg := errandMsg{session: keyOf(s), heading: display.Heading(s)}
+	msg := errandMsg{session: keyOf(s), heading: display.Called(s)}
 	m.errands[msg.session] = e
 	return func() tea.Msg {
 		msg.err = act()

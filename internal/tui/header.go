@@ -3,7 +3,6 @@ package tui
 import (
 	"slices"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/flocktop/flocktop/internal/board"
@@ -24,7 +23,7 @@ func (m *model) header() display.Line {
 	if m.board == nil {
 		return name
 	}
-	wordy, brief := slices.Concat(name, counts(m.board.Counts(), true)), slices.Concat(name, counts(m.board.Counts(), false))
+	wordy, brief := counts(name, m.board)
 	for _, right := range m.figures() {
 		for _, left := range []display.Line{wordy, brief} {
 			if left.Width()+2+right.Width()+1 <= m.width {
@@ -41,8 +40,8 @@ func (m *model) header() display.Line {
 
 // figures are the ways to fill the header's right end, the widest first. What is spent outlasts the rest.
 func (m *model) figures() (ways []display.Line) {
-	const gap, bar, oneGauge, noBar = "  ", 5, 22, 15
-	sums, load := totals(m.list.rows), m.board.Load
+	const gap, bar, oneGauge, noBar = "  ", 5, 24, 17
+	sums, load := totalsOf(m.list.rows), m.board.Load
 	var today, rate display.Line
 	if s := m.counted(); s != nil {
 		today = display.Text(display.Faint, lang.T("today")+" ").Add(display.Strong, display.Spent(&s.Today))
@@ -60,35 +59,40 @@ func (m *model) figures() (ways []display.Line) {
 		return loadFigures(sums, load)
 	}
 	before := func(rest ...display.Line) display.Line { return joinAll(append([]display.Line{all}, rest...), " │ ") }
+	// The sessions' cost is left out here: beside today's, it would read as a rival figure.
+	agents := joinAll([]display.Line{sums.cpu, sums.memory}, gap)
+	if len(agents) > 0 {
+		agents = display.Text(display.Faint, lang.T("agents")+" ").Join(agents)
+	}
 	if load == nil {
-		ways = append(ways, before(joinAll(sums, gap)))
+		ways = append(ways, before(agents))
 	} else {
 		meters := display.ReadMeters(load)
 		machine := display.Text(display.Faint, lang.T("machine")+" ").Join(meters.Line(bar, true))
-		ways = append(ways, before(joinAll(sums, gap), machine), before(machine), before(meters.Line(bar, false)),
+		ways = append(ways, before(agents, machine), before(machine), before(meters.Line(bar, false)),
 			spent(rate, oneGauge).Then(" │ ", meters.Line(bar, false)))
 	}
 	return append(ways, all, spent(rate, oneGauge), spent(rate, noBar), spent(nil, noBar), today)
 }
 
 // loadFigures are the figures while a filter is set, or nothing is known of spending and limits.
-func loadFigures(totals []display.Line, load *board.Load) (ways []display.Line) {
+func loadFigures(sums totals, load *board.Load) (ways []display.Line) {
 	const longBar, shortBar = 8, 5
+	all := []display.Line{sums.cost, sums.cpu, sums.memory}
 	if load != nil {
 		meters := display.ReadMeters(load)
 		machine := func(cells int) display.Line {
 			return display.Text(display.Faint, lang.T("machine")+" ").Join(meters.Line(cells, true))
 		}
-		cost := slices.DeleteFunc(slices.Clone(totals), func(total display.Line) bool { return !strings.HasPrefix(total.String(), lang.T("cost")) })
 		ways = []display.Line{
-			joinAll(totals, "  ").Then("  │  ", machine(longBar)),
-			joinAll(totals, "  ").Then(" │ ", machine(shortBar)),
-			joinAll(cost, "").Then(" │ ", machine(shortBar)),
-			joinAll(cost, "").Then("  ", meters.Line(shortBar, false)),
+			joinAll(all, "  ").Then("  │  ", machine(longBar)),
+			joinAll(all, "  ").Then(" │ ", machine(shortBar)),
+			slices.Clone(sums.cost).Then(" │ ", machine(shortBar)),
+			slices.Clone(sums.cost).Then("  ", meters.Line(shortBar, false)),
 		}
 	}
-	for ; len(totals) > 0; totals = totals[:len(totals)-1] {
-		ways = append(ways, joinAll(totals, "  "))
+	for ; len(all) > 0; all = all[:len(all)-1] {
+		ways = append(ways, joinAll(all, "  "))
 	}
 	return ways
 }
@@ -114,49 +118,59 @@ func (m *model) quietMark() display.Line {
 	}
 }
 
-func counts(c board.Counts, words bool) display.Line {
-	var line display.Line
-	for i, count := range []int{c.Waiting, c.Working, c.Idle, c.Unknown, c.Ended} {
-		state := board.States()[i]
-		status := display.StateStatus(state)
-		label := status.Glyph + " " + strconv.Itoa(count)
-		switch {
-		case count == 0:
-		case state == board.Waiting:
-			line = line.Space(2).Add(display.Alarm, " "+label+" "+status.Word+" ")
-		case words:
-			line = line.Space(2).Add(status.Role, label+" "+status.Word)
-		default:
-			line = line.Space(2).Add(status.Role, label)
+// counts adds the number of sessions in each state to a line, with the states' words and without.
+// Unseen results are counted apart from the other idle sessions, as their rows read "done".
+func counts(lead display.Line, b *board.Board) (wordy, brief display.Line) {
+	c, done := b.Counts(), 0
+	for i := range b.Sessions {
+		if s := &b.Sessions[i]; s.State == board.Idle && s.Unseen {
+			done++
 		}
 	}
-	return line
+	if c.Waiting > 0 {
+		waiting := display.StateStatus(board.Waiting)
+		lead = lead.Space(2).Add(display.Alarm, " "+waiting.Glyph+" "+strconv.Itoa(c.Waiting)+" "+waiting.Word+" ")
+	}
+	wordy, brief = slices.Clone(lead), lead
+	add := func(count int, status display.Status) {
+		if count > 0 {
+			label := status.Glyph + " " + strconv.Itoa(count)
+			wordy, brief = wordy.Space(2).Add(status.Role, label+" "+status.Word), brief.Space(2).Add(status.Role, label)
+		}
+	}
+	add(done, display.DoneStatus())
+	add(c.Working, display.StateStatus(board.Working))
+	add(c.Idle-done, display.StateStatus(board.Idle))
+	add(c.Unknown, display.StateStatus(board.Unknown))
+	add(c.Ended, display.StateStatus(board.Ended))
+	return wordy, brief
 }
 
-// totals leaves out a figure that no session has, and marks a cost that leaves tokens out.
-func totals(sessions []*board.Session) []display.Line {
-	unpriced := slices.ContainsFunc(sessions, func(s *board.Session) bool { return s.Usage != nil && s.Usage.UnpricedTokens > 0 })
-	var lines []display.Line
-	add := func(label string, figure func(*board.Session) float64, format func(float64) string) {
+// totals are the sums over the sessions listed. One that no session has a figure for is empty.
+type totals struct{ cost, cpu, memory display.Line }
+
+func totalsOf(sessions []*board.Session) totals {
+	total := func(label string, figure func(*board.Session) float64, format func(float64) string) display.Line {
 		sum, found := 0.0, false
 		for _, s := range sessions {
 			if value := figure(s); value != unknownFigure {
 				sum, found = sum+value, true
 			}
 		}
-		if found {
-			lines = append(lines, display.Text(display.Faint, label+" ").Add(display.Strong, format(sum)))
+		if !found {
+			return nil
 		}
+		return display.Text(display.Faint, label+" ").Add(display.Strong, format(sum))
 	}
-	add(lang.T("cost"), costOf, func(usd float64) string {
-		if unpriced {
-			return display.Dollars(usd) + "+"
-		}
-		return display.Dollars(usd)
-	})
-	add("cpu", cpuOf, display.Percent)
-	add(lang.T("mem"), memoryOf, func(bytes float64) string { return display.Bytes(int64(bytes)) })
-	return lines
+	t := totals{
+		cost:   total(lang.T("cost"), costOf, display.Dollars),
+		cpu:    total("cpu", cpuOf, display.Percent),
+		memory: total(lang.T("mem"), memoryOf, func(bytes float64) string { return display.Bytes(int64(bytes)) }),
+	}
+	if t.cost != nil && slices.ContainsFunc(sessions, func(s *board.Session) bool { return s.Usage != nil && s.Usage.UnpricedTokens > 0 }) {
+		t.cost = t.cost.Add(display.Strong, "+")
+	}
+	return t
 }
 
 func joinAll(parts []display.Line, separator string) display.Line {

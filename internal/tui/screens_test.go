@@ -69,7 +69,8 @@ func TestScreens(t *testing.T) {
 		"processes":     {sample, 80, 24, "j j j j j left left J J X"},
 		"questions":     {boardOf(asksTwoQuestions()), 80, 24, ""},
 		"empty":         {emptyBoard(), 80, 16, ""},
-		"help":          {sample, 130, 30, "?"},
+		"help":          {sample, 160, 45, "?"},
+		"tall":          {sample, 120, 45, "j"},
 	} {
 		ui := start(t, c.board)
 		ui.resize(c.width, c.height)
@@ -160,11 +161,19 @@ func TestTheManualListsTheKeys(t *testing.T) {
 	if !found {
 		t.Fatalf("%s has no table of keys", path)
 	}
-	table := "| Keys | Action |\n|---|---|\n"
-	for _, b := range bindings() {
-		table += "| `" + strings.Join(b.labels(), "` `") + "` | " + b.help + " |\n"
+	var tables string
+	for _, group := range keyGroups() {
+		tables += "| " + group.title + " | |\n|---|---|\n"
+		for _, line := range group.lines() {
+			keys := "`" + strings.Join(line.main, "` `") + "`"
+			if len(line.others) > 0 {
+				keys += ", also `" + strings.Join(line.others, "` `") + "`"
+			}
+			tables += "| " + keys + " | " + line.help + " |\n"
+		}
+		tables += "\n"
 	}
-	matchFile(t, path, before+opening+table+"\n"+closing+after)
+	matchFile(t, path, before+opening+tables+closing+after)
 }
 
 func TestNoKeyHasTwoMeaningsOnOneScreen(t *testing.T) {

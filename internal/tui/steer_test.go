@@ -15,7 +15,7 @@ import (
 func TestStopTakesASecondDeliberatePress(t *testing.T) {
 	ui := start(t, three())
 	ui.calmly("x")
-	ui.shows(`Stop "ANT"?`)
+	ui.shows("Stop claude (ANT)?")
 	for range 100 { // held
 		ui.pass(40 * time.Millisecond)
 		ui.press("x")
@@ -27,7 +27,7 @@ func TestStopTakesASecondDeliberatePress(t *testing.T) {
 	ui.did()
 	ui.calmly("x")
 	ui.did("cat stop")
-	ui.shows("CAT: stopped")
+	ui.shows("claude (CAT): stopped")
 }
 
 func TestAMessageIsEditedAndGoesToTheSessionItWasBegunFor(t *testing.T) {
@@ -54,7 +54,7 @@ func TestAMessageIsNeverLost(t *testing.T) {
 	ui.shows("m your draft")
 	ui.err = errors.New("it has a draft")
 	ui.press("m", "enter")
-	ui.shows("✗ ANT: it has a draft")
+	ui.shows("✗ claude (ANT): it has a draft")
 	ui.press("m")
 	ui.send(tea.PasteMsg{Content: strings.Repeat("x", editorLimit)})
 	ui.shows("over 64K")

@@ -19,6 +19,8 @@ type room struct {
 	width, height int
 	clock         *display.Clock
 	picking       *display.Picking // nil unless the prompt is being stepped through
+	// keys returns what goes under a prompt of so many lines.
+	keys func(promptLines int) []display.Line
 }
 
 // The tabs, in order. A subagent has those from conversationTab to subagentsTab.
@@ -57,6 +59,7 @@ func (m *model) tabRange() (first, last int) {
 func plainTab(content func(*board.Session, room) []display.Line) func(*model, *pane, *board.Session) ([]display.Line, int) {
 	return func(m *model, p *pane, s *board.Session) ([]display.Line, int) {
 		r := room{width: p.innerWidth(), height: p.inner().Dy(), clock: &m.clock}
+		r.keys = func(promptLines int) []display.Line { return m.keysUnderPrompt(p, s, promptLines) }
 		if m.stepping() != nil {
 			r.picking = &m.aim.picking
 		}
@@ -68,18 +71,22 @@ func plainTab(content func(*board.Session, room) []display.Line) func(*model, *p
 // overview has the prompt or the conversation, with the facts beside it, or below if the window is narrow.
 func overview(s *board.Session, r room) []display.Line {
 	if storyWidth(r.width) == r.width {
-		return display.Stack(story(s, room{width: r.width, clock: r.clock, picking: r.picking}), display.Facts(s, r.clock, r.width))
+		return display.Stack(story(s, room{width: r.width, clock: r.clock, picking: r.picking, keys: r.keys}), display.Facts(s, r.clock, r.width))
 	}
 	factsWidth := r.width - storyWidth(r.width) - display.Width(display.SideRule)
 	r.width = storyWidth(r.width)
-	left := orElse(story(s, r), lang.T("Nothing of this session's conversation is known."), r.width)
+	nothing := lang.T("Nothing of this session's conversation is known.")
+	if s.State == board.Idle && s.Link == board.Exact && s.LastTurn.At.IsZero() && s.Reason == "" && !s.Withheld {
+		nothing = lang.T("Nothing has been said yet.")
+	}
+	left := orElse(story(s, r), nothing, r.width)
 	left = append(left, make([]display.Line, max(r.height-len(left), 0))...) // the rule runs to the bottom
 	return display.SideBySide(left, display.Facts(s, r.clock, factsWidth), r.width)
 }
 
 // storyWidth is the part of the overview's width that the facts leave.
 func storyWidth(width int) int {
-	const twoColumns, narrowestFacts, widestFacts = 100, 42, 60
+	const twoColumns, narrowestFacts, widestFacts = 100, 42, 64
 	if width < twoColumns {
 		return width
 	}
@@ -91,6 +98,9 @@ func story(s *board.Session, r room) []display.Line {
 	lines := display.Prompt(s, r.width)
 	if r.picking != nil {
 		lines = display.Questions(s, r.picking, r.width).Lines
+	}
+	if len(lines) > 0 {
+		lines = display.Stack(lines, r.keys(len(lines)))
 	}
 	tree := func(s *board.Session, width int) []display.Line { return display.Processes(s, r.clock, width) }
 	for _, part := range []func(*board.Session, int) []display.Line{display.Conversation, display.Subagents, tree} {
