@@ -8,6 +8,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"github.com/flocktop/flocktop/internal/proc"
 	"github.com/flocktop/flocktop/internal/store"
 )
 
@@ -51,16 +52,14 @@ func (f folder) whoHolds() (Holder, bool) {
 		return Holder{}, false
 	}
 	holder, _ := f.holder().Read() // a holder without a name still holds
-	holder.Suspended = holder.PID > 0 && suspended(holder.PID)
+	holder.Suspended = holder.PID > 0 && proc.Suspended(holder.PID)
 	return holder, true
 }
 
-// lock makes one process of many the sender. The system frees it when its
-// holder dies. A suspended holder cannot let go, so its file is replaced.
+// lock makes one process of many the sender.
 type lock struct {
 	folder folder
-	file   *flock.Flock
-	inode  os.FileInfo
+	post   *store.Post
 	// awaited is the file of another holder, whose end a goroutine is waiting for.
 	awaited os.FileInfo
 	freed   chan struct{}
@@ -68,17 +67,7 @@ type lock struct {
 	relieves bool
 }
 
-// held reports whether the lock is ours, and has not been replaced while we slept.
-func (l *lock) held() bool {
-	if l.file == nil {
-		return false
-	}
-	if now, err := os.Stat(l.folder.lockPath()); err == nil && os.SameFile(now, l.inode) {
-		return true
-	}
-	l.release()
-	return false
-}
+func (l *lock) held() bool { return l.post.Held() }
 
 // take gets the lock, if it is free or its holder yields.
 func (l *lock) take(as Holder) (bool, error) {
@@ -109,33 +98,17 @@ func (l *lock) claim(as Holder) (bool, error) {
 			return false, nil // Windows keeps an open file, and so the holder stays
 		}
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), lockPatience)
-	defer cancel()
-	file := flock.New(l.folder.lockPath())
-	if _, err := file.TryLockContext(ctx, time.Millisecond); err != nil { // whoHolds shares it for an instant
-		if ctx.Err() != nil {
-			return false, nil
-		}
+	var err error
+	if l.post, err = store.TakePost(l.folder.lockPath()); l.post == nil {
 		return false, err
 	}
-	inode, err := file.Stat()
-	if err != nil {
-		_ = file.Unlock()
-		return false, err
-	}
-	l.file, l.inode = file, inode
 	if l.folder.holder().Write(as) != nil {
 		_ = os.Remove(string(l.folder.holder())) // no name is better than the last holder's
 	}
 	return true, nil
 }
 
-func (l *lock) release() {
-	if l.file != nil {
-		_ = l.file.Unlock()
-		l.file = nil
-	}
-}
+func (l *lock) release() { l.post.Release() }
 
 // await sends on freed when the present holder lets go. It sleeps in the kernel until then.
 func (l *lock) await(ctx context.Context) {

@@ -2,16 +2,10 @@ package store
 
 import (
 	"bytes"
-	"context"
 	"errors"
-	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 	"syscall"
-	"time"
-
-	"github.com/gofrs/flock"
 
 	"github.com/flocktop/flocktop/internal/files"
 )
@@ -19,24 +13,6 @@ import (
 // Log is a private file of lines. A line counts once its newline is written,
 // so readers need no lock. Writers hold LockFolder.
 type Log string
-
-// LockFolder makes the writers of a folder take turns.
-func LockFolder(folder string) (unlock func(), err error) {
-	if err := os.MkdirAll(folder, 0o700); err != nil {
-		return nil, err
-	}
-	lock := flock.New(filepath.Join(folder, "lock"))
-	unlock = func() { _ = lock.Unlock() }
-	if free, _ := lock.TryLock(); free {
-		return unlock, nil
-	}
-	ctx, cancel := context.WithTimeout(context.Background(), 2*lockPatience)
-	defer cancel()
-	if _, err := lock.TryLockContext(ctx, 3*time.Millisecond); err != nil {
-		return nil, fmt.Errorf("lock %s: %w", lock.Path(), err)
-	}
-	return unlock, nil
-}
 
 // Last returns the last whole line, or nil if there is none.
 func (l Log) Last() ([]byte, error) {

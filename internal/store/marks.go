@@ -1,16 +1,13 @@
 package store
 
 import (
-	"context"
 	"fmt"
 	"maps"
-	"os"
 	"path/filepath"
 	"time"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
-	"github.com/gofrs/flock"
 
 	"github.com/flocktop/flocktop/internal/files"
 )
@@ -20,8 +17,6 @@ const (
 	marksFormat = 1
 	// seenFor is how long a look at a session is remembered.
 	seenFor = 90 * 24 * time.Hour
-	// lockPatience bounds the wait for another flocktop, which may be suspended.
-	lockPatience = time.Second
 )
 
 // Marks is what the user has done to sessions in flocktop.
@@ -95,14 +90,9 @@ func (f MarksFile) Unhide(id string) error {
 }
 
 func (f MarksFile) update(change func(*Marks)) error {
-	if err := os.MkdirAll(filepath.Dir(string(f)), 0o700); err != nil {
+	lock, err := lockFile(string(f)+".lock", lockPatience)
+	if err != nil {
 		return err
-	}
-	ctx, cancel := context.WithTimeout(context.Background(), lockPatience)
-	defer cancel()
-	lock := flock.New(string(f) + ".lock")
-	if _, err := lock.TryLockContext(ctx, 2*time.Millisecond); err != nil {
-		return fmt.Errorf("lock %s: %w", lock.Path(), err)
 	}
 	defer func() { _ = lock.Unlock() }()
 

@@ -1,9 +1,9 @@
-package notify
+package proc
 
 import "golang.org/x/sys/unix"
 
-// suspended reports whether a process is stopped, as by Ctrl-Z.
-func suspended(pid int) bool {
+// Suspended reports whether a process is stopped, as by Ctrl-Z.
+func Suspended(pid int) bool {
 	const stopped = 4 // SSTOP in sys/proc.h
 	info, err := unix.SysctlKinfoProc("kern.proc.pid", pid)
 	return err == nil && info.Proc.P_stat == stopped

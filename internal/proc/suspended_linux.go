@@ -1,4 +1,4 @@
-package notify
+package proc
 
 import (
 	"bytes"
@@ -6,8 +6,8 @@ import (
 	"strconv"
 )
 
-// suspended reports whether a process is stopped, as by Ctrl-Z.
-func suspended(pid int) bool {
+// Suspended reports whether a process is stopped, as by Ctrl-Z.
+func Suspended(pid int) bool {
 	stat, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/stat")
 	// The name may itself contain ')', so the state follows the last one.
 	return bytes.HasPrefix(stat[bytes.LastIndexByte(stat, ')')+1:], []byte(" T"))

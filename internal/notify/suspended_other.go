@@ -1,6 +1,0 @@
-//go:build !linux && !darwin
-
-package notify
-
-// suspended is never known here.
-func suspended(int) bool { return false }

@@ -1,0 +1,6 @@
+//go:build !linux && !darwin
+
+package proc
+
+// Suspended is never known here.
+func Suspended(int) bool { return false }
