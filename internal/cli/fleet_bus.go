@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/flocktop/flocktop/internal/board"
+	"github.com/flocktop/flocktop/internal/fleet"
 	"github.com/flocktop/flocktop/internal/fleet/bus"
 	"github.com/flocktop/flocktop/internal/text"
 )
@@ -41,12 +42,13 @@ func (env *Env) published(s setup, own boardSource) boardSource {
 	}
 }
 
-// fleetName is the name under which this machine publishes, if it does.
-func (env *Env) fleetName(s setup) string {
-	if !s.config.Fleet.Publishes() {
-		return ""
+// teller speaks for this machine over ssh. If it also publishes, that is said, so that a board which has both shows it once.
+func (env *Env) teller(s setup) fleet.Teller {
+	teller := fleet.Teller{Version: version()}
+	if s.config.Fleet.Publishes() {
+		teller.Alias, teller.Identity = env.member(s).Name(), bus.Identity(s.dirs.State)
 	}
-	return env.member(s).Name()
+	return teller
 }
 
 // checkFleet tries the server, and says what this machine gives away.
@@ -80,6 +82,8 @@ func checkPublisher(e *examination, name string, explained bool) {
 	place := board.Place{Source: bus.Source, Path: name, Detail: "not published, as no `flocktop watch` is running"}
 	switch holder, held := bus.WhoPublishes(e.dirs.State); {
 	case !held:
+	case holder.Suspended:
+		place.Detail = fmt.Sprintf("not published, as watch, pid %d, is suspended", holder.PID)
 	case holder.Problem != "":
 		place.Detail = fmt.Sprintf("not published by watch, pid %d", holder.PID)
 		if !explained {

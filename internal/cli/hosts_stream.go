@@ -34,7 +34,7 @@ func streamCommand(env *Env) *cobra.Command {
 			signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 			host, offer := env.asHost(s)
 			server := &stream.Server{
-				Host: host, Version: version(), Alias: env.fleetName(s), Now: env.Now,
+				Host: host, Teller: env.teller(s), Now: env.Now,
 				Want: func(w stream.Want) { m.SetQuery(monitor.Query{Ended: w.Ended, Hasty: !w.Measured, Limits: true}) },
 				Watch: func(ctx context.Context, publish func(*board.Board)) error {
 					return m.Watch(ctx, func(b *board.Board) {

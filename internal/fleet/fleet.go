@@ -6,13 +6,11 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
 	"github.com/flocktop/flocktop/internal/board"
 	"github.com/flocktop/flocktop/internal/control"
-	"github.com/flocktop/flocktop/internal/text"
 )
 
 const (
@@ -22,7 +20,6 @@ const (
 	restBetween = 25 * time.Millisecond
 	// restPerSession lengthens that for a large board, which costs its readers more: 2400 sessions rest for 73 ms.
 	restPerSession = 20 * time.Microsecond
-	maxHosts       = 20_000
 )
 
 // Fleet joins other hosts' boards to this machine's, and is the control.Control of them all.
@@ -37,7 +34,6 @@ type Fleet struct {
 	mu      sync.Mutex
 	own     *board.Board
 	members map[string]*member
-	aliases map[string]int    // the transport that has told of each
 	trouble map[string]string // by source
 	settled []bool            // by transport
 	changed chan struct{}     // closed at the next change
@@ -48,7 +44,7 @@ type Fleet struct {
 func New(local control.Control, self string, now func() time.Time, transports ...Transport) *Fleet {
 	return &Fleet{
 		local: local, self: self, now: now, transports: transports,
-		members: map[string]*member{}, aliases: map[string]int{}, trouble: map[string]string{}, settled: make([]bool, len(transports)),
+		members: map[string]*member{}, trouble: map[string]string{}, settled: make([]bool, len(transports)),
 	}
 }
 
@@ -56,13 +52,6 @@ func New(local control.Control, self string, now func() time.Time, transports ..
 func (f *Fleet) Only(hosts []string) { f.only = hosts }
 
 func (f *Fleet) wants(host string) bool { return f.only == nil || slices.Contains(f.only, host) }
-
-// Has reports whether a transport has told of a host.
-func (f *Fleet) Has(host string) bool {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	return f.members[host] != nil
-}
 
 // Connect starts the transports. The function that it returns ends them, and waits until they have.
 func (f *Fleet) Connect(ctx context.Context) (disconnect func()) {
@@ -120,7 +109,7 @@ func (f *Fleet) Watch(ctx context.Context, publish func(*board.Board)) {
 // Settle waits until every host has reported or failed, but not beyond a deadline. Those that have done neither are then out of reach.
 func (f *Fleet) Settle(ctx context.Context, deadline time.Time) {
 	if !f.await(ctx, deadline) {
-		f.giveUp(deadline.Sub(f.connectedAt))
+		f.giveUp()
 	}
 }
 
@@ -153,8 +142,8 @@ func (f *Fleet) missing() []string {
 	return slices.DeleteFunc(slices.Clone(f.only), func(host string) bool { return host == f.self || f.members[host] != nil })
 }
 
-func (f *Fleet) giveUp(after time.Duration) {
-	late := fmt.Errorf("no answer within %v", after.Round(time.Second))
+func (f *Fleet) giveUp() {
+	late := fmt.Errorf("no answer within %v", time.Since(f.connectedAt).Round(time.Second))
 	f.change(func() bool {
 		for _, m := range f.members {
 			if m.Reach == board.Connecting {
@@ -198,11 +187,15 @@ func (f *Fleet) gather() (*board.Board, []*board.Session) {
 		b.Problems = append(b.Problems, board.Problem{Host: f.self, Source: source, Message: f.trouble[source]})
 	}
 	if !slices.Contains(f.settled, false) {
+		absence := "no such host"
+		if len(f.trouble) > 0 {
+			absence = "it was not found, though it may exist"
+		}
 		for _, host := range f.missing() {
-			b.Problems = append(b.Problems, board.Problem{Host: host, Source: board.HostSource, Message: "no such host"})
+			b.Problems = append(b.Problems, board.Problem{Host: host, Source: board.HostSource, Message: absence})
 		}
 	}
-	members := slices.SortedFunc(maps.Values(f.members), func(a, b *member) int { return cmp.Compare(a.Name, b.Name) })
+	members := f.distinct()
 	for _, m := range members {
 		m.addTo(&b)
 		count += len(m.sessions)
@@ -217,6 +210,19 @@ func (f *Fleet) gather() (*board.Board, []*board.Session) {
 		}
 	}
 	return &b, rows
+}
+
+// distinct returns the hosts in the order of their names. One that two transports reach is there once, as the earlier has it.
+func (f *Fleet) distinct() []*member {
+	twins := map[*member]bool{}
+	for _, m := range f.members {
+		if other := f.members[m.rest.Alias]; other != nil && other.isTwinOf(m) {
+			twins[other] = true
+		}
+	}
+	members := slices.DeleteFunc(slices.Collect(maps.Values(f.members)), func(m *member) bool { return twins[m] })
+	slices.SortFunc(members, func(a, b *member) int { return cmp.Compare(a.Name, b.Name) })
+	return members
 }
 
 // change runs a function under the lock, and wakes those who wait if it reports a change.
@@ -245,117 +251,4 @@ func Sleep(ctx context.Context, d time.Duration) bool {
 	case <-ctx.Done():
 	}
 	return ctx.Err() == nil
-}
-
-// receiver is the Fleet as one transport sees it.
-type receiver struct {
-	*Fleet
-	via int
-}
-
-// member changes a host, if it is this transport's to tell of.
-func (r receiver) member(name string, do func(*member) bool) {
-	r.change(func() bool {
-		switch m := r.members[name]; {
-		case m != nil && m.via == r.via:
-			return do(m)
-		case r.knownEarlier(name):
-			return false
-		case m != nil && m.via < r.via, !r.wants(name), board.CheckHostName(name) != nil, len(r.members) >= maxHosts:
-			return false
-		case IsNameOf(r.self, name): // on a command line, NAME/SESSION would be a session of ours
-			was := r.trouble[namesakeSource]
-			r.trouble[namesakeSource] = name + " is left out, as that is this machine's name too: give it another fleet.name"
-			return was == ""
-		}
-		_, hasDoors := r.transports[r.via].(Doorkeeper)
-		r.members[name] = &member{Host: board.Host{Name: name, Reach: board.Connecting, NoLogin: !hasDoors}, via: r.via}
-		do(r.members[name])
-		return true
-	})
-}
-
-// namesakeSource is the Source of the problem that another host has this machine's name.
-const namesakeSource = "host name"
-
-// IsNameOf reports whether a name stands for the machine with this host name: whole, or to its first dot.
-func IsNameOf(hostname, name string) bool {
-	short, _, _ := strings.Cut(hostname, ".")
-	return strings.EqualFold(name, hostname) || strings.EqualFold(name, short)
-}
-
-// alias takes a host off the board under the name that a later transport has for it.
-func (r receiver) alias(was, name string) {
-	if r.aliases[was] == r.via {
-		delete(r.aliases, was)
-	}
-	if name != "" && !r.knownEarlier(name) {
-		r.aliases[name] = r.via
-	}
-	if twin := r.members[name]; twin != nil && twin.via > r.via {
-		delete(r.members, name)
-	}
-}
-
-// knownEarlier reports whether an earlier transport has the host under another name.
-func (r receiver) knownEarlier(name string) bool {
-	via, aliased := r.aliases[name]
-	return aliased && via < r.via
-}
-
-func (r receiver) Expect(host string) { r.member(host, func(*member) bool { return false }) }
-
-func (r receiver) Update(host string, u Update) {
-	r.member(host, func(m *member) bool {
-		was := m.rest.Alias
-		changed := m.take(&u, r.now())
-		if m.rest.Alias != was {
-			r.alias(was, m.rest.Alias)
-		}
-		return changed
-	})
-}
-
-func (r receiver) Stale(host string, why error) {
-	r.member(host, func(m *member) bool { return m.lose(why) })
-}
-
-func (r receiver) Recall(host string, u Update, heardAt time.Time, why error) {
-	r.member(host, func(m *member) bool {
-		if m.take(&u, r.now()); m.Reach == board.Connected {
-			m.heardAt = heardAt
-			m.lose(why)
-		}
-		return true
-	})
-}
-
-func (r receiver) Gone(host string) {
-	if IsNameOf(r.self, host) {
-		r.Trouble(namesakeSource, nil)
-		return
-	}
-	r.member(host, func(*member) bool {
-		delete(r.members, host)
-		return true
-	})
-}
-
-func (r receiver) Trouble(source string, err error) {
-	const longest = 400
-	r.change(func() bool {
-		was := r.trouble[source]
-		if delete(r.trouble, source); err != nil {
-			r.trouble[source] = text.Line(err.Error(), longest)
-		}
-		return r.trouble[source] != was
-	})
-}
-
-func (r receiver) Settled() {
-	r.change(func() bool {
-		was := r.settled[r.via]
-		r.settled[r.via] = true
-		return !was
-	})
 }

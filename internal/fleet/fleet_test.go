@@ -295,3 +295,33 @@ func TestAHostWithOurShortNameIsLeftOutAndNamed(t *testing.T) {
 		t.Errorf("once it has gone, the problems are %v", f.Board().Problems)
 	}
 }
+
+func TestAHostWithTooManySessionsKeepsThoseThatMatter(t *testing.T) {
+	f, to := joined(nil, nil)
+	var (
+		teller Teller
+		ended  []board.Session
+	)
+	for i := range maxSessions + 5 {
+		ended = append(ended, board.Session{ID: fmt.Sprint("bot:", i), State: board.Ended})
+	}
+	for _, sessions := range [][]board.Session{ended, slices.Insert(slices.Clone(ended), 0, asking("new", 1))} {
+		to.Update("gpu", travel(teller.Tell(&board.Board{Sessions: sessions}, noon)))
+	}
+	if b := f.Board(); len(b.Sessions) != maxSessions || b.Sessions[0].ID != "gpu/bot:new" || len(b.Problems) != 1 {
+		t.Errorf("it has %d rows, of which the first is %s, and the problems %v", len(b.Sessions), b.Sessions[0].ID, b.Problems)
+	}
+}
+
+func TestAHostWithoutAnIdentityIsTakenForTheTwinThatClaimsIt(t *testing.T) {
+	f := New(nil, "laptop", func() time.Time { return noon }, wire{}, wire{})
+	f.Offer(new(board.Board))
+	claim := func(alias string) Update {
+		return (&Teller{Alias: alias}).Tell(&board.Board{Sessions: []board.Session{asking("a", 1)}}, noon)
+	}
+	receiver{f, 1}.Update("old", claim("gpu")) // a later transport's claim counts for nothing
+	receiver{f, 0}.Update("gpu", claim("old"))
+	expectRows(t, f, "gpu/bot:a waiting stale=false")
+	receiver{f, 0}.Gone("gpu")
+	expectRows(t, f, "old/bot:a waiting stale=false")
+}

@@ -34,6 +34,12 @@ type held struct {
 
 func (m *member) cleaner() *cleaner { return &cleaner{host: m.Name, ahead: m.Ahead} }
 
+// isTwinOf reports whether a host is the same machine as one that claims its name as an Alias.
+// The claim alone is enough only if the host has no Identity, as with an older flocktop.
+func (m *member) isTwinOf(claimant *member) bool {
+	return claimant.via < m.via && (m.rest.Identity == "" || m.rest.Identity == claimant.rest.Identity)
+}
+
 // take applies an update, and reports whether the board is another for it.
 func (m *member) take(u *Update, now time.Time) (changed bool) {
 	if err := CheckProtocol(u.Protocol); err != nil {

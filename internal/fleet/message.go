@@ -40,8 +40,12 @@ type Update struct {
 
 // Rest is all that travels of a board but its sessions.
 type Rest struct {
-	Version   string // of the host's flocktop
-	Alias     string // its name in a later transport, where it would be shown again
+	Version string // of the host's flocktop
+	Alias   string // its name in a later transport, where it would be shown again
+	// Identity is a random text that the host tells by every transport, and that no other host can read.
+	// It proves an Alias: without it, a host could hide another by claiming its name.
+	Identity string
+
 	Leftovers []board.Leftover
 	Limits    []board.Limit
 	Problems  []board.Problem

@@ -20,7 +20,7 @@ type Transport interface {
 // It ignores a host that has this machine's name, a name that board.CheckHostName
 // refuses, or one that an earlier transport has.
 type Receiver interface {
-	// Expect says that a host should report soon. If it does not, a Snapshot names it.
+	// Expect says that a host should report soon. If it does not, Settle gives up on it, and the board names it.
 	Expect(host string)
 	// Update takes the update over, and changes it. The host is current again, if it was stale.
 	Update(host string, u Update)

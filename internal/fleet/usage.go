@@ -29,8 +29,12 @@ func (f *Fleet) zone() board.Zone { return control.ZoneOf(f.now()) }
 func (f *Fleet) eachHost(ctx context.Context, r Request) (names []string, replies []Reply, errs []error) {
 	f.await(ctx, f.After(Patience))
 	f.mu.Lock()
-	names = slices.Sorted(slices.Values(append(f.missing(), slices.Collect(maps.Keys(f.members))...)))
+	names = f.missing()
+	for _, m := range f.distinct() {
+		names = append(names, m.Name)
+	}
 	f.mu.Unlock()
+	slices.Sort(names)
 	replies, errs = make([]Reply, len(names)), make([]error, len(names))
 	var asking errgroup.Group
 	asking.SetLimit(askedAtOnce)

@@ -32,6 +32,7 @@ type pace struct {
 	ticket   time.Duration // how long a request may take to arrive
 	patience time.Duration // how long the server or a host may say nothing when asked
 	slow     time.Duration // how long the first reading may take before that is a problem
+	standBy  time.Duration // between two looks at the watcher that publishes, by one that does not
 
 	firstRetry, lastRetry time.Duration
 }
@@ -41,7 +42,7 @@ func usualPace() pace {
 		progress: 5 * time.Second, beat: 15 * time.Second, rewrite: 30 * time.Minute,
 		stale: 45 * time.Second, drop: time.Hour, linger: time.Minute,
 		ticket: 5 * time.Second, patience: 5 * time.Second, slow: fleet.Patience - 300*time.Millisecond,
-		firstRetry: 250 * time.Millisecond, lastRetry: 10 * time.Second,
+		standBy: time.Second, firstRetry: 250 * time.Millisecond, lastRetry: 10 * time.Second,
 	}
 }
 

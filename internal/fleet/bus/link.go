@@ -15,6 +15,7 @@ import (
 	"github.com/nats-io/nats.go"
 
 	"github.com/flocktop/flocktop/internal/files"
+	"github.com/flocktop/flocktop/internal/fleet"
 	"github.com/flocktop/flocktop/internal/text"
 )
 
@@ -145,18 +146,9 @@ func (m *Member) keepLinked(ctx context.Context, work func(*link) error, failed 
 			pause = m.pace.firstRetry
 		}
 		// Out of step, or a whole fleet would meet a restarted server at once.
-		if !sleep(ctx, pause/2+rand.N(pause/2)) {
+		if !fleet.Sleep(ctx, pause/2+rand.N(pause/2)) {
 			return
 		}
-	}
-}
-
-func sleep(ctx context.Context, length time.Duration) (slept bool) {
-	select {
-	case <-ctx.Done():
-		return false
-	case <-time.After(length):
-		return true
 	}
 }
 

@@ -33,18 +33,20 @@ type Host struct {
 // Publisher keeps this machine's sessions in the bucket, and takes requests for them.
 type Publisher struct {
 	*Member
-	host    Host
-	run     string
-	latest  atomic.Pointer[board.Board]
-	changed chan struct{}
-	workers workers
-	listed  []string // the rows that the bucket may hold, from one link to the next
-	problem *string  // as last reported
+	host     Host
+	post     post
+	identity string
+	run      string
+	latest   atomic.Pointer[board.Board]
+	changed  chan struct{}
+	workers  workers
+	listed   []string // the rows that the bucket may hold, from one link to the next
+	problem  *string  // as last reported
 }
 
 // Publisher returns one that has touched nothing yet.
 func (m *Member) Publisher(host Host) *Publisher {
-	p := &Publisher{Member: m, host: host, run: rand.Text(), changed: make(chan struct{}, 1)}
+	p := &Publisher{Member: m, host: host, post: post{stateDir: host.StateDir}, run: rand.Text(), changed: make(chan struct{}, 1)}
 	p.workers.group.SetLimit(maxAtOnce)
 	return p
 }
@@ -60,16 +62,30 @@ func (p *Publisher) Offer(b *board.Board) {
 
 // Run publishes until the context ends. While another process of this user does, it stands by.
 func (p *Publisher) Run(ctx context.Context) {
-	defer postIn(p.host.StateDir).take(ctx, p.pace.firstRetry)()
+	defer p.workers.finish()
 	select {
 	case <-p.changed:
 	case <-ctx.Done():
 	}
-	if ctx.Err() == nil {
-		postIn(p.host.StateDir).record(p.allows(), "`watch` is still connecting")
-		p.keepLinked(ctx, func(l *link) error { return p.publish(ctx, l) }, p.report)
-		p.workers.finish()
+	for p.post.take(ctx, p.pace.standBy) {
+		p.holdPost(ctx)
 	}
+}
+
+// holdPost publishes until the context ends, or until another process has taken the post while this one was suspended.
+func (p *Publisher) holdPost(ctx context.Context) {
+	defer p.post.lock.Release()
+	p.post.record(p.allows(), "`watch` is still connecting")
+	p.identity, p.problem = Identity(p.host.StateDir), nil
+	holding, relieve := context.WithCancel(ctx)
+	defer relieve()
+	p.keepLinked(holding, func(l *link) error {
+		err := p.publish(ctx, l)
+		if !p.post.held() {
+			relieve()
+		}
+		return err
+	}, p.report)
 }
 
 func (p *Publisher) report(err error) {
@@ -80,7 +96,7 @@ func (p *Publisher) report(err error) {
 	if p.problem != nil && *p.problem == problem {
 		return
 	}
-	postIn(p.host.StateDir).record(p.allows(), problem)
+	p.post.record(p.allows(), problem)
 	if p.problem != nil || err != nil {
 		p.host.Report(err)
 	}
@@ -99,8 +115,11 @@ func (p *Publisher) publish(ctx context.Context, l *link) error {
 
 	w := &writer{Publisher: p, link: l, sent: map[string]sentRow{}}
 	for ctx.Err() == nil {
+		if !p.post.held() {
+			return errStartOver
+		}
 		next, err := w.write(p.latest.Load())
-		if rival, ok := errors.AsType[*overtakenError](err); ok {
+		if rival, ok := errors.AsType[*overtakenError](err); ok && p.post.held() {
 			return w.giveWay(ctx, rival.revision)
 		}
 		if err != nil {

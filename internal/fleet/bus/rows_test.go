@@ -12,6 +12,7 @@ import (
 
 	"github.com/flocktop/flocktop/internal/board"
 	"github.com/flocktop/flocktop/internal/fleet"
+	"github.com/flocktop/flocktop/internal/sandbox"
 )
 
 func TestBoardsFollowHostsUntilTheyLeave(t *testing.T) {
@@ -133,6 +134,33 @@ func TestOneOfTwoWatchersPublishes(t *testing.T) {
 	}
 }
 
+func TestAWatcherThatIsSuspendedIsRelievedAndThenStandsBy(t *testing.T) {
+	w := newWorld(t)
+	state, v := t.TempDir(), w.viewer(w.member("laptop"))
+	first := w.hostIn(state, w.member("a"), idle("first"))
+	v.shows("a/first idle")
+	w.until("true", func() string {
+		holder, _ := WhoPublishes(state)
+		return fmt.Sprint(holder.Problem == "")
+	})
+	// This process cannot suspend itself, so another stands for it.
+	sleeper := sandbox.Exec(t.Context(), "sh", "-c", "kill -STOP $$")
+	w.must(sleeper.Start())
+	t.Cleanup(func() { _ = sleeper.Wait() }) // it reports the kill
+	w.must(holderIn(state).Write(Holder{PID: sleeper.Process.Pid}))
+
+	second := w.hostIn(state, w.member("a"), idle("second"))
+	v.shows("a/second idle")
+	first.has(working("first"))
+	second.has(working("second"))
+	v.shows("a/second working")
+	second.stop()
+	v.shows("a/first working")
+	if got := first.report() + second.report(); got != "[<nil>][<nil>]" {
+		t.Errorf("they reported %s", got)
+	}
+}
+
 func TestOfTwoMachinesWithOneNameTheLaterHasIt(t *testing.T) {
 	w := newWorld(t)
 	v := w.viewer(w.member("laptop"))
@@ -204,7 +232,10 @@ func TestAHostThatSSHReachesTooIsShownOnce(t *testing.T) {
 
 	to := <-ssh.to
 	to.Update("same", new(fleet.Teller).Tell(&board.Board{Sessions: []board.Session{idle("1")}}, time.Now()))
-	to.Update("gpu", (&fleet.Teller{Alias: "other"}).Tell(&board.Board{Sessions: []board.Session{idle("2")}}, time.Now()))
+	to.Update("gpu", (&fleet.Teller{Alias: "other", Identity: Identity(other.host.StateDir)}).Tell(&board.Board{Sessions: []board.Session{idle("2")}}, time.Now()))
+	// These have the name, and are not the machine.
+	to.Update("namesake", (&fleet.Teller{Alias: "third", Identity: Identity(t.TempDir())}).Tell(new(board.Board), time.Now()))
+	to.Update("liar", (&fleet.Teller{Alias: "third"}).Tell(new(board.Board), time.Now()))
 	same.has(working("1"))
 	other.has(working("2"))
 	w.listed(w.member("late")).shows("other/2 working, same/1 working, third/3 idle")

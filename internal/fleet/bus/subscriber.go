@@ -94,7 +94,7 @@ func (s *Subscriber) read(ctx context.Context, l *link, to fleet.Receiver) (err 
 	if err := r.begin(); err != nil {
 		return err
 	}
-	for last := s.wall(); sleep(l.life, s.pace.beat/5); {
+	for last := s.wall(); fleet.Sleep(l.life, s.pace.beat/5); {
 		s.locked(func() {
 			if r.caughtUp {
 				s.sweep()

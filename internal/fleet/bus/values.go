@@ -56,7 +56,9 @@ func (r row) encode(limit int) ([]byte, error) {
 		s.Processes, s.Subagents, s.Evidence = nil, nil, nil
 		r.Session = &s
 	} else {
-		r.Rest = &fleet.Rest{Version: r.Rest.Version, Problems: []board.Problem{{Source: Source, Message: "its leftovers are too many to publish"}}}
+		rest := *r.Rest
+		rest.Leftovers, rest.Limits, rest.Problems = nil, nil, []board.Problem{{Source: Source, Message: "its leftovers are too many to publish"}}
+		r.Rest = &rest
 	}
 	return fleet.Encode(r)
 }

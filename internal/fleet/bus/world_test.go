@@ -59,8 +59,10 @@ func worldOf(t *testing.T, start func(dir string) (*bustest.Server, error)) *wor
 	w := &world{T: t, server: server, pace: usualPace()}
 	w.must(err)
 	t.Cleanup(server.Kill)
-	w.pace.firstRetry, w.pace.lastRetry, w.pace.patience, w.pace.ticket = 10*time.Millisecond, 100*time.Millisecond, deadline, deadline
-	w.pace.slow = deadline
+	w.pace.standBy, w.pace.firstRetry, w.pace.lastRetry = 10*time.Millisecond, 10*time.Millisecond, 100*time.Millisecond
+	w.pace.ticket, w.pace.slow = deadline, deadline
+	// The server may drop a write that comes while the bucket is being made, so there must be time to send it again.
+	w.pace.patience = deadline / 3
 	return w
 }
 

@@ -70,7 +70,7 @@ func (w *writer) rowsOf(b *board.Board) map[string]row {
 		b = withoutText(b)
 	}
 	id := func(session string) string { return agent.Digest([]byte(w.run), []byte(session)) }
-	rest := &fleet.Rest{Version: w.host.Version, Leftovers: b.Leftovers, Limits: b.Limits, Problems: b.Problems}
+	rest := &fleet.Rest{Version: w.host.Version, Identity: w.identity, Leftovers: b.Leftovers, Limits: b.Limits, Problems: b.Problems}
 	rows := map[string]row{id(""): {Rest: rest}}
 	for i := range b.Sessions {
 		if len(rows) == maxRows {
@@ -129,7 +129,7 @@ func (*overtakenError) Error() string { return "another process has this host's 
 // giveWay waits until the other has fallen silent. Were both to go on, each would undo the other's rows at every beat.
 func (w *writer) giveWay(ctx context.Context, revision uint64) error {
 	w.report(fmt.Errorf("another machine or user publishes as %s, so this one does not; set fleet.name on one of them", w.name))
-	for sleep(ctx, w.pace.stale) {
+	for fleet.Sleep(ctx, w.pace.stale) {
 		found, err := w.headRevision(w.link)
 		if err != nil {
 			return err

@@ -15,10 +15,9 @@ import (
 
 // Server is the host's side of a link.
 type Server struct {
-	Host    *fleet.Host
-	Version string
-	Alias   string // see fleet.Rest
-	Now     func() time.Time
+	Host   *fleet.Host
+	Teller fleet.Teller // one that has told nothing yet
+	Now    func() time.Time
 	// Want says what the next boards should hold. It is first called before Watch.
 	Want func(Want)
 	// Watch publishes this machine's own boards until the context ends.
@@ -117,7 +116,7 @@ func (v *serving) tell(ctx context.Context) {
 	})
 	// Nobody waits for this one, as a write to a dead link may never return.
 	go func() {
-		teller, begun := fleet.Teller{Version: v.Version, Alias: v.Alias}, false
+		teller, begun := v.Teller, false
 		beat := time.NewTicker(v.pace.beat)
 		defer beat.Stop()
 		for {
