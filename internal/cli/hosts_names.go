@@ -122,6 +122,11 @@ func unreached(b *board.Board) error {
 	return nil
 }
 
+// lacksHosts reports whether a board's problems say that a host is missing from it. Nobody may then be told that there is nothing.
+func (env *Env) lacksHosts(b *board.Board) bool {
+	return env.hosts.fleet != nil && len(b.Problems) > 0 && unreached(b) != nil
+}
+
 // chosenProcess is a [HOST/]PID on the command line. As PID@START it cannot name a later process with that pid.
 type chosenProcess struct{ board.Process }
 

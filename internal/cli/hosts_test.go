@@ -177,3 +177,34 @@ func TestResumePrintsNoCommandThatAHostHasSent(t *testing.T) {
 		t.Errorf("resume --json gives %s", got)
 	}
 }
+
+// mute takes connections until the test ends, and says nothing on them.
+func mute(t *testing.T) net.Addr {
+	t.Helper()
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { listener.Close() })
+	return listener.Addr()
+}
+
+func TestATimeoutCoversTheWaitForAHost(t *testing.T) {
+	c := messyComputer(t)
+	c.write(settingsFile, fmt.Sprintf("[hosts.hung]\ncommand = ['%s', 'relay', '%s']\n", os.Args[0], mute(t)))
+	_, remark := c.run(4, "wait", "hung/api", "--for", "idle", "--timeout", "50ms")
+	if c.contains(remark, "timed out after 50ms: hung: no answer"); strings.Contains(remark, "15s") {
+		t.Errorf("it waited for as long as a host is usually given: %s", remark)
+	}
+}
+
+func TestAHostThatWasNotFoundIsNotCalledEmpty(t *testing.T) {
+	c := messyComputer(t)
+	c.write(settingsFile, fmt.Sprintf("[fleet]\nnats = 'nats://%s'\ncredentials = '~/missing'\n", mute(t)))
+	for _, command := range []string{"list", "leftovers"} {
+		_, remarks := c.run(0, command, "--host", "gpu")
+		if c.contains(remarks, "fleet.credentials", "gpu: it was not found"); strings.Count(remarks, "\n") != 2 {
+			t.Errorf("%s says more than the two problems: %s", command, remarks)
+		}
+	}
+}

@@ -49,6 +49,7 @@ func leftoversCommand(env *Env) *cobra.Command {
 
 func (env *Env) sumUpLeftovers(b *board.Board) {
 	switch offered := b.Offered(); {
+	case len(offered) == 0 && env.lacksHosts(b):
 	case len(offered) == 0:
 		env.remark("%s", lang.T("no leftovers"))
 	case slices.ContainsFunc(offered, func(l board.Leftover) bool { return l.Root().Remote != "" }):

@@ -92,7 +92,7 @@ func (env *Env) printBoard(b *board.Board, format string, narrowed bool) (err er
 		_, err = fmt.Fprintln(env.Stdout, display.Oneline(b.Counts()))
 	case len(b.Sessions) > 0:
 		err = display.Table(env.Stdout, b, env.display())
-	case len(b.Hosts) > 0 && unreached(b) != nil: // the problem says it all
+	case env.lacksHosts(b):
 	case narrowed:
 		env.remark("%s", lang.T("no session matches"))
 	default:
