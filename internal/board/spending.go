@@ -116,6 +116,13 @@ func SortUsage(rows []UsageRow, by Grouping) {
 	})
 }
 
+// SortAgents puts the agent that has cost the most first.
+func (s *Spending) SortAgents() {
+	slices.SortFunc(s.Agents, func(a, b AgentSpending) int {
+		return cmp.Or(DearestFirst(&a.Recent, &b.Recent), strings.Compare(a.Agent, b.Agent))
+	})
+}
+
 // DearestFirst orders by cost, and then by tokens.
 func DearestFirst(a, b *Usage) int {
 	return cmp.Or(cmp.Compare(b.Cost(), a.Cost()), cmp.Compare(b.Total(), a.Total()))

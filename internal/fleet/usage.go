@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -157,9 +156,7 @@ func (f *Fleet) Spending(ctx context.Context) (*board.Spending, error) {
 		addSpending(sum, f.spent.byHost[host], host)
 	}
 	sum.Problems = append(sum.Problems, f.spent.problems...)
-	slices.SortFunc(sum.Agents, func(a, b board.AgentSpending) int {
-		return cmp.Or(board.DearestFirst(&a.Recent, &b.Recent), strings.Compare(a.Agent, b.Agent))
-	})
+	sum.SortAgents()
 	return sum, nil
 }
 

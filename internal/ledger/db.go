@@ -75,14 +75,25 @@ func (d *db) put(sql string, numbers ...int64) int {
 // rowsAtOnce is how many rows share a statement, which halves the cost of each.
 const rowsAtOnce = 64
 
-// putRows runs an INSERT that ends in VALUES, for at most rowsAtOnce rows of so many columns.
-func (d *db) putRows(insert string, columns int, numbers []int64) (changed int) {
+// insertion is an INSERT of numbers, for one row and for rowsAtOnce.
+type insertion struct {
+	columns   int
+	one, many string
+}
+
+// newInsertion takes a statement that ends in VALUES.
+func newInsertion(insert string, columns int) insertion {
 	row := " (?" + strings.Repeat(",?", columns-1) + ")"
-	if len(numbers) == rowsAtOnce*columns {
-		return d.put(insert+row+strings.Repeat(","+row, rowsAtOnce-1), numbers...)
+	return insertion{columns, insert + row, insert + row + strings.Repeat(","+row, rowsAtOnce-1)}
+}
+
+// putRows inserts at most rowsAtOnce rows, and returns how many went in.
+func (d *db) putRows(insert insertion, numbers []int64) (changed int) {
+	if len(numbers) == rowsAtOnce*insert.columns {
+		return d.put(insert.many, numbers...)
 	}
-	for one := range slices.Chunk(numbers, columns) {
-		changed += d.put(insert+row, one...)
+	for row := range slices.Chunk(numbers, insert.columns) {
+		changed += d.put(insert.one, row...)
 	}
 	return changed
 }

@@ -1,9 +1,6 @@
 package ledger
 
 import (
-	"cmp"
-	"slices"
-	"strings"
 	"time"
 
 	"github.com/flocktop/flocktop/internal/board"
@@ -48,8 +45,6 @@ func (l *Ledger) Spending(now time.Time) (*board.Spending, error) {
 	for name, sums := range agents {
 		s.Agents = append(s.Agents, board.AgentSpending{Agent: name, Today: *sums.today.Usage(), Recent: *sums.recent.Usage()})
 	}
-	slices.SortFunc(s.Agents, func(a, b board.AgentSpending) int {
-		return cmp.Or(board.DearestFirst(&a.Recent, &b.Recent), strings.Compare(a.Agent, b.Agent))
-	})
+	s.SortAgents()
 	return s, nil
 }
