@@ -75,24 +75,15 @@ func (r *rewritten) index(ctx context.Context, drafts func([]byte) []Draft) erro
 func (r *rewritten) Extent(context.Context) (Extent, error) { return r.extent, nil }
 
 func (r *rewritten) Backward(ctx context.Context, from, to int64, rec *Record, yield func(int64) bool) error {
-	for at := to - 1; at >= from; at-- {
-		if err := r.fill(ctx, r.places[at], rec); err != nil || !yield(at) {
-			return err
-		}
-	}
-	return nil
+	return filler(r.fill).backward(ctx, from, to, rec, yield)
 }
 
 func (r *rewritten) Forward(ctx context.Context, _ func([]byte) bool, rec *Record, yield func() bool) error {
-	for _, p := range r.places {
-		if err := r.fill(ctx, p, rec); err != nil || !yield() {
-			return err
-		}
-	}
-	return nil
+	return filler(r.fill).forward(ctx, len(r.places), rec, yield)
 }
 
-func (r *rewritten) fill(ctx context.Context, p placed, rec *Record) error {
+func (r *rewritten) fill(ctx context.Context, number int64, rec *Record) error {
+	p := r.places[number]
 	if p.Told != nil {
 		p.Told.copyTo(rec)
 		return ctx.Err()

@@ -52,40 +52,6 @@ func (r *Record) Tell(result board.CallResult) { r.Results = append(r.Results, r
 // Reset empties the record for the next one.
 func (r *Record) Reset() { r.Entries, r.Results, r.Capacity = r.Entries[:0], r.Results[:0], nil }
 
-// Loaded is a Source whose records are all in memory.
-type Loaded struct {
-	Records  []Record
-	Revision uint64 // of the store: its size or its time will do
-}
-
-// Extent implements Source.
-func (l *Loaded) Extent(context.Context) (Extent, error) {
-	return Extent{End: int64(len(l.Records)), Revision: l.Revision}, nil
-}
-
-// Backward implements Source.
-func (l *Loaded) Backward(ctx context.Context, from, to int64, rec *Record, yield func(int64) bool) error {
-	for at := to - 1; at >= from && ctx.Err() == nil; at-- {
-		if l.Records[at].copyTo(rec); !yield(at) {
-			break
-		}
-	}
-	return ctx.Err()
-}
-
-// Forward implements Source.
-func (l *Loaded) Forward(ctx context.Context, _ func([]byte) bool, rec *Record, yield func() bool) error {
-	for at := 0; at < len(l.Records) && ctx.Err() == nil; at++ {
-		if l.Records[at].copyTo(rec); !yield() {
-			break
-		}
-	}
-	return ctx.Err()
-}
-
-// Close implements Source.
-func (*Loaded) Close() error { return nil }
-
 func (r *Record) copyTo(rec *Record) {
 	rec.Reset()
 	rec.Entries, rec.Results, rec.Capacity = append(rec.Entries, r.Entries...), append(rec.Results, r.Results...), r.Capacity
