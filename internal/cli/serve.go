@@ -53,7 +53,7 @@ can run commands as you.`,
 
 func (o *serveOptions) run(ctx context.Context, env *Env) error {
 	for _, name := range o.hosts {
-		if err := config.CheckHostName(name); err != nil {
+		if err := config.CheckWebHost(name); err != nil {
 			return usagef("--allow-host %v", err)
 		}
 	}

@@ -22,7 +22,7 @@ func (w *Web) check() ([]string, error) {
 	}
 	w.URL = strings.TrimSuffix(w.URL, "/")
 	for _, name := range w.Hosts {
-		if err := CheckHostName(name); err != nil {
+		if err := CheckWebHost(name); err != nil {
 			return []string{"hosts"}, err
 		}
 	}
@@ -43,8 +43,8 @@ func checkPageURL(address string) error {
 	return nil
 }
 
-// CheckHostName reports a name that could never be a request's host.
-func CheckHostName(name string) error {
+// CheckWebHost reports a name that could never be a request's host.
+func CheckWebHost(name string) error {
 	if _, err := netip.ParseAddr(name); err != nil && (name == "" || strings.ContainsAny(name, ":/*@? ")) {
 		return fmt.Errorf("%q must be one host's name, with no scheme, port or wildcard", name)
 	}
