@@ -120,3 +120,13 @@ func (m *Machine) Session(name string) *board.Session {
 	m.t.Helper()
 	return Find(m.t, m.List(), name)
 }
+
+// Target looks at a live session as control does before it acts.
+func (m *Machine) Target(id string) *monitor.Target {
+	m.t.Helper()
+	mon := monitor.New(m.Options())
+	defer mon.Close()
+	target, err := mon.Target(m.t.Context(), id)
+	check(m.t, err)
+	return target
+}

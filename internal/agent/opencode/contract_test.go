@@ -125,3 +125,14 @@ func TestAnUnreadableDatabaseCostsOnlyTheDetails(t *testing.T) {
 		agenttest.Mentions(t, b.Problems, "opencode.db")
 	}
 }
+
+func TestAProcessIsSharedWhileASessionWorksOutOfSight(t *testing.T) {
+	r := load(t, "working")
+	id, process := "opencode:"+r.Truth.SessionID, board.ProcessID("opencode", r.Truth.PID)
+	agenttest.Equal(t, "shared while it shows its one session", r.Target(process).Hosted, false)
+
+	r.Pass(10 * time.Second)
+	r.Terminal.Show(r.Agent(), "OpenCode", "") // the user has gone to the home screen
+	agenttest.Equal(t, "rows", agenttest.Standings(r.List()), map[string]string{id: "working/model", process: "idle"})
+	agenttest.Equal(t, "shared", r.Target(process).Hosted, true)
+}

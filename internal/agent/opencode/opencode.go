@@ -146,7 +146,12 @@ func (c *OpenCode) observeStore(pass *agent.Pass, st *store, clients []*client) 
 	for _, s := range st.sessions {
 		if host := st.runner(s); host != nil && !c.alive[s.id] && (s.Active() || host.serves && pass.Now.Sub(s.LastAt) < servedFor) {
 			c.alive[s.id] = true
-			observations = append(observations, st.observeHosted(pass, host, s))
+			hosted := st.observeHosted(pass, host, s)
+			// To stop the session that its terminal shows would end this one too.
+			if at := slices.Index(clients, host); at >= 0 && !has(hosted.Signals, board.Idle) {
+				observations[at].Hosted, observations[at].Server = true, host.Process
+			}
+			observations = append(observations, hosted)
 		}
 	}
 	st.pace(pass, observations)
