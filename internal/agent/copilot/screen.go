@@ -34,7 +34,7 @@ func (s *session) handle() agent.Handle {
 	switch asking := s.events.asking(); {
 	case asking == nil:
 	case asking.Asks == "":
-		h.Dialog = &agent.Dialog{ReadyAt: asking.At.Add(armTime), Trails: true, Next: permissionKeys(*asking)}
+		h.Dialog = &agent.Dialog{ReadyAt: asking.At.Add(armTime), Trails: true, Next: permissionKeys(*asking, slices.Clone(s.events.Requests))}
 	case len(asking.Questions) == 1:
 		h.Dialog = &agent.Dialog{ReadyAt: asking.At.Add(armTime), Trails: true, Next: questionKeys(asking.Questions[0])}
 	}
@@ -95,7 +95,8 @@ func (r *request) isShownBy(menu *agent.Menu) bool {
 	return start != "" && !strings.HasSuffix(body, "runthiscommand?") && strings.Contains(body, start)
 }
 
-func permissionKeys(r request) func(screen, answer string, first bool) (agent.Step, error) {
+// permissionKeys returns how to answer a request. open is all that wait, this one included.
+func permissionKeys(r request, open []request) func(screen, answer string, first bool) (agent.Step, error) {
 	return func(screen, answer string, _ bool) (agent.Step, error) {
 		menu, ok := agent.ReadMenu(strings.Join(lastFrame(screen), "\n"), cursor)
 		switch {
@@ -103,6 +104,8 @@ func permissionKeys(r request) func(screen, answer string, first bool) (agent.St
 			return agent.Step{}, agent.ErrNoDialog
 		case !r.isShownBy(&menu):
 			return agent.Step{}, agent.ErrOtherDialog
+		case slices.ContainsFunc(open, func(other request) bool { return other.Subject != r.Subject && other.isShownBy(&menu) }):
+			return agent.Step{}, agent.ErrLookAlike // as two files of one name do
 		case answer == board.Deny: // the other kinds of dialog may refuse only the call
 			return agent.Step{Key: terminal.Escape, Last: true, GoesOn: r.Tool != forCommand && r.Tool != forEdit}, nil
 		case menu.Selected == len(menu.Items)-1: // the No that takes a message, digits included
