@@ -172,6 +172,9 @@ func (r *Recording) Verify(want Want) *board.Session {
 	Equal(t, "has a terminal", s.Terminal != nil, truth.PID != 0)
 	Equal(t, "live sessions", len(b.Sessions)-b.Counts().Ended, min(truth.PID, 1))
 	Equal(t, "problems", b.Problems, nil)
+	if truth.PID != 0 && !slices.ContainsFunc(b.Places, func(p board.Place) bool { return p.Source == truth.Agent }) {
+		t.Errorf("doctor would name no folder of %s among %v", truth.Agent, b.Places)
+	}
 	for _, note := range b.Notes {
 		if !strings.Contains(note.Message, "is stale") {
 			t.Errorf("a real agent's files gave the note %q", note.Message)

@@ -76,6 +76,7 @@ type project struct{ home, cwd string }
 func (g *Gemini) Observe(pass *agent.Pass) []agent.Observation {
 	m := &g.memory
 	g.homes, g.claimed = homes.All(pass, &m.Homes), map[string]bool{}
+	family.NoteHomes(pass, homes, g.homes)
 	rivals := map[project][]*proc.Process{}
 	for _, member := range pass.Members {
 		if member.Role == agent.Session {

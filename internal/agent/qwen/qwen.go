@@ -78,6 +78,7 @@ type run struct {
 func (q *Qwen) Observe(pass *agent.Pass) []agent.Observation {
 	m := &q.memory
 	q.homes, q.claimed = homes.All(pass, &m.Homes), map[string]bool{}
+	family.NoteHomes(pass, homes, q.homes)
 	var observations []agent.Observation
 	for _, r := range q.link(pass) {
 		observations = append(observations, q.observe(pass, r))

@@ -5,6 +5,7 @@ import (
 
 	"github.com/flocktop/flocktop/internal/agent"
 	"github.com/flocktop/flocktop/internal/proc"
+	"github.com/flocktop/flocktop/internal/text"
 )
 
 // Role is what a process is to one of the agents, whose workers have a variable that their launchers lack.
@@ -24,4 +25,17 @@ func Role(id *agent.Identity, workerVariable string, p *proc.Process) agent.Role
 		return agent.Session
 	}
 	return role
+}
+
+// NoteHomes tells doctor of each home, and of how many sessions run with it.
+func NoteHomes(pass *agent.Pass, homes agent.Homes, all []string) {
+	for _, home := range all {
+		live := 0
+		for _, member := range pass.Members {
+			if member.Role == agent.Session && homes.Of(pass, member.Process) == home {
+				live++
+			}
+		}
+		pass.Looked(home, true, text.Count(live, "live session"))
+	}
 }
