@@ -14,9 +14,17 @@ import (
 
 func qwenIsAnsweredAndDelegates(w *rig.World, q *rig.Gemini) {
 	answerSendAndInterrupt(w, q, model.QwenAsks, 1_000_000)
-	w.Refused("draft", "send", q.ID(), "More") // it has put the interrupted prompt back
-	q.Press("C-u")
-	q.UntilShows("Type your message")
+
+	// It puts an interrupted prompt back in its box, from which send erases it, unless it was edited.
+	silence := model.NewGate()
+	q.Send("Think again,\n\nin two parts", model.Say("Never said.").SilentUntil(silence))
+	w.UntilHeld(silence)
+	w.Output("interrupt", q.ID())
+	q.Press("x")
+	q.UntilMatches(`two parts ?x`)
+	w.Refused("draft", "send", q.ID(), "More")
+	q.Press("BSpace")
+	q.UntilMatches(`two parts[^x\n]*$`)
 
 	chore := model.NewGate()
 	w.Model.Script("Do the chore", model.Say("The chore is done.").SilentUntil(chore))

@@ -86,6 +86,8 @@ type Box struct {
 	// Settle is how long after a paste Submit would be taken for a part of it.
 	Settle    time.Duration
 	Interrupt terminal.Key
+	// EraseLine, if set, erases a line of the draft and answers no dialog. It is for an agent that puts an interrupted prompt back.
+	EraseLine terminal.Key
 	// NoInterrupt, if set, returns why Interrupt would do something else now, given the draft.
 	NoInterrupt func(draft string) error
 	// Inserting, if set, reports whether Interrupt must be pressed twice: the first leaves an editor's mode, or asks for a second.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 	"unicode"
@@ -111,8 +112,12 @@ func (a *action) sendByKeys(ctx context.Context, text string) error {
 	switch {
 	case err != nil:
 		return err
+	case a.isPutBack(draft):
+		if err := a.erasePutBack(ctx, console); err != nil {
+			return midway("the interrupted prompt could not be erased from the message box", err)
+		}
 	case draft != "":
-		return refuse("%v", agent.ErrDraft)
+		return refuse("%v, which must be sent or erased first; `flocktop jump` goes there", agent.ErrDraft)
 	}
 	// The space closes any list of completions, which would take the next key.
 	if err := a.enter(func() error { return console.Paste(ctx, text+" ") }); err != nil {
@@ -133,6 +138,24 @@ func (a *action) sendByKeys(ctx context.Context, text string) error {
 		return ok && !holds(draft, text) || !ok && a.took(ctx, text)
 	})
 	return midway("the text is still in the message box", err)
+}
+
+// isPutBack reports whether a draft is only the interrupted prompt, which the agent has put back and nobody has edited.
+// To erase it loses nothing, as the agent's history has it.
+func (a *action) isPutBack(draft string) bool {
+	masked := strings.Contains(a.LastPrompt, "***") // which would hide an edit
+	return a.Handle.Box.EraseLine != "" && a.Reason == board.Interrupted && !masked && agent.Shows(draft, a.LastPrompt, agent.Whole)
+}
+
+func (a *action) erasePutBack(ctx context.Context, console terminal.Console) error {
+	erase := a.Handle.Box.EraseLine
+	keys := append(slices.Repeat([]terminal.Key{erase, terminal.Backspace}, strings.Count(a.LastPrompt, "\n")), erase)
+	for _, key := range keys {
+		if err := a.press(ctx, console, key); err != nil {
+			return err
+		}
+	}
+	return a.untilBox(ctx, console, patience, func(draft string, ok bool) bool { return ok && draft == "" })
 }
 
 // checkAtRest refuses a session in which a dialog could open, if the key that submits would answer that.

@@ -24,6 +24,7 @@ const (
 	Right     Key = "Right"
 	CtrlC     Key = "C-c"
 	CtrlQ     Key = "C-q"
+	CtrlU     Key = "C-u"
 )
 
 // ErrUnsafe means that keys would not reach the pane's program alone, so none was sent.

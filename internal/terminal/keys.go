@@ -33,6 +33,8 @@ func (k Key) bytes() (string, error) {
 		return "\x03", nil
 	case CtrlQ:
 		return "\x11", nil
+	case CtrlU:
+		return "\x15", nil
 	}
 	if r, _ := utf8.DecodeRuneInString(string(k)); k.named() || r == utf8.RuneError || !unicode.IsPrint(r) {
 		return "", fmt.Errorf("%q is not a key", string(k))

@@ -81,6 +81,7 @@ func (m *Manner) Observe(pass *agent.Pass, starts *Starts, o *agent.Observation,
 	}
 	o.Handle = agent.Handle{Dialog: l.dialog, Loading: link.Loading, Resting: !s.Active(), Delegating: s.Active(), Box: &agent.Box{
 		Read: readBox, Submit: terminal.Enter, OnlyAtRest: true, Interrupt: terminal.Escape, Inserting: isInserting, Settle: pasteTime,
+		EraseLine:   terminal.CtrlU,
 		DropsSubmit: true, // on a busy machine, pasteTime can be too short
 	}}
 	if cmp.Or(shown.State, l.recorded.State) == board.Working && m.Queue != "" {
