@@ -11,11 +11,16 @@ type LiveSession struct {
 	Session
 	LastPrompt *string `json:"last_prompt"`
 	LastReply  *string `json:"last_reply"`
+	ResumeLine *string `json:"resume_line"`
 }
 
 // FromLiveSession converts a session.
 func FromLiveSession(s *board.Session) LiveSession {
-	return LiveSession{fromSession(s), known(s.LastPrompt), known(s.LastReply)}
+	live := LiveSession{Session: fromSession(s), LastPrompt: known(s.LastPrompt), LastReply: known(s.LastReply)}
+	if s.Resume != nil {
+		live.ResumeLine = new(s.Resume.Line())
+	}
+	return live
 }
 
 // Surroundings is all of a pushed board but its time and its sessions.

@@ -133,6 +133,8 @@ export interface Session {
   last_active: Time | null;
   last_prompt: string | null;
   last_reply: string | null;
+  /** `resume` as it is typed in a shell that is in its folder. Only `subscribe` gives it. */
+  resume_line?: string | null;
   todo: { done: number; total: number } | null;
   usage: Usage | null;
   context: { used: number; window: number | null; percent: number | null } | null;
@@ -184,7 +186,7 @@ export interface Limit {
   seen_at: Time | null;
 }
 
-export interface Host { name: string; reach: string; problem: string | null; last_heard: Time | null; version: string | null; clock_ahead_seconds: number }
+export interface Host { name: string; reach: string; problem: string | null; last_heard: Time | null; version: string | null; clock_ahead_seconds: number; no_login: boolean }
 
 export interface Problem { host: string; source: string; message: string }
 export interface Load { cpu_percent: number | null; cores: number; memory_used: number; memory_total: number }

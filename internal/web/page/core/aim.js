@@ -4,7 +4,7 @@
 /** @import { Props } from "./dom.js" */
 
 /** As long as on the terminal board. */
-const settleMs = 700;
+export const settleMs = 700;
 
 /** @type {WeakMap<Element, {readyAt: number, timer: number}>} */
 const settling = new WeakMap();

@@ -1,15 +1,22 @@
-// Figures and times, written as the terminal board writes them.
+// Figures and times, written as the terminal board writes them. A test in internal/tui holds the two to the same cases.
 
 /** @import { Process, Usage } from "../api.js" */
 import { now } from "../api.js";
 import { language, t } from "./lang.js";
 import { state } from "./state.js";
 
+/** Rounds an exact half to the even digit, as Go does and toFixed does not. @param {number} value @param {number} decimals */
+function fixed(value, decimals) {
+  const isHalf = (value * 2 ** (decimals + 1)) % 2 === 1;
+  const below = Math.floor(value * 10 ** decimals);
+  return (isHalf && below % 2 === 0 ? below / 10 ** decimals : value).toFixed(decimals);
+}
+
 /** @param {number} value @param {number} base @param {string[]} units */
 function scaled(value, base, units) {
   let unit = 0;
   for (; value >= 999.5 && unit < units.length - 1; unit++) value /= base;
-  return value.toFixed(unit > 0 && value < 9.95 ? 1 : 0) + units[unit];
+  return fixed(value, unit > 0 && value < 9.95 ? 1 : 0) + units[unit];
 }
 
 /** @param {number | null | undefined} n */
@@ -19,7 +26,7 @@ export const tokens = (n) => scaled(n, 1000, ["", "k", "M", "B", "T"]);
 /** @param {number | null | undefined} n */
 export const percent = (n) => (typeof n === "number" ? `${Math.round(n)}%` : "");
 /** @param {number} usd */
-export const dollars = (usd) => (usd > 0 && usd < 0.005 ? "<$0.01" : `$${usd.toFixed(usd >= 99.995 ? 0 : 2)}`);
+export const dollars = (usd) => (usd > 0 && usd < 0.005 ? "<$0.01" : `$${fixed(usd, usd >= 99.995 ? 0 : 2)}`);
 
 /** It has a "+" if some tokens have no price, and is empty if none has. @param {Usage | null} usage */
 export const cost = (usage) => (typeof usage?.cost_usd === "number" ? dollars(usage.cost_usd) + (usage.unpriced_tokens > 0 ? "+" : "") : "");
@@ -43,7 +50,7 @@ export const ago = (time) => (time ? t("{0} ago", age(time)) : "");
 export function took(seconds) {
   if (!seconds || seconds < 0.1) return "";
   const whole = Math.round(seconds);
-  if (whole < 60) return `${whole < 10 ? seconds.toFixed(1) : whole}s`;
+  if (whole < 60) return `${whole < 10 ? fixed(seconds, 1) : whole}s`;
   const [count, large, small] = whole < 3600 ? [whole, "m", "s"] : [Math.floor(whole / 60), "h", "m"];
   return `${Math.floor(count / 60)}${large}${String(count % 60).padStart(2, "0")}${small}`;
 }

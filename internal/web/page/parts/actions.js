@@ -8,7 +8,7 @@ import { aimed } from "../core/aim.js";
 import { h } from "../core/dom.js";
 import { T, t } from "../core/lang.js";
 import { link } from "../core/route.js";
-import { titleOf } from "../core/sessions.js";
+import { remoteHostOf, titleOf } from "../core/sessions.js";
 import { canAct, writable } from "../core/state.js";
 import { closeDialog, confirm, dialogButtons, openDialog } from "./dialog.js";
 import { attempt, underWay } from "./toasts.js";
@@ -21,7 +21,7 @@ export const arrived = ({ message }) => message || t("Its terminal is now in fro
 
 /** @param {Session} s @param {string} look */
 export const jumpButton = (s, look) =>
-  s.terminal && s.state !== "ended" &&
+  s.terminal && s.state !== "ended" && !remoteHostOf(s)?.no_login &&
   button(t("Go there"), { key: "jump", class: look, disabled: !canAct(s), onclick: () => attempt(`jump ${s.id}`, () => api.jump(s.id).then(arrived)) }, "jump");
 
 /** @param {Session} s */

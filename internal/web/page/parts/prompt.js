@@ -6,7 +6,8 @@ import * as api from "../api.js";
 import { aimed } from "../core/aim.js";
 import { h } from "../core/dom.js";
 import { T, t } from "../core/lang.js";
-import { titleOf } from "../core/sessions.js";
+import { link } from "../core/route.js";
+import { activityOf, titleOf } from "../core/sessions.js";
 import { canAct, redraw, state, writable } from "../core/state.js";
 import { jumpButton } from "./actions.js";
 import { prose } from "./prose.js";
@@ -14,7 +15,7 @@ import { attempt } from "./toasts.js";
 import { button, checkbox } from "./widgets.js";
 
 /** The board keeps no more of a prompt, and what was cut cannot be allowed. */
-const longestBytes = 32 << 10;
+export const longestBytes = 32 << 10;
 
 /** @typedef {{wording: string, cut: boolean, picks: Set<string>[], sent: boolean}} Reply */
 /** By session. A reply is dropped when anything in its prompt changes. @type {Map<string, Reply>} */
@@ -39,6 +40,9 @@ function explanations(detail, options) {
   return new Map(options.map((option, i) => [option, lines[i].slice(option.label.length + 2)]));
 }
 
+/** A browser breaks a line after any hyphen, which would make two flags of one. @param {string} command */
+const wholeWords = (command) => command.split(/(?<!\S)([^\s-]*-\S*)/).map((piece, i) => (i % 2 === 0 ? piece : h("span.word", null, piece)));
+
 /** @param {Prompt} prompt */
 function permission({ text, detail }) {
   const [, tool, rest] = /^([\w.-]{1,40}): (.*)$/s.exec(text) ?? [text, "", text];
@@ -46,7 +50,7 @@ function permission({ text, detail }) {
   const diff = lines.some((line) => /^[+-]/.test(line));
   return [
     h(".request", null,
-      h("pre.command", null, tool && h("b", null, `${tool}: `), rest),
+      h("pre.command", null, tool && h("b", null, `${tool}: `), wholeWords(rest)),
       diff && h("pre.diff", null, lines.map((line) => h("span", { class: { "+": "added", "-": "removed" }[line.charAt(0)] }, `${line}\n`)))),
     !diff && detail && h("p.said.muted", null, detail),
   ];
@@ -103,7 +107,8 @@ function wording(s, asking) {
 
 /** @param {Session} s @param {Asking} asking @returns {Child} */
 function answers(s, { prompt, reply, locked, answer }) {
-  const refuse = (/** @type {string} */ label) => button(label, answer(() => "deny", t("denied {0}", titleOf(s))));
+  const asked = activityOf(s).split("\n", 1)[0].replace(/(?<=^.{80}).+/u, "…");
+  const refuse = (/** @type {string} */ label) => button(label, answer(() => "deny", t("denied {0}", asked)));
   if (takesPicks(prompt)) {
     const picked = () => prompt.questions.map((q, i) => q.options.map(({ id }) => id).filter((id) => reply.picks[i].has(id)).join("+")).join(" ");
     const disabled = locked || reply.picks.some((picks) => picks.size === 0);
@@ -112,15 +117,20 @@ function answers(s, { prompt, reply, locked, answer }) {
   if (!prompt.options.some(({ id }) => id === "allow")) return refuse(T("decline"));
   const plan = s.reason === "plan";
   return [
-    button(plan ? T("approve") : T("allow once"), { class: "primary", ...answer(() => "allow", t("allowed {0}", titleOf(s))), disabled: locked }),
+    button(plan ? T("approve") : T("allow once"), { class: "primary", ...answer(() => "allow", t("allowed {0}", asked)), disabled: locked }),
     refuse(plan ? T("reject") : T("deny")),
   ];
 }
+
+/** After an error there is nothing to answer, and a new message makes it go on. @param {Session} s */
+const messageButton = (s) =>
+  canAct(s) && !s.run && h("a.button", { href: link("session", s.id), onclick: () => document.getElementById("message")?.focus() }, T("message"));
 
 /** Why it cannot be answered just now, if that is so. @param {Session} s @param {Asking} asking */
 function remarkOn(s, { prompt, reply }) {
   if (s.stale) return t("{0} is out of reach. This is how it last was.", s.host);
   if (s.read_only) return t("{0} accepts no actions.", s.host);
+  if (s.reason === "error") return null;
   if (!prompt.answerable) return t("Answer this one in its terminal.");
   if (reply.cut) return t("This is too long to be shown whole, so it cannot be allowed here.");
   return reply.sent && `${T("answering")}…`;
@@ -146,5 +156,6 @@ export function promptOf(s) {
   const asking = { prompt, reply, answer, locked: closed || reply.cut };
   return h(".prompt", { key: reply.wording },
     wording(s, asking),
-    writable() && h("footer.buttons", null, prompt.answerable && answers(s, asking), h("span.grow.muted", null, remarkOn(s, asking)), !s.stale && !s.read_only && jumpButton(s, "quiet compact")));
+    writable() && h("footer.buttons", null, prompt.answerable ? answers(s, asking) : s.reason === "error" && messageButton(s),
+      h("span.grow.muted", null, remarkOn(s, asking)), !s.stale && jumpButton(s, "quiet compact")));
 }

@@ -19,9 +19,9 @@ export const badge = ({ shape, word, tone }) => h(`span.badge.${tone}`, null, ic
 /** @param {string | false | null | undefined} text @param {Tone} [tone] */
 export const tag = (text, tone = "muted") => text && h(`span.tag.${tone}`, null, text);
 
-/** The initial of an agent, in a colour that comes from its name. @param {string} agent */
+/** The start of an agent's name, in a colour that comes from it. @param {string} agent */
 export const avatar = (agent) =>
-  h("span.avatar", { "aria-hidden": true, css: { "--hue": [...agent].reduce((sum, c) => (sum * 104 + c.charCodeAt(0)) % 360, 0) } }, agent.slice(0, 2));
+  h("span.avatar", { "aria-hidden": true, css: { "--hue": [...agent].reduce((sum, c) => (sum * 104 + c.charCodeAt(0)) % 360, 0) } }, agent.slice(0, 3));
 
 /** @param {number} percent @returns {Tone} */
 export const fullness = (percent) => (percent >= 90 ? "danger" : percent >= 75 ? "caution" : "accent");

@@ -1,6 +1,6 @@
 // A session's prompt or last exchange, its facts, and the evidence for its state.
 
-/** @import { Command, Detail, Session } from "../api.js" */
+/** @import { Detail, Session } from "../api.js" */
 /** @import { Opened } from "./session.js" */
 import * as api from "../api.js";
 import { h } from "../core/dom.js";
@@ -8,7 +8,7 @@ import { ago, bytes, clock, cost, dotted, folder, moment, percent, ports, tokens
 import { capital, T, t, term } from "../core/lang.js";
 import { use } from "../core/resource.js";
 import { link } from "../core/route.js";
-import { hostOf, whereOf } from "../core/sessions.js";
+import { actionRepeatsReply, hostOf, whereOf } from "../core/sessions.js";
 import { prose } from "../parts/prose.js";
 import { promptOf } from "../parts/prompt.js";
 import { empty, facts, loaded, meter, notice, panel, tag } from "../parts/widgets.js";
@@ -16,9 +16,6 @@ import { delegation } from "./team.js";
 
 /** @param {Opened} opened */
 export const useDetail = ({ session, subject }) => use(["detail", subject], () => api.detail(subject), 5_000, `${session.state} ${session.last_active}`);
-
-/** @param {Command} command */
-const commandLine = ({ env, args }) => [...env, ...args].map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`)).join(" ");
 
 /** @param {Session} s */
 function figures({ usage, context, todo, rss_bytes, cpu_percent }) {
@@ -55,7 +52,7 @@ function factsOf(s, detail) {
     [T("parent"), s.parent && h("a", { href: link("session", s.parent) }, s.parent)],
     [T("id"), h("code", null, s.id)],
     [T("transcript"), detail?.transcript && h("code", null, folder(detail.transcript))],
-    [T("resume"), s.resume && h("code", null, commandLine(s.resume))],
+    [T("resume"), s.resume_line && h("code", null, s.resume_line)],
   ]);
 }
 
@@ -65,7 +62,7 @@ const lastExchange = (s) =>
     h(".exchange", null,
       s.last_prompt && h(".turn.from-user", null, h("small", null, T("you")), h("p.said", null, s.last_prompt)),
       s.last_reply && h(".turn", null, h("small", null, s.agent), prose(s.last_reply)),
-      s.state === "working" && s.last_action && h("p.doing", null, h("code", null, s.last_action)))) :
+      s.state === "working" && !actionRepeatsReply(s) && h("p.doing", null, h("code", null, s.last_action)))) :
     s.state !== "waiting" && h(".panel", null, empty("speech", t("Nothing has been said yet.")));
 
 /** @param {Opened} opened */

@@ -6,6 +6,7 @@ import { folder } from "../core/format.js";
 import { T, t } from "../core/lang.js";
 import { use } from "../core/resource.js";
 import { link } from "../core/route.js";
+import { remoteHostOf } from "../core/sessions.js";
 import { canAct, state, update } from "../core/state.js";
 import { closeDialog, dialogButtons, openDialog } from "../parts/dialog.js";
 import { messageOf } from "../parts/toasts.js";
@@ -14,10 +15,8 @@ import { bound, button, checkbox, empty, field, form, loaded, notice, select } f
 /** It outlives the dialog, so that a slip loses no prompt. */
 const draft = { agent: "", folder: "", prompt: "", model: "", headless: false, writes: false, starting: false, error: "" };
 
-/** An agent starts on this machine, so no other host's folder is offered. @param {{host: string}} row */
-const isHere = ({ host }) => !state.board?.hosts.some(({ name }) => name === host);
-
-const recentFolders = () => [...new Set(state.board?.sessions.filter(isHere).map((s) => folder(s.cwd)).filter(Boolean))];
+/** An agent starts on this machine, so no other host's folder is offered. */
+const recentFolders = () => [...new Set(state.board?.sessions.filter((s) => !remoteHostOf(s)).map((s) => folder(s.cwd)).filter(Boolean))];
 
 /** @param {string} agent @param {boolean} headless */
 async function start(agent, headless) {

@@ -8,7 +8,7 @@ import { T, t } from "../core/lang.js";
 import { use } from "../core/resource.js";
 import { link } from "../core/route.js";
 import { hostOf, lookOf } from "../core/sessions.js";
-import { canAct, writable } from "../core/state.js";
+import { canAct, state, writable } from "../core/state.js";
 import { arrived } from "../parts/actions.js";
 import { icon } from "../parts/icons.js";
 import { liveScreen } from "../parts/screen.js";
@@ -28,7 +28,7 @@ const serverTree = (server, chosen) =>
       h("ul.panes", null, windows.flatMap((window) => window.panes.map((pane) =>
         h("li", { key: pane.id }, h("a", { href: link("terminals", pane.id), "aria-current": pane === chosen ? "true" : null },
           h(".grow", null, h("p.clip", null, nameOf(pane)), h("small.clip", null, dotted(`${window.index}.${pane.index} ${window.name}`, folder(pane.cwd)))),
-          pane.agent ? badge(lookOf(pane.agent)) : tag(pane.dead && t("exited"))))))),
+          pane.agent ? badge(lookOf(state.board?.sessions.find(({ id }) => id === pane.agent?.id) ?? pane.agent)) : tag(pane.dead && t("exited"))))))),
     ]));
 
 /** @param {Pane} pane */
