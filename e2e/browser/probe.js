@@ -82,10 +82,12 @@
       list.dispatchEvent(new Event("input"));
     },
 
-    /** Only a pane's screen and the row of tabs may scroll sideways. */
+    /** Only a pane's screen and the row of tabs may scroll sideways, and the page as a whole may not scroll at all. */
     fits() {
       const wide = [document.documentElement, ...all(".app, main, .tab, .story"), ...document.querySelectorAll("dialog")].find((one) => one.scrollWidth > one.clientWidth);
       if (wide) throw new Error(`${wide.localName}.${wide.className} is ${wide.scrollWidth} px wide in ${wide.clientWidth} at ${location.hash}`);
+      const { scrollHeight, clientHeight } = document.documentElement;
+      if (scrollHeight > clientHeight) throw new Error(`the page is ${scrollHeight} px high in ${clientHeight} at ${location.hash}`);
     },
 
     /** Draws a list in two orders, a letter for each item, and counts the items that were put in for the second. @param {string} before @param {string} after */

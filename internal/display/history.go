@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"io"
 	"strconv"
+	"time"
 
 	"github.com/flocktop/flocktop/internal/board"
 	"github.com/flocktop/flocktop/internal/lang"
@@ -34,22 +35,29 @@ func WaitStats(w io.Writer, s *board.WaitStats, o Options) error {
 		}
 		table = aligned(append(rows, figures(Text(Strong, lang.T("total")), &s.Total, Strong)), 1, 2, 3, 4)
 	}
-	period := lang.T("From {0} to {1}, {2}.", clock.Moment(s.Since), clock.Moment(s.Until), observed(s))
-	return o.print(w, Stack(table, Wrap(Muted, period, o.Width)))
+	period := lang.T("From {0} to {1}", clock.Moment(s.Since), clock.Moment(s.Until))
+	if o.Now.Sub(s.Until) < time.Minute {
+		period = sinceHeading(s.Since, &clock)
+	}
+	return o.print(w, Stack([]Line{Text(Strong, period)}, table, Wrap(Muted, observed(s), o.Width)))
 }
 
-// observed never rounds to all or nothing.
+func sinceHeading(since time.Time, clock *Clock) string {
+	return lang.T("Since {0}", clock.Moment(since)) + " (" + clock.ago(since) + ")"
+}
+
+// observed says how much of a period its waits are from. It never rounds to all or nothing.
 func observed(s *board.WaitStats) string {
-	switch percent, watched := s.ObservedPercent(), Duration(s.Observed); {
+	share := Percent(min(s.ObservedPercent(), 99))
+	switch percent := s.ObservedPercent(); {
 	case percent == 0:
-		return lang.T("flocktop observed nothing")
-	case percent < 1:
-		return lang.T("flocktop observed {0}: under 1% of that time", watched)
+		return lang.T("Waits count only while a board or `flocktop watch` runs, and none did in this period.")
 	case percent >= 100:
-		return lang.T("flocktop observed {0}: all of that time", watched)
-	default:
-		return lang.T("flocktop observed {0}: {1} of that time", watched, Percent(min(percent, 99)))
+		return lang.T("flocktop was watching for the whole period.")
+	case percent < 1:
+		share = "<" + Percent(1)
 	}
+	return lang.T("Waits count only while a board or `flocktop watch` runs: {0} of this period's {1} ({2}).", Duration(s.Observed), Duration(s.Until.Sub(s.Since)), share)
 }
 
 // Digest prints what became of each session, the most urgent first.
@@ -69,7 +77,7 @@ func Digest(w io.Writer, d *board.Digest, o Options) error {
 		events = append(events, section.events...)
 	}
 	heads, indent := o.eventHeads(events, clock)
-	blocks := [][]Line{{Text(Strong, lang.T("Since {0}", clock.Moment(d.Since)))}}
+	blocks := [][]Line{{Text(Strong, sinceHeading(d.Since, clock))}}
 	for _, section := range sections {
 		if len(section.events) == 0 {
 			continue
@@ -87,15 +95,18 @@ func Digest(w io.Writer, d *board.Digest, o Options) error {
 		blocks = append(blocks, []Line{Text(Plain, lang.T("Nothing finished or failed, and nothing waits."))})
 	}
 	if waits := d.Waits.Total; waits.Count > 0 {
-		summary := lang.N(waits.Count, "{0} wait, {1} in all; {2}.", "{0} waits, {1} in all; {2}.", Duration(waits.Total), observed(&d.Waits))
-		blocks = append(blocks, Wrap(Muted, summary, o.Width))
+		summary := lang.N(waits.Count, "{0} wait for you, {1} in all.", "{0} waits for you, {1} in all.", Duration(waits.Total))
+		blocks = append(blocks, append(Wrap(Plain, summary, o.Width), Wrap(Muted, observed(&d.Waits), o.Width)...))
 	}
 	return o.print(w, Stack(blocks...))
 }
 
 func eventText(e *board.Event, role Role) Line {
 	var why Line
-	if s := &e.Session; s.State == board.Waiting && s.Reason != board.Error || s.Reason == board.Crashed && s.LastTurn.Outcome == "" {
+	switch s := &e.Session; {
+	case s.State == board.Waiting && s.Reason == board.Error: // it is listed as failed, and the board counts it as a wait
+		why = Text(role, lang.Term(s.State))
+	case s.State == board.Waiting, s.Reason == board.Crashed && s.LastTurn.Outcome == "":
 		why = Text(role, lang.Term(s.Reason))
 	}
 	return why.Then(" · ", Text(role, cellText(e.Text)))
