@@ -7,10 +7,11 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode/utf16"
 
 	"github.com/pelletier/go-toml/v2"
 	"github.com/pelletier/go-toml/v2/unstable"
+
+	"github.com/flocktop/flocktop/internal/text"
 )
 
 // MistakeError is something wrong in the settings file.
@@ -37,19 +38,11 @@ type document struct {
 // newDocument undoes what editors add: a byte-order mark, or the UTF-16 of
 // Notepad and PowerShell. TOML itself allows CRLF.
 func newDocument(path string, data []byte) document {
-	var order binary.ByteOrder
 	switch {
 	case bytes.HasPrefix(data, []byte{0xff, 0xfe}):
-		order = binary.LittleEndian
+		data = []byte(text.FromUTF16(data, binary.LittleEndian))
 	case bytes.HasPrefix(data, []byte{0xfe, 0xff}):
-		order = binary.BigEndian
-	}
-	if order != nil {
-		units := make([]uint16, len(data)/2)
-		for i := range units {
-			units[i] = order.Uint16(data[2*i:])
-		}
-		data = []byte(string(utf16.Decode(units)))
+		data = []byte(text.FromUTF16(data, binary.BigEndian))
 	}
 	return document{path: path, text: bytes.TrimLeft(data, "\ufeff")}
 }

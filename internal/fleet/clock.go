@@ -16,23 +16,27 @@ type clock struct {
 	behindSince time.Time
 }
 
+// read takes the time at which the host sent a message, and returns the estimate.
 func (c *clock) read(sent, now time.Time) time.Duration {
 	if sent.IsZero() {
 		return c.ahead
 	}
 	seems := sent.Sub(now)
-	switch {
-	case (seems - c.ahead).Abs() <= slack:
-	case !c.known, seems > c.ahead, !c.behindSince.IsZero() && now.Sub(c.behindSince) >= setAfter:
-		if c.ahead = seems.Round(time.Second); seems.Abs() <= slack {
-			c.ahead = 0
-		}
-	default:
+	if c.known && seems < c.ahead-slack {
 		if c.behindSince.IsZero() {
 			c.behindSince = now
 		}
-		return c.ahead
+		if now.Sub(c.behindSince) < setAfter {
+			return c.ahead
+		}
 	}
 	c.known, c.behindSince = true, time.Time{}
+	switch {
+	case (seems - c.ahead).Abs() <= slack:
+	case seems.Abs() <= slack:
+		c.ahead = 0
+	default:
+		c.ahead = seems.Round(time.Second)
+	}
 	return c.ahead
 }

@@ -47,11 +47,13 @@ func failureOf(err error) *Failure {
 			return f
 		}
 	}
-	if refusal, ok := errors.AsType[*control.RefusedError](err); ok && refusal.Stale {
+	refusal, isRefusal := errors.AsType[*control.RefusedError](err)
+	switch _, several := errors.AsType[*board.AmbiguousError](err); {
+	case isRefusal && refusal.Stale:
 		f.Kind = stalePrompt
-	} else if ok {
+	case isRefusal:
 		f.Kind = refused
-	} else if _, ok := errors.AsType[*board.AmbiguousError](err); ok {
+	case several:
 		f.Kind = ambiguous
 	}
 	return f

@@ -90,7 +90,7 @@ func (f *Fleet) Find(ctx context.Context, host, name string) (*board.Session, er
 
 // Wait is control.Local's, for another host's session. It waits through a cut link.
 func (f *Fleet) Wait(ctx context.Context, s board.Session, states []board.State) (board.Session, error) {
-	f.Offer(new(board.Board))
+	f.Offer(new(board.Board)) // Watch publishes nothing without a board of this machine's
 	return control.WaitOn(ctx, func(ctx context.Context, publish func(*board.Board)) error {
 		f.Watch(ctx, publish)
 		return nil

@@ -61,7 +61,7 @@ func (k *kind) reply(at int64, f *figures) usage.Reply {
 	return usage.Reply{
 		Model: k.model, At: time.UnixMilli(at),
 		Input: f[input], CacheWrite: f[cacheWrite], CacheWrite1h: f[write1h], CacheRead: f[cacheRead], Output: f[output],
-		Fast: k.flags&fast != 0, USOnly: k.flags&usOnly != 0, StatedUSD: float64(f[stated]) / 1e12,
+		Fast: k.flags&fast != 0, USOnly: k.flags&usOnly != 0, StatedUSD: float64(f[stated]) / usage.Picodollars,
 	}
 }
 

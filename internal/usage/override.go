@@ -40,7 +40,7 @@ func Override(prices []Price) (mark string) {
 }
 
 func (p *Price) rate() rate {
-	perToken := func(dollars float64) int64 { return int64(math.Round(dollars * picodollars / 1e6)) }
+	perToken := func(dollars float64) int64 { return int64(math.Round(dollars * Picodollars / 1e6)) }
 	return rate{
 		since: p.Since, above: cmp.Or(p.Above, -1), input: perToken(p.Input), output: perToken(p.Output),
 		read: perToken(p.CacheRead), write5m: perToken(p.CacheWrite), write1h: perToken(p.CacheWrite1h),

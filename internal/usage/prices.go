@@ -99,7 +99,7 @@ func parseRate(line string) (r rate, err error) {
 		}
 		return int64(math.Round(value * scale))
 	}
-	const perToken = picodollars / 1e6
+	const perToken = Picodollars / 1e6
 	r.above, r.window = number(2, 1, -1), number(8, 1, 0)
 	r.input, r.output = number(3, perToken, 0), number(4, perToken, 0)
 	r.read, r.write5m = number(5, perToken, r.input), number(6, perToken, r.input)

@@ -8,7 +8,8 @@ import (
 	"github.com/flocktop/flocktop/internal/board"
 )
 
-const picodollars = 1e12 // in a dollar
+// Picodollars is how many make a dollar. Costs are summed in them, as whole numbers.
+const Picodollars = 1e12
 
 // Reply is what one model response was billed. The counts do not overlap,
 // except that CacheWrite1h is part of CacheWrite.
@@ -36,7 +37,7 @@ func (r *Reply) Damaged() bool {
 }
 
 // Stated is StatedUSD in picodollars.
-func (r *Reply) Stated() int64 { return int64(math.Round(max(r.StatedUSD, 0) * picodollars)) }
+func (r *Reply) Stated() int64 { return int64(math.Round(max(r.StatedUSD, 0) * Picodollars)) }
 
 // cost returns picodollars, or false if the price is not known. prompt decides the tier.
 func (r *Reply) cost(prompt int64) (int64, bool) {
@@ -106,7 +107,7 @@ func (t *Tally) Usage() *board.Usage {
 		Input: t.Input, CacheWrite: t.CacheWrite, CacheRead: t.CacheRead, Output: t.Output, UnpricedTokens: t.Unpriced,
 	}
 	if t.Total() > t.Unpriced {
-		u.CostUSD = new(float64(t.Picodollars) / picodollars)
+		u.CostUSD = new(float64(t.Picodollars) / Picodollars)
 	}
 	return u
 }

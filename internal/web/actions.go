@@ -9,7 +9,7 @@ import (
 	"github.com/flocktop/flocktop/internal/control"
 )
 
-// onSession is acting for what is done to the session that the route names.
+// onSession makes the route of an action on the session that the path names.
 func onSession[Body, Answer any](s *server, act func(context.Context, board.Session, Body) (Answer, error)) http.HandlerFunc {
 	return acting(s, func(r *http.Request, body Body) (answer Answer, err error) {
 		session, err := s.session(r)
@@ -20,6 +20,7 @@ func onSession[Body, Answer any](s *server, act func(context.Context, board.Sess
 	})
 }
 
+// plainly adapts an action that takes no body and gives no answer.
 func plainly(act func(context.Context, board.Session) error) func(context.Context, board.Session, none) (done, error) {
 	return func(ctx context.Context, s board.Session, _ none) (done, error) { return done{}, act(ctx, s) }
 }
@@ -37,6 +38,7 @@ func arrivalOf(a control.Arrival, err error) (arrival, error) {
 	return arrival{!a.Approximate, a.Message}, err
 }
 
+// travelling adapts a jump or a resume.
 func travelling(travel func(context.Context, board.Session) (control.Arrival, error)) func(context.Context, board.Session, none) (arrival, error) {
 	return func(ctx context.Context, s board.Session, _ none) (arrival, error) { return arrivalOf(travel(ctx, s)) }
 }

@@ -36,7 +36,7 @@ func answering[Answer any](s *server, answer func(*http.Request) (Answer, error)
 	}
 }
 
-// reading is answering for what reads a transcript.
+// reading makes a route that reads a transcript, of which only a few run at once.
 func reading[Answer any](s *server, read func(*http.Request) (Answer, error)) http.HandlerFunc {
 	return answering(s, func(r *http.Request) (answer Answer, err error) {
 		if err := s.reading.take(r.Context(), s.limits.queue, "reads"); err != nil {
@@ -47,7 +47,7 @@ func reading[Answer any](s *server, read func(*http.Request) (Answer, error)) ht
 	})
 }
 
-// acting is answering for what changes anything.
+// acting makes a route that changes something, and so takes a body and is off under --read-only.
 func acting[Body, Answer any](s *server, act func(*http.Request, Body) (Answer, error)) http.HandlerFunc {
 	return answering(s, func(r *http.Request) (answer Answer, err error) {
 		if s.ReadOnly {

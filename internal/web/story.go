@@ -59,14 +59,14 @@ func (s *server) story(part board.StoryPart) func(*http.Request) (wire.StoryPage
 			return wire.StoryPage{}, err
 		}
 		story := fmt.Sprintf("%q %q %q", r.PathValue("session"), subject.ID, part)
-		mark := s.marks.find(story, r.URL.Query().Get("before"))
+		mark := s.bookmarks.find(story, r.URL.Query().Get("before"))
 		page, err := s.backend.Story(r.Context(), subject.StoryRef(), board.StoryQuery{Part: part, Limit: cmp.Or(limit, usualEntries), Before: mark.older})
 		if err != nil {
 			return wire.StoryPage{}, err
 		}
 		page.Fresh = page.Fresh || mark.older == ""
 		if page.Older != "" {
-			page.Older = s.marks.add(story, page.Older)
+			page.Older = s.bookmarks.add(story, page.Older)
 		}
 		if part == board.PartCommands {
 			page.Entries = commandsOf(page.Entries)

@@ -59,7 +59,7 @@ type server struct {
 	reading, acting slots
 	terminals       terminals
 	sums            sums
-	marks           bookmarks
+	bookmarks       bookmarks
 }
 
 // Serve answers requests until ctx is done, which is no error, and then lets the actions under way finish.

@@ -47,8 +47,8 @@ const (
 // tickets are those that were given out, and when.
 type tickets map[string]time.Time
 
-// spoilt asks both clocks: the monotonic one stands still while the machine sleeps, and the other can be set back.
-func spoilt(given, now time.Time, life time.Duration) bool {
+// expired asks both clocks: the monotonic one stands still while the machine sleeps, and the other can be set back.
+func expired(given, now time.Time, life time.Duration) bool {
 	return now.Sub(given) > life || now.Round(0).Sub(given.Round(0)) > life
 }
 
@@ -98,7 +98,7 @@ func (p *Publisher) openDesk(l *link, serve func([]byte) []byte) error {
 
 func (d *desk) take(call string, message *nats.Msg) {
 	now, ticket := d.now(), message.Header.Get(ticketHeader)
-	maps.DeleteFunc(d.tickets, func(_ string, given time.Time) bool { return spoilt(given, now, d.pace.ticket) })
+	maps.DeleteFunc(d.tickets, func(_ string, given time.Time) bool { return expired(given, now, d.pace.ticket) })
 	_, good := d.tickets[ticket]
 	delete(d.tickets, ticket)
 	switch {

@@ -86,6 +86,7 @@ func MachineOf(destination string) string {
 // ErrNotInstalled means that a host was reached, and has no flocktop.
 var ErrNotInstalled = errors.New("flocktop is not installed there")
 
+// errShutOut ends the sentence that names the ssh command. It marks a login that was refused, which is tried again less often.
 var errShutOut = errors.New("must work without a question")
 
 // explain says why the command ended, from its exit code and the end of its stderr. It is nil if neither tells.

@@ -1,7 +1,6 @@
 package stream
 
 import (
-	"bytes"
 	"context"
 	"encoding/binary"
 	"errors"
@@ -9,9 +8,9 @@ import (
 	"os/exec"
 	"strings"
 	"time"
-	"unicode/utf16"
 
 	"github.com/flocktop/flocktop/internal/board"
+	"github.com/flocktop/flocktop/internal/text"
 )
 
 // WSLPrefix begins the name of a distribution, as a host.
@@ -50,12 +49,9 @@ func isUtility(distribution string) bool {
 
 // decodeConsole reads what wsl.exe itself prints: UTF-16LE, unless WSL_UTF8 is set. Other text has no zero bytes.
 func decodeConsole(data []byte) string {
-	if bytes.IndexByte(data, 0) >= 0 {
-		units := make([]uint16, len(data)/2)
-		for i := range units {
-			units[i] = binary.LittleEndian.Uint16(data[2*i:])
-		}
-		data = []byte(string(utf16.Decode(units)))
+	said := string(data)
+	if strings.Contains(said, "\x00") {
+		said = text.FromUTF16(data, binary.LittleEndian)
 	}
-	return strings.TrimPrefix(string(data), "\ufeff")
+	return strings.TrimPrefix(said, "\ufeff")
 }

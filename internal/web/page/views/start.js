@@ -22,9 +22,8 @@ const recentFolders = () => [...new Set(state.board?.sessions.filter((s) => !rem
 async function start(agent, headless) {
   if (draft.starting) return;
   update(draft, { starting: true, error: "" });
-  const where = draft.folder.trim().replace(/^~(?=\/|$)/, () => state.about?.home ?? "~");
   try {
-    const id = await api.start({ agent, folder: where, ...(headless && { headless, prompt: draft.prompt, model: draft.model.trim(), allow_writes: draft.writes }) });
+    const id = await api.start({ agent, folder: draft.folder.trim(), ...(headless && { headless, prompt: draft.prompt, model: draft.model.trim(), allow_writes: draft.writes }) });
     update(draft, { starting: false, prompt: "", writes: false });
     closeDialog();
     location.hash = link("session", id);
