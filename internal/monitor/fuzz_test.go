@@ -31,9 +31,10 @@ var oddValues = []string{
 	`"\u001b[2J\u202e\n"`, "\"\xff\xc3\"", `"../.."`, `"9999-12-31T23:59:59-23:59"`, `"0000-01-01T00:00:00+23:59"`, `"{"`, `"cut`,
 }
 
-// FuzzStores puts odd values into every agent's files, and reads them as list, show and usage do.
-// The seed picks the places, and the pieces in which the files then grow.
-func FuzzStores(f *testing.F) {
+// fuzzSpoiled gives a test each scene with odd values in its files, and the content of its logs.
+// The seed picks the places, and the pieces in which the logs then grow.
+func fuzzSpoiled(f *testing.F, test func(t *testing.T, m *agenttest.Machine, logs map[string]string, random *rand.Rand)) {
+	f.Helper()
 	for i := range scenes {
 		f.Add(uint8(i), uint64(i), `null`)
 	}
@@ -51,11 +52,15 @@ func FuzzStores(f *testing.F) {
 				m.Write(name, spoil(content))
 			}
 		}
+		test(t, m, logs, random)
+	})
+}
 
+// FuzzStores reads every agent's spoiled files as list and show do.
+func FuzzStores(f *testing.F) {
+	fuzzSpoiled(f, func(t *testing.T, m *agenttest.Machine, logs map[string]string, random *rand.Rand) {
 		whole := m.List()
-		spent, _ := m.SpentDespite()
 		isSound(t, "board", reflect.ValueOf(whole))
-		isSound(t, "usage", reflect.ValueOf(spent))
 		check(t, wire.Write(io.Discard, wire.FromBoard(whole), false))
 		equal(t, "the sessions from a warm cache", m.List().Sessions, whole.Sessions)
 		for i := range whole.Sessions {
@@ -66,15 +71,25 @@ func FuzzStores(f *testing.F) {
 		}
 
 		m.Remove("cache")
-		m.Remove("state")
-		regrow(m, logs, random)
+		regrow(m, logs, random, func() { m.List() })
 		for _, s := range m.List().Sessions {
 			if at := slices.IndexFunc(whole.Sessions, func(w board.Session) bool { return w.ID == s.ID }); at >= 0 {
 				equal(t, "the session, read in pieces", fromFiles(&s), fromFiles(&whole.Sessions[at]))
 			}
 		}
+	})
+}
+
+// FuzzSpending reads them as usage does. It stands apart because the ledger's database makes each try several times as dear.
+func FuzzSpending(f *testing.F) {
+	fuzzSpoiled(f, func(t *testing.T, m *agenttest.Machine, logs map[string]string, random *rand.Rand) {
+		whole, _ := m.SpentDespite()
+		isSound(t, "usage", reflect.ValueOf(whole))
+
+		m.Remove("state")
+		regrow(m, logs, random, func() { m.SpentDespite() })
 		pieced, _ := m.SpentDespite()
-		equal(t, "the tokens, read in pieces", pieced.Total.Total(), spent.Total.Total())
+		equal(t, "the tokens, read in pieces", pieced.Total.Total(), whole.Total.Total())
 	})
 }
 
@@ -164,8 +179,8 @@ func spoiler(random *rand.Rand, own string) func(string) string {
 	}
 }
 
-// regrow writes the logs again, a piece at a time, with a new run of flocktop after each.
-func regrow(m *agenttest.Machine, logs map[string]string, random *rand.Rand) {
+// regrow writes the logs again, a piece at a time, and calls read between the pieces.
+func regrow(m *agenttest.Machine, logs map[string]string, random *rand.Rand, read func()) {
 	const pieces = 3
 	names := slices.Sorted(maps.Keys(logs))
 	for _, name := range names {
@@ -181,8 +196,7 @@ func regrow(m *agenttest.Machine, logs map[string]string, random *rand.Rand) {
 			logs[name] = logs[name][end:]
 		}
 		if left > 1 {
-			m.List()
-			m.SpentDespite()
+			read()
 		}
 	}
 }
