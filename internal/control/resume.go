@@ -16,7 +16,12 @@ import (
 // otherwise as Arrival.Attach. One that is alive is jumped to, as two processes would both write its record.
 func (l *Local) Resume(ctx context.Context, s board.Session) (Arrival, error) {
 	return l.resume(ctx, s, func(jump terminal.Jump, command *exec.Cmd) (Arrival, error) {
-		return l.open(ctx, jump, command, s.Resume, "resume", "resumed")
+		arrival, err := l.open(ctx, jump, command, s.Resume, "resume", "resumed")
+		if err == nil && arrival.Attach == nil {
+			// The variables that it had are not kept, as they hold keys.
+			arrival.Message += ", with flocktop's environment and not its old shell's"
+		}
+		return arrival, err
 	})
 }
 

@@ -36,6 +36,9 @@ func (l *Local) startRun(ctx context.Context, self string, launch *board.Launch)
 	if record.Status == board.RunFailed && record.Session == "" {
 		return started, fmt.Errorf("%s failed at its start: %s", started.Session, record.Error)
 	}
+	if record.Session != "" {
+		started.Message += ", which is listed as " + launch.Agent + ":" + record.Session
+	}
 	return started, nil
 }
 

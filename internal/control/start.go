@@ -61,7 +61,7 @@ func CheckLaunch(launch *board.Launch, among []board.Launcher) error {
 	case launch.Folder == "":
 		return badLaunch("it needs a folder to work in")
 	case !launch.Headless && (launch.Prompt != "" || launch.Model != "" || launch.AllowWrites):
-		return badLaunch("a prompt, a model and leave to write are only for a headless run")
+		return badLaunch("only a headless run takes a prompt, a model or permission to write. In a terminal, give the agent its own arguments after --")
 	case launch.Headless && len(launch.Args) > 0:
 		return badLaunch("a headless run takes no arguments for the agent, as they could undo its limits")
 	case launch.Headless && strings.TrimSpace(launch.Prompt) == "":

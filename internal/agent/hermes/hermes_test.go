@@ -94,7 +94,7 @@ func TestBadStoresCostOnlyTheDetails(t *testing.T) {
 	open(t, m, ".hermes")("ALTER TABLE sessions DROP COLUMN cwd")
 	b := m.List()
 	agenttest.Equal(t, "another schema", agenttest.Standings(b), map[string]string{"hermes:pid-10": "unknown"})
-	agenttest.Mentions(t, b.Problems, "state.db, of schema version 30")
+	agenttest.Mentions(t, b.Problems, "no such column: cwd (it has schema version 30)")
 
 	m, _ = machine(t)
 	m.Write(".hermes/state.db", "this is no database, and is long enough to be taken for one")

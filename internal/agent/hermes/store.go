@@ -84,9 +84,9 @@ func (db *snapshot) report(pass *agent.Pass, err error) {
 	case errors.Is(err, sqlite.ErrBusy):
 		pass.AgainAt(pass.Now.Add(soon))
 	case db.version > 0:
-		pass.Problem("%s, of schema version %d: %v", db.file.Path, db.version, err)
+		pass.Problem("%v (it has schema version %d)", err, db.version)
 	default:
-		pass.Problem("%s: %v", db.file.Path, err)
+		pass.Problem("%v", err)
 	}
 }
 

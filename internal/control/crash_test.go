@@ -1,0 +1,28 @@
+package control
+
+import (
+	"testing"
+	"time"
+
+	"github.com/flocktop/flocktop/internal/agent/agenttest"
+	"github.com/flocktop/flocktop/internal/board"
+	"github.com/flocktop/flocktop/internal/monitor"
+	"github.com/flocktop/flocktop/internal/proc"
+)
+
+func TestASessionThatWasStoppedHasNotCrashed(t *testing.T) {
+	r := agenttest.Load(t, "../agent/copilot/testdata/killed")
+	local := &Local{
+		Open:     func() (*monitor.Monitor, error) { return monitor.New(r.Options()), nil },
+		StateDir: r.Path("state"), Now: r.Options().Now,
+	}
+	killed, exited := "copilot:"+r.Truth.SessionID, r.Session("3d844ce5").ID
+	crashed := func(id string) bool { return local.Crashed(t.Context(), id) != nil }
+	agenttest.Equal(t, "the killed one", crashed(killed), true)
+	agenttest.Equal(t, "the one that exited", crashed(exited), false)
+
+	_ = local.sendSignal(proc.NewTable(r.System, nil), board.Process{PID: 96, Command: killed}, proc.Terminate, byStop) // only its log matters
+	agenttest.Equal(t, "just after a stop", crashed(killed), false)
+	r.Pass(time.Hour)
+	agenttest.Equal(t, "long after it", crashed(killed), true)
+}
