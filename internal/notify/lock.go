@@ -91,12 +91,10 @@ func (l *lock) take(as Holder) (bool, error) {
 }
 
 func (l *lock) claim(as Holder) (bool, error) {
-	if holder, held := l.folder.whoHolds(); held && !holder.yieldsTo(as) {
+	// Windows cannot remove an open file, and there the holder stays.
+	holder, held := l.folder.whoHolds()
+	if free := !held || holder.yieldsTo(as) && os.Remove(l.folder.lockPath()) == nil; !free {
 		return false, nil
-	} else if held {
-		if os.Remove(l.folder.lockPath()) != nil {
-			return false, nil // Windows keeps an open file, and so the holder stays
-		}
 	}
 	var err error
 	if l.post, err = store.TakePost(l.folder.lockPath()); l.post == nil {
