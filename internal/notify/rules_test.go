@@ -33,7 +33,7 @@ type scene struct {
 	at                     float64
 	sessions               []board.Session
 	quiet, watched, unread bool
-	crashed                string
+	crashed                bool
 	hosts                  []board.Host
 	leftovers              []board.Leftover
 }
@@ -41,10 +41,10 @@ type scene struct {
 func from(second float64, sessions ...board.Session) scene {
 	return scene{at: second, sessions: sessions}
 }
-func (s scene) after(crash string) scene { s.crashed = crash; return s }
-func (s scene) quietly() scene           { s.quiet = true; return s }
-func (s scene) inView() scene            { s.watched = true; return s }
-func (s scene) withFailure() scene       { s.unread = true; return s }
+func (s scene) afterCrash() scene  { s.crashed = true; return s }
+func (s scene) quietly() scene     { s.quiet = true; return s }
+func (s scene) inView() scene      { s.watched = true; return s }
+func (s scene) withFailure() scene { s.unread = true; return s }
 
 // play applies the rules at each scene and whenever they ask, until they ask no more.
 func play(t *testing.T, r rules, scenes []scene) (told []string) {
@@ -55,7 +55,7 @@ func play(t *testing.T, r rules, scenes []scene) (told []string) {
 			b.Problems = []board.Problem{{Source: "claude"}}
 		}
 		crashed := func(id string) *board.Session {
-			if id == s.crashed {
+			if s.crashed {
 				return &board.Session{ID: id}
 			}
 			return nil
@@ -117,12 +117,12 @@ func TestRules(t *testing.T) {
 		"interrupted":                {[]scene{from(0, busy), from(70, is("a", board.Idle, board.Interrupted, 70))}, ""},
 		"finish in view":             {[]scene{from(0, busy), from(70, done(70)).inView()}, ""},
 		"finish in quiet":            {[]scene{from(0, busy), from(70, done(70)).quietly(), from(99, done(70))}, ""},
-		"crash":                      {[]scene{from(0, busy), from(5).after("a")}, "6 crashed a"},
+		"crash":                      {[]scene{from(0, busy), from(5).afterCrash()}, "6 crashed a"},
 		"exit in a turn":             {[]scene{from(0, busy), from(5)}, ""},
-		"crash at rest":              {[]scene{from(0, busy), from(3, done(3)), from(9).after("a")}, ""},
-		"crash in quiet":             {[]scene{from(0, busy), from(5).after("a").quietly(), from(9).after("a")}, ""},
-		"gone for an instant":        {[]scene{from(0, busy), from(5).after("a"), from(5.5, busy)}, ""},
-		"crash behind a failed read": {[]scene{from(0, busy), from(5).after("a").withFailure(), from(9).after("a")}, "10 crashed a"},
+		"crash at rest":              {[]scene{from(0, busy), from(3, done(3)), from(9).afterCrash()}, ""},
+		"crash in quiet":             {[]scene{from(0, busy), from(5).afterCrash().quietly(), from(9).afterCrash()}, ""},
+		"gone for an instant":        {[]scene{from(0, busy), from(5).afterCrash(), from(5.5, busy)}, ""},
+		"crash behind a failed read": {[]scene{from(0, busy), from(5).afterCrash().withFailure(), from(9).afterCrash()}, "10 crashed a"},
 		"finish just after an answer": {
 			[]scene{from(0, busy), from(70, asks("a", "x", 70)), from(75, busy), from(77, done(77))}, "70.3 waiting a:x, 76 withdrawn",
 		},
