@@ -58,7 +58,7 @@ func TestTheBoardShowsAWaitAndEnterGoesThere(t *testing.T) {
 		pid := hung.PID()
 		w.Signal(pid, "STOP")
 		board.Press("t")
-		board.UntilMatches(`(?s)done +claude.*tmux desktop`)
+		board.UntilMatches(`(?s)idle +claude.*tmux desktop`)
 		board.Press("j")
 		board.UntilShows("API_KEY=***")
 		board.Press("Enter")

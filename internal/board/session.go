@@ -1,6 +1,9 @@
 package board
 
-import "time"
+import (
+	"cmp"
+	"time"
+)
 
 // Session is one conversation with one agent.
 type Session struct {
@@ -117,8 +120,12 @@ func (u *Usage) Total() int64 { return u.Input + u.CacheWrite + u.CacheRead + u.
 type Context struct {
 	Used    int64
 	Window  int64 // 0 if not known; Percent then means nothing
+	Usable  int64 // the part of Window at which the agent compacts, if Percent is of that; else 0
 	Percent int   // the figure that the agent itself would show
 }
+
+// Limit is the number of tokens that Percent is a share of.
+func (c *Context) Limit() int64 { return cmp.Or(c.Usable, c.Window) }
 
 // Subagent is an agent that a session, or another subagent, started.
 type Subagent struct {

@@ -89,3 +89,6 @@ const DormantAfter = 24 * time.Hour
 
 // NeedsUser reports whether the session is known to wait now, and so is one to go to or answer.
 func (s *Session) NeedsUser() bool { return s.State == Waiting && !s.Stale && !s.Hidden }
+
+// Failed reports whether the session's last turn, or its process, ended in a failure.
+func (s *Session) Failed() bool { return s.Reason == Error || s.Reason == Crashed }

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -9,6 +10,20 @@ import (
 
 	"github.com/flocktop/flocktop/internal/when"
 )
+
+// strayError is an argument to a command that takes none.
+type strayError struct{ command, argument string }
+
+func (e strayError) Error() string {
+	return fmt.Sprintf("%s takes no argument, and was given %q", e.command, e.argument)
+}
+
+func noArguments(command *cobra.Command, args []string) error {
+	if len(args) > 0 {
+		return strayError{command.Name(), args[0]}
+	}
+	return nil
+}
 
 func oneArgument(what string) cobra.PositionalArgs {
 	return func(command *cobra.Command, args []string) error {

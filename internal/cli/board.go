@@ -144,7 +144,7 @@ func demoCommand(env *Env) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "demo",
 		Short: "Show the board with sample sessions",
-		Args:  cobra.NoArgs,
+		Args:  noArguments,
 		RunE: func(command *cobra.Command, _ []string) error {
 			s, err := env.setup()
 			if err != nil {

@@ -13,6 +13,7 @@ import (
 
 	"github.com/flocktop/flocktop/internal/board"
 	"github.com/flocktop/flocktop/internal/control"
+	"github.com/flocktop/flocktop/internal/text"
 )
 
 // The exit codes are a contract.
@@ -59,6 +60,9 @@ func Run(env *Env, args []string) int {
 	}
 	env.remarkFailure(err)
 	if _, misused := errors.AsType[usageError](err); misused || !began {
+		if meant := suggest(command, args, err); meant != "" {
+			fmt.Fprintf(env.Stderr, "Did you mean '%s'?\n", text.Name(meant))
+		}
 		fmt.Fprintf(env.Stderr, "See '%s --help'.\n", command.CommandPath())
 		return exitUsage
 	}
@@ -88,8 +92,9 @@ which of them need you. On one machine there is nothing to set up.
 
 With no command it opens the live board, or prints the list if its output is
 not a terminal.`,
-		SilenceErrors: true,
-		SilenceUsage:  true,
+		SilenceErrors:      true,
+		SilenceUsage:       true,
+		DisableSuggestions: true, // suggest has better ones
 		RunE: func(command *cobra.Command, _ []string) error {
 			if printVersion {
 				_, err := fmt.Fprintln(env.Stdout, "flocktop", version())

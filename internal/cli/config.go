@@ -29,7 +29,7 @@ func configCommand(env *Env) *cobra.Command {
 		Use:     "config",
 		Short:   "Check config.toml, and print the settings in force",
 		Example: `  $EDITOR "$(flocktop config --path)"`,
-		Args:    cobra.NoArgs,
+		Args:    noArguments,
 		RunE:    func(*cobra.Command, []string) error { return o.run(env) },
 	}
 	command.Flags().BoolVar(&o.json, "json", false, "print JSON")

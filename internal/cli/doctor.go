@@ -44,7 +44,7 @@ func doctorCommand(env *Env) *cobra.Command {
 
 A problem makes the board less complete or loses alerts, and makes the exit
 code 1. A note is an oddity that flocktop read past.`,
-		Args: cobra.NoArgs,
+		Args: noArguments,
 		RunE: func(command *cobra.Command, _ []string) (err error) {
 			e := env.examine(command.Context(), testAlert)
 			b, system := e.board, runtime.GOOS+"/"+runtime.GOARCH

@@ -74,7 +74,7 @@ func gcCommand(env *Env) *cobra.Command {
 		Long: `Remove what flocktop keeps and no longer needs, and say why for each.
 
 It touches only flocktop's own state and cache, never an agent's files.`,
-		Args: cobra.NoArgs,
+		Args: noArguments,
 		RunE: func(*cobra.Command, []string) error { return o.run(env) },
 	}
 	command.Flags().BoolVar(&o.dryRun, "dry-run", false, "only say what would be removed")

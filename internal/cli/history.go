@@ -30,7 +30,7 @@ Waits are recorded while the board or a watcher runs, and only that time counts.
 With hooks installed, a watcher runs whenever an agent does.`,
 		Example: `  flocktop stats --since today
   flocktop stats --since 2026-12 --until 2026-12 --json`,
-		Args: cobra.NoArgs,
+		Args: noArguments,
 		RunE: func(command *cobra.Command, _ []string) error {
 			now := env.Now()
 			from, to, err := pastPeriod(since, until, now)
@@ -82,7 +82,7 @@ func digestCommand(env *Env) *cobra.Command {
 It reads the agents' own records, so flocktop need not have been running.`,
 		Example: `  flocktop digest --since 2h
   flocktop digest --since friday --json`,
-		Args: cobra.NoArgs,
+		Args: noArguments,
 		RunE: func(command *cobra.Command, _ []string) error {
 			if since == "" {
 				return usagef("--since needs a time, such as %s", when.Examples)

@@ -23,7 +23,7 @@ func leftoversCommand(env *Env) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "leftovers",
 		Short: "List the processes that dead sessions left running",
-		Args:  cobra.NoArgs,
+		Args:  noArguments,
 		RunE: func(command *cobra.Command, _ []string) error {
 			b, err := env.survey(command.Context(), monitor.Query{})
 			if err != nil {

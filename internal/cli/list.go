@@ -32,7 +32,7 @@ func listCommand(env *Env) *cobra.Command {
 		Example: `  flocktop list --state waiting
   flocktop list --all --agent codex --json
   flocktop list --format oneline          # for a status bar`,
-		Args: cobra.NoArgs,
+		Args: noArguments,
 		RunE: func(command *cobra.Command, _ []string) error { return o.run(command.Context(), env) },
 	}
 	o.addFlags(command, env)

@@ -20,6 +20,14 @@ func TestMistakesGetTheirExitCodeAndOnlyARemark(t *testing.T) {
 		says string
 	}{
 		{"lsit", 2, "unknown command"},
+		{"lsit -a", 2, "Did you mean 'flocktop list -a'?"},
+		{"ps", 2, "Did you mean 'flocktop list'?"},
+		{"allow api", 2, "Did you mean 'flocktop answer api allow'?"},
+		{"left", 2, "Did you mean 'flocktop leftovers'?"},
+		{"frobnicate", 2, "\"flocktop\"\nSee"},
+		{"list --jsno", 2, "Did you mean '--json'?"},
+		{"list api", 2, "Did you mean 'flocktop show api'?"},
+		{"digest 2h", 2, "Did you mean 'flocktop digest --since 2h'?"},
 		{"list --colour", 2, "unknown flag"},
 		{"list extra", 2, "extra"},
 		{"list --state asleep", 2, "not one of: waiting"},
@@ -61,7 +69,7 @@ func TestAnUnreadableProcessTableIsAFailure(t *testing.T) {
 func TestListSelects(t *testing.T) {
 	c := busyComputer(t)
 	for flags, want := range map[string]string{
-		"": "a b", "--all": "a b c", "--state waiting": "a", "--state Idle,waiting": "a b", "--state ended": "c",
+		"": "a b", "--all": "a b c", "--state waiting": "a", "--state Idle,waiting": "a b", "--state ended": "c", "--state done": "b", "--state error": "",
 		"--agent claude": "a b", "--agent codex": "", "--since 30m": "a b", "--since 1.5d": "a b c", "--since 1w": "a b c d",
 		"--since 2026-03-05": "a b c", "--since 2026-03-04 --state ended": "c d",
 	} {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/flocktop/flocktop/internal/board"
 	"github.com/flocktop/flocktop/internal/control"
+	"github.com/flocktop/flocktop/internal/display"
 	"github.com/flocktop/flocktop/internal/wire"
 )
 
@@ -46,9 +47,12 @@ The name stands in for the title, works as SESSION, and follows the agent throug
 				return usageError{err}
 			}
 			return env.mark(command.Context(), args[0], asJSON, func(acting control.Control, s *board.Session) (string, error) {
-				err := acting.Name(command.Context(), *s, name)
-				if s.Name = name; name == "" {
-					return "has no name now", err
+				was, err := s.Name, acting.Name(command.Context(), *s, name)
+				switch s.Name = name; {
+				case name == "" && was == "":
+					return "has no name", err
+				case name == "":
+					return `is no longer called "` + was + `"`, err
 				}
 				return `is now called "` + name + `"`, err
 			})
@@ -93,12 +97,15 @@ func (env *Env) mark(ctx context.Context, which string, asJSON bool, change func
 	if err != nil {
 		return err
 	}
+	unnamed := *s
+	unnamed.Name = ""
+	called := display.Called(&unnamed)
 	result, err := change(env.controlOf(s, env.control(settings)), s)
 	if err != nil {
-		return fmt.Errorf("%s: %w", s.ID, err)
+		return fmt.Errorf("%s: %w", called, err)
 	}
 	if !asJSON {
-		return env.say(s.ID + " " + result)
+		return env.say(called + " " + result)
 	}
 	report := markReport{Schema: wire.Schema, ID: s.ID, Hidden: s.Hidden}
 	if s.Name != "" {

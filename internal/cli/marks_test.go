@@ -11,7 +11,7 @@ import (
 func TestANameFollowsItsProcessAndThenItsSession(t *testing.T) {
 	c := newComputer(t)
 	p := c.launch(101, "api")
-	c.contains(c.output("name", "101", " login\tbug "), `claude:pid-101 is now called "login bug"`)
+	c.contains(c.output("name", "101", " login\tbug "), `claude in api is now called "login bug"`)
 	c.lists("1=login bug")
 
 	c.turn(p, idA, "")
@@ -26,6 +26,8 @@ func TestANameFollowsItsProcessAndThenItsSession(t *testing.T) {
 	c.turn(p, idC, "")
 	c.contains(c.output("show", "login bug"), idC)
 
+	c.contains(c.output("name", "login bug"), `claude in api (Fix login) is no longer called "login bug"`)
+	c.output("name", "api", "login bug")
 	c.contains(c.output("name", "--json", "login bug", " "), `"name":null`)
 	c.lists("a b c", "--all")
 }

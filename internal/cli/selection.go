@@ -32,13 +32,16 @@ func stateNames() []string {
 	return names
 }
 
+// filterNames are the states, and the two words of the board that people take for states.
+func filterNames() []string { return append(stateNames(), string(board.Done), string(board.Error)) }
+
 func (s *selection) addFlags(command *cobra.Command, env *Env) {
 	flags := command.Flags()
 	flags.BoolVarP(&s.all, "all", "a", false, "add the hidden sessions, and those that ended in the last 24 hours")
 	flags.StringVar(&s.since, "since", "", "add those that ended since `WHEN` instead: "+when.Examples)
-	flags.StringSliceVar(&s.states, "state", nil, "only sessions in this `STATE`: "+strings.Join(stateNames(), ", "))
+	flags.StringSliceVar(&s.states, "state", nil, "only sessions in this `STATE`: "+strings.Join(filterNames(), ", "))
 	flags.StringSliceVar(&s.agents, "agent", nil, "only sessions of this `AGENT`: claude, codex, gemini or any other name on the board")
-	completeFlag(command, "state", stateNames())
+	completeFlag(command, "state", filterNames())
 	_ = command.RegisterFlagCompletionFunc("agent", func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
 		return env.agentNames(), cobra.ShellCompDirectiveNoFileComp
 	})
@@ -46,7 +49,7 @@ func (s *selection) addFlags(command *cobra.Command, env *Env) {
 
 // query checks the flags, and returns what to ask the monitor for.
 func (s *selection) query(now time.Time) (query monitor.Query, err error) {
-	if err := checkValues("state", s.states, stateNames()); err != nil {
+	if err := checkValues("state", s.states, filterNames()); err != nil {
 		return query, err
 	}
 	// Any tool can put itself on the board, so no name is wrong.
@@ -67,7 +70,10 @@ func (s *selection) query(now time.Time) (query monitor.Query, err error) {
 func (s *selection) filter(b *board.Board) *board.Board {
 	among := func(values []string, value string) bool { return len(values) == 0 || slices.Contains(values, value) }
 	return b.Filter(func(session *board.Session) bool {
-		return (s.all || !session.Hidden) && among(s.states, string(session.State)) && among(s.agents, session.Agent)
+		inState := among(s.states, string(session.State)) ||
+			session.Reason == board.Error && among(s.states, string(board.Error)) ||
+			session.Unseen && !session.Failed() && among(s.states, string(board.Done))
+		return (s.all || !session.Hidden) && inState && among(s.agents, session.Agent)
 	})
 }
 

@@ -37,7 +37,7 @@ can run commands as you.`,
 		Example: `  flocktop serve
   flocktop serve --allow-host laptop.example.ts.net     # behind: tailscale serve 7717
   flocktop serve --listen :7717 --tls-cert c.pem --tls-key k.pem`,
-		Args: cobra.NoArgs,
+		Args: noArguments,
 		RunE: func(command *cobra.Command, _ []string) error { return o.run(command.Context(), env) },
 	}
 	flags := command.Flags()

@@ -13,7 +13,7 @@ func terminalsCommand(env *Env) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "terminals",
 		Short: "Print every tmux server, session, window and pane, with its agent",
-		Args:  cobra.NoArgs,
+		Args:  noArguments,
 		RunE: func(command *cobra.Command, _ []string) error {
 			m, s, err := env.open()
 			if err != nil {

@@ -62,7 +62,7 @@ What is counted once stays counted, even after an agent deletes the transcript.`
 		Example: `  flocktop usage --since 7d
   flocktop usage --by project --since 2026-11 --until 2026-11
   flocktop usage --by session --agent codex --csv > sessions.csv`,
-		Args: cobra.NoArgs,
+		Args: noArguments,
 		RunE: func(command *cobra.Command, _ []string) error { return o.run(command.Context(), env) },
 	}
 	flags := command.Flags()

@@ -37,7 +37,7 @@ With --json it sends none, and prints the board as a line at the start and on
 each change.`,
 		Example: `  flocktop watch &
   flocktop watch --json | jq --unbuffered .counts.waiting`,
-		Args: cobra.NoArgs,
+		Args: noArguments,
 		RunE: func(command *cobra.Command, _ []string) error { return o.run(command.Context(), env) },
 	}
 	o.addFlags(command, env)

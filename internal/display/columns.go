@@ -93,7 +93,7 @@ func NewRow(s *board.Session, clock *Clock) Row {
 		title, activity, age, figures, project = Faint, Faint, Faint, Faint, Faint
 	case s.Stale:
 		title, activity, age, figures, project = Faint, Faint, Faint, Faint, Faint
-	case s.State == board.Waiting && status.Role == Danger:
+	case (s.State == board.Waiting || s.Unseen) && s.Failed():
 		title, activity, age = Strong, Danger, Danger
 	case s.State == board.Waiting:
 		title, activity, age = Strong, Caution, Attention

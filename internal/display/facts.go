@@ -197,7 +197,10 @@ func contextFact(c *board.Context) fact {
 		f.value = lang.T("{0} tokens", Tokens(c.Used))
 	default:
 		f.lead = meter(fullness(c.Percent, Place), c.Percent, wideMeterCells).Space(1)
-		f.value = dotted(strconv.Itoa(c.Percent)+"%", lang.T("{0} of {1}", Tokens(c.Used), Tokens(c.Window)))
+		f.value = dotted(strconv.Itoa(c.Percent)+"%", lang.T("{0} of {1}", Tokens(c.Used), Tokens(c.Limit())))
+		if plain := int(100 * c.Used / c.Limit()); plain > c.Percent+1 && c.Percent < 100 {
+			f.value = lang.T("{0} (the agent leaves its own instructions out)", f.value)
+		}
 	}
 	return f
 }

@@ -82,9 +82,24 @@ func LeftoverFacts(l *board.Leftover, width int) []Line {
 		{label: lang.T("host"), role: Place, value: l.Root().Remote},
 		{label: lang.T("session"), value: dotted(l.Title, strings.TrimSpace(l.Agent+" "+strings.TrimPrefix(session, l.Agent+":")))},
 		{label: lang.T("folder"), role: Place, value: l.Cwd},
+		{label: lang.T("verdict"), value: leftoverVerdict(l)},
 		{label: lang.T("evidence"), value: l.Evidence},
 		{label: lang.T("but"), role: Caution, value: l.Doubt},
 	}, width)
+}
+
+func leftoverVerdict(l *board.Leftover) string {
+	why := lang.T("the session that started it has ended")
+	switch l.Reason {
+	case board.NoLiveSession:
+		why = lang.T("an agent started it, and no live session owns it")
+	case board.WorktreeDeleted:
+		why = lang.T("its worktree has been deleted")
+	}
+	if l.Doubt != "" {
+		return lang.T("probably abandoned: {0}", why)
+	}
+	return lang.T("certainly abandoned: {0}", why)
 }
 
 // Leftovers prints each leftover in full.
@@ -108,17 +123,19 @@ func Trees(w io.Writer, processes []board.Process, o Options) error {
 
 // LeftoverTable is a heading, and then one line for each leftover, with the sums of its tree.
 func LeftoverTable(leftovers []board.Leftover, status func(*board.Leftover) Status, clock *Clock, width int) []Line {
-	const widestPorts, widestTitle = 13, 30
+	const widestPorts, widestTitle = 13, 44
 	columns := []treeColumn{{lang.T("STATE"), false}, {"PID", true}, {lang.T("AGE"), true}, {"CPU", true}, {lang.T("MEM"), true}, {lang.T("PORTS"), false}, {lang.T("SESSION"), false}}
 	rows := make([]treeRow, len(leftovers))
 	for i := range leftovers {
 		l := &leftovers[i]
 		var held board.Holding
 		held.Add(l.Processes...)
+		folder := l.Cwd[strings.LastIndexAny(l.Cwd, `/\`)+1:]
+		whose := Text(Muted, l.Agent).Then(" · ", Text(Place, cellText(folder))).Then(" · ", Text(Muted, cellText(l.Title)))
 		rows[i] = treeRow{text: cellText(l.Root().Command), cells: []Line{
 			status(l).Line(), Text(Faint, l.Root().Ref()), Text(Muted, clock.Age(l.Root().StartedAt)),
 			Text(Muted, known(cpuOfAll(l.Processes), Percent)), Text(Plain, Bytes(held.RSSBytes)),
-			Text(Place, portList(held.Ports)).Cut(widestPorts), Text(Muted, cellText(cmp.Or(l.Title, l.Agent))).Cut(min(width/5, widestTitle)),
+			Text(Place, portList(held.Ports)).Cut(widestPorts), whose.Cut(min(width/4, widestTitle)),
 		}}
 	}
 	return treeTable(columns, lang.T("COMMAND"), rows, 0)

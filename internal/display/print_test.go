@@ -211,3 +211,15 @@ func TestTheLastExchangeSaysNothingTwice(t *testing.T) {
 		}
 	}
 }
+
+func TestAContextIsShownAsAShareOfWhatItsPercentageIsOf(t *testing.T) {
+	for want, c := range map[string]board.Context{
+		"98% · 390k of 400k": {Used: 390_000, Window: 1_000_000, Usable: 400_000, Percent: 98},
+
+		"4% · 32k of 475k (the agent leaves its own instructions out)": {Used: 32_000, Window: 475_000, Percent: 4},
+	} {
+		if got := contextFact(&c).value; got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}

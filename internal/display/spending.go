@@ -1,7 +1,9 @@
 package display
 
 import (
+	"cmp"
 	"math"
+	"slices"
 
 	"github.com/flocktop/flocktop/internal/board"
 	"github.com/flocktop/flocktop/internal/lang"
@@ -13,7 +15,7 @@ func Spent(u *board.Usage) string {
 	case u.Total() == 0:
 		return Dollars(0)
 	case u.CostUSD == nil:
-		return lang.T("unpriced")
+		return lang.T("no price")
 	}
 	return Cost(u)
 }
@@ -46,27 +48,51 @@ func SpendingSummary(s *board.Spending, width int) []Line {
 
 // AgentTotals is a table of what each agent used, today and in all the days.
 func AgentTotals(s *board.Spending, width int) []Line {
-	const longest = 24
-	if len(s.Agents) == 0 {
-		return nil
-	}
 	rows := [][]Line{{Text(Faint, lang.T("AGENT")), Text(Faint, lang.T("TODAY")), Text(Faint, lang.T("TOKENS")), Text(Faint, lang.T("{0} DAYS", len(s.Days))), Text(Faint, lang.T("TOKENS"))}}
+	var costs []float64
 	for i := range s.Agents {
 		a := &s.Agents[i]
-		row := []Line{Text(Plain, a.Agent)}
-		for _, u := range []*board.Usage{&a.Today, &a.Recent} {
-			if u.Total() == 0 {
-				row = append(row, Text(Faint, "-"), Text(Faint, "-"))
-			} else {
-				row = append(row, Text(Strong, Spent(u)), Text(Muted, totalTokens(u)))
-			}
-		}
-		rows = append(rows, row)
+		rows, costs = append(rows, slices.Concat([]Line{Text(Plain, a.Agent)}, spentCells(&a.Today), spentCells(&a.Recent))), append(costs, a.Recent.Cost())
 	}
-	lines := aligned(rows, 1, 2, 3, 4)
-	if cells, most := min(width-lines[0].Width()-2, longest), s.Agents[0].Recent.Cost(); cells > 0 && most > 0 {
-		for i := range s.Agents {
-			lines[i+1] = lines[i+1].Space(2).Join(bar(s.Agents[i].Recent.Cost()/most, cells))
+	return withBars(aligned(rows, 1, 2, 3, 4), costs, width)
+}
+
+// ProjectTotals is a table of the dearest projects of a report that covers the days of a Spending.
+func ProjectTotals(r *board.UsageReport, width int) []Line {
+	const most = 8
+	rows := [][]Line{{Text(Faint, lang.T("PROJECT")), Text(Faint, lang.T("{0} DAYS", board.SpendingDays)), Text(Faint, lang.T("TOKENS"))}}
+	var costs []float64
+	for _, row := range r.Rows[:min(len(r.Rows), most)] {
+		name := Text(Place, cellText(cmp.Or(row.Key, lang.T("(unknown)")))).Cut(shortestLabel)
+		rows, costs = append(rows, append([]Line{name}, spentCells(&row.Usage)...)), append(costs, row.Usage.Cost())
+	}
+	lines := withBars(aligned(rows, 1, 2), costs, width)
+	if len(r.Rows) > most {
+		lines = append(lines, Text(Faint, ellipsis+" "+lang.T("{0} more", len(r.Rows)-most)))
+	}
+	return lines
+}
+
+// spentCells are a cost and its tokens.
+func spentCells(u *board.Usage) []Line {
+	switch {
+	case u.Total() == 0:
+		return []Line{Text(Faint, "-"), Text(Faint, "-")}
+	case u.CostUSD == nil:
+		return []Line{Text(Faint, Spent(u)), Text(Muted, totalTokens(u))}
+	}
+	return []Line{Text(Strong, Spent(u)), Text(Muted, totalTokens(u))}
+}
+
+// withBars adds a bar to each line below a heading, for costs of which the first is the highest. With none, there is no table.
+func withBars(lines []Line, costs []float64, width int) []Line {
+	const longest = 24
+	if len(costs) == 0 {
+		return nil
+	}
+	if cells := min(width-lines[0].Width()-2, longest); cells > 0 && costs[0] > 0 {
+		for i, cost := range costs {
+			lines[i+1] = lines[i+1].Space(2).Join(bar(cost/costs[0], cells))
 		}
 	}
 	return lines
@@ -100,7 +126,9 @@ func DayChart(days []board.DaySpending, width, height int) []Line {
 		lines[y] = Line(nil).Space(axis - scale.Width()).Join(scale)
 		for i := range days {
 			role, filled := Fresh, int(math.Ceil(value(&days[i].Usage)/most*float64(height*eighths))) // anything at all shows
-			if i == len(days)-1 {
+			if filled == 0 {                                                                          // a day without use draws the baseline
+				role, filled = Rule, 1
+			} else if i == len(days)-1 {
 				role = Attention
 			}
 			lines[y] = lines[y].Space(1).Repeat(role, string(blocks[max(min(filled-(height-1-y)*eighths, eighths), 0)]), step-1)

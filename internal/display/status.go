@@ -59,7 +59,7 @@ func StatusIn(voice lang.Voice, s *board.Session) Status {
 	}
 	if s.Unseen && (s.State == board.Idle || s.State == board.Ended) {
 		status.Glyph, status.Role = "✓", Fresh
-		if status.Word == lang.TermIn(voice, board.Idle) {
+		if status.Word == lang.TermIn(voice, s.State) {
 			status.Word = lang.TermIn(voice, board.Done)
 		}
 	}

@@ -79,12 +79,12 @@ func (v StoryView) Delegation(d board.Delegation, width int) (lines []Line) {
 			lines = append(lines, Hang(lead, v.first(Wrap(role, words, narrower(width, lead.Width()))))...)
 		}
 	}
-	add(lang.T("goal"), Muted, d.Goal)
+	add(lang.T("part of"), Muted, d.Goal)
 	for i := range d.Messages {
 		e := &d.Messages[i]
 		switch {
 		case e.From == board.Parent:
-			add(lang.As("by its parent", "asked"), Muted, messageText(e))
+			add(lang.T("task"), Muted, messageText(e))
 		case e.To == board.Parent && d.Result != "" && i == len(d.Messages)-1:
 			add(lang.T("result"), Plain, d.Result)
 		case e.To == board.Parent:

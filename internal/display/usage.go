@@ -109,7 +109,14 @@ func usageColumns(r *board.UsageReport, total *board.UsageRow, now time.Time) []
 		if row.Usage.CostUSD == nil {
 			return Text(Caution, lang.T("no price"))
 		}
-		return Text(Strong, exactDollars(*row.Usage.CostUSD))
+		cost := Text(Strong, exactDollars(*row.Usage.CostUSD))
+		switch { // the cents stay in line
+		case row.Usage.UnpricedTokens > 0:
+			return cost.Add(Strong, "+")
+		case r.Total.UnpricedTokens > 0:
+			return cost.Space(1)
+		}
+		return cost
 	}})
 }
 

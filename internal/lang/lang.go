@@ -53,7 +53,7 @@ func As(meaning, english literal) string {
 // vocabulary is the types whose constants are shown as words. Each constant is a message.
 type vocabulary interface {
 	board.State | board.Reason | board.Outcome | board.CallStatus | board.Change | board.Link | board.Topic | board.Grouping |
-		board.Mention | board.Abandonment
+		board.Mention
 }
 
 // Term returns the word for a state, a reason or the like.

@@ -193,7 +193,7 @@ func TestTheTerminalsArePolledOnlyWhileOpen(t *testing.T) {
 	books, sample := &shelf{}, demo.Board(noon())
 	ui := startOn(t, books, sample)
 	ui.resize(200, 30)
-	ui.click("t panes")
+	ui.click("t terminals")
 	ui.selects("Fix the login loop")
 	if ui.pass(previewEvery); books.previews != 2 {
 		t.Errorf("%d previews", books.previews)

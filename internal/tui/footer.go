@@ -64,21 +64,25 @@ func (m *model) footer(y int) display.Line {
 		return m.filterPrompt()
 	}
 	var shown []*binding
-	width := 0
-	cells := func(b *binding) int { return len(b.keys[0]) + 1 + display.Width(b.hint) + len(hintGap) }
+	const roomy = 100
+	width, gap := 0, len(hintGap)
+	if m.width < roomy {
+		gap--
+	}
+	cells := func(b *binding) int { return len(b.keys[0]) + 1 + display.Width(b.hint) + gap }
 	for i := range m.bindings {
 		if b := &m.bindings[i]; b.hint != "" && m.offers(b) && (b.when == nil || b.when(m)) {
 			shown, width = append(shown, b), width+cells(b)
 		}
 	}
-	for len(shown) > 1 && width-len(hintGap)+1 > m.width {
+	for len(shown) > 1 && width-gap+1 > m.width {
 		least := slices.MinFunc(shown, func(a, b *binding) int { return a.urgency - b.urgency })
 		shown, width = slices.DeleteFunc(shown, func(b *binding) bool { return b == least }), width-cells(least)
 	}
 	line := display.Line(nil).Space(1)
 	for i, b := range shown {
 		if i > 0 {
-			line = line.Space(len(hintGap))
+			line = line.Space(gap)
 		}
 		label := hint(b.keys[0], b.hint)
 		m.onClick(line.Width(), y, label.Width(), b.run)

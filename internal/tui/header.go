@@ -119,12 +119,18 @@ func (m *model) quietMark() display.Line {
 }
 
 // counts adds the number of sessions in each state to a line, with the states' words and without.
-// Unseen results are counted apart from the other idle sessions, as their rows read "done".
+// Unseen results are counted apart from their states, as their rows are marked apart.
 func counts(lead display.Line, b *board.Board) (wordy, brief display.Line) {
-	c, done := b.Counts(), 0
+	c, done, failed := b.Counts(), 0, 0
 	for i := range b.Sessions {
-		if s := &b.Sessions[i]; s.State == board.Idle && s.Unseen {
-			done++
+		switch s := &b.Sessions[i]; {
+		case !s.Unseen:
+		case s.State == board.Idle:
+			done, c.Idle = done+1, c.Idle-1
+		case s.State == board.Ended && s.Failed():
+			failed, c.Ended = failed+1, c.Ended-1
+		case s.State == board.Ended:
+			done, c.Ended = done+1, c.Ended-1
 		}
 	}
 	if c.Waiting > 0 {
@@ -138,9 +144,10 @@ func counts(lead display.Line, b *board.Board) (wordy, brief display.Line) {
 			wordy, brief = wordy.Space(2).Add(status.Role, label+" "+status.Word), brief.Space(2).Add(status.Role, label)
 		}
 	}
+	add(failed, display.Status{Glyph: "✗", Word: lang.T("failed"), Role: display.Danger})
 	add(done, display.DoneStatus())
 	add(c.Working, display.StateStatus(board.Working))
-	add(c.Idle-done, display.StateStatus(board.Idle))
+	add(c.Idle, display.StateStatus(board.Idle))
 	add(c.Unknown, display.StateStatus(board.Unknown))
 	add(c.Ended, display.StateStatus(board.Ended))
 	return wordy, brief

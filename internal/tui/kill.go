@@ -71,9 +71,9 @@ func (m *model) kill(key string, choose func() *warrant) tea.Cmd {
 func (m *model) ask(hasty bool) {
 	w := m.kills.asked
 	w.lastPress = m.clock.Now
-	question := lang.N(len(w.processes), "End {0} process? Press {1} again. ({2})", "End {0} processes? Press {1} again. ({2})", w.key, w.what)
+	question := lang.N(len(w.processes), "End {0} process? Pause, then press {1} again. ({2})", "End {0} processes? Pause, then press {1} again. ({2})", w.key, w.what)
 	if hasty {
-		question = lang.N(len(w.processes), "End {0} process? Pause, then press {1} again. ({2})", "End {0} processes? Pause, then press {1} again. ({2})", w.key, w.what)
+		question = lang.T("Too soon.") + " " + question
 	}
 	if w.doubt != "" {
 		question += " " + lang.T("It may still be wanted: {0}", w.doubt)

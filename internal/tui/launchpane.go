@@ -72,13 +72,13 @@ func (f *launchForm) value(field launchField, width int) (lines []display.Line, 
 		for _, launcher := range f.agents {
 			names = append(names, launcher.Agent)
 		}
-		return []display.Line{radio(names, f.agent, width)}, 0
+		return radio(names, f.agent, width)
 	case field == modeField:
 		modes := []string{lang.T("in tmux")}
 		if f.canBeHeadless() {
 			modes = append(modes, lang.T("headless, {0}", display.Access(false)), lang.T("headless, {0}", display.Access(true)))
 		}
-		return []display.Line{radio(modes, int(f.mode), width)}, 0
+		return radio(modes, int(f.mode), width)
 	case field == f.at:
 		return display.WrapAtCursor(text.Visible(typed.before), text.Visible(typed.after), width)
 	case typed.text() != "":
@@ -89,16 +89,22 @@ func (f *launchForm) value(field launchField, width int) (lines []display.Line, 
 	return []display.Line{nil}, 0
 }
 
-// radio leaves out as many of the first choices as it takes to show the chosen one.
-func radio(choices []string, chosen, width int) (line display.Line) {
+// radio sets choices in as many lines as they need, and says which has the chosen one.
+func radio(choices []string, chosen, width int) (lines []display.Line, cursor int) {
+	lines = []display.Line{nil}
 	for i, choice := range choices {
 		label := display.Text(display.Muted, "○ "+choice)
 		if i == chosen {
 			label = display.Text(display.Accent, "● ").Add(display.Strong, choice)
 		}
-		if line = line.Then("   ", label); i == chosen && i > 0 && line.Width() > width {
-			return radio(choices[1:], chosen-1, width)
+		if last := &lines[len(lines)-1]; len(*last) == 0 || last.Width()+len(hintGap)+label.Width() <= width {
+			*last = last.Then(hintGap, label)
+		} else {
+			lines = append(lines, label)
+		}
+		if i == chosen {
+			cursor = len(lines) - 1
 		}
 	}
-	return line
+	return lines, cursor
 }

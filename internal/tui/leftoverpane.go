@@ -7,7 +7,6 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"github.com/flocktop/flocktop/internal/board"
 	"github.com/flocktop/flocktop/internal/display"
 	"github.com/flocktop/flocktop/internal/lang"
 	"github.com/flocktop/flocktop/internal/text"
@@ -80,9 +79,7 @@ func (m *model) leftoverList(p pane) []display.Line {
 		}
 		return nil
 	}})
-	if certain := len(m.certainLeftovers()); certain > 0 {
-		m.addButtons(&p, []button{{key: endAllKey, meaning: lang.T("end the {0} certain", certain), run: (*model).endCertainLeftovers}})
-	}
+	m.addButtons(&p, m.leftoverButtons())
 	return p.draw(append(content, table[1+l.top:]...), len(content)+l.cursor-l.top)
 }
 
@@ -92,22 +89,26 @@ func (m *model) leftoverDetail(p pane) []display.Line {
 	}
 	l := m.leftovers.selected()
 	status := m.leftoverStatus(l)
-	p.border, p.corner = display.Rule, display.Text(display.Faint, lang.Term(l.Reason))
+	p.border = display.Rule
 	p.title = display.Text(status.Role, status.Glyph+" ").Add(display.Strong, text.Line(l.Root().Command, noticeLimit))
 	content := display.Stack(display.LeftoverFacts(l, p.innerWidth()), display.ProcessTree(l.Processes, &m.clock, p.innerWidth()))
 	content = m.scrolled(&p, &m.page, content)
-	if leftoverTakesActions(m) {
-		m.addButtons(&p, leftoverButtons(l))
-	}
 	return p.draw(content, noCursor)
 }
 
-func leftoverButtons(l *board.Leftover) []button {
-	if l.Kept {
-		return []button{{key: keepKey, meaning: lang.T("offer it again"), run: (*model).toggleKept}}
+func (m *model) leftoverButtons() (buttons []button) {
+	switch l := m.leftovers.selected(); {
+	case leftoverRefusal(l) != "":
+	case l.Kept:
+		buttons = []button{{key: keepKey, meaning: lang.T("offer it again"), run: (*model).toggleKept}}
+	default:
+		buttons = []button{
+			{key: endKey, meaning: lang.T("end this one"), run: (*model).endLeftover},
+			{key: keepKey, meaning: lang.T("keep it"), run: (*model).toggleKept},
+		}
 	}
-	return []button{
-		{key: endKey, meaning: lang.N(len(l.Processes), "end {0} process", "end {0} processes"), run: (*model).endLeftover},
-		{key: keepKey, meaning: lang.T("keep"), run: (*model).toggleKept},
+	if certain := len(m.certainLeftovers()); certain > 0 {
+		buttons = append(buttons, button{key: endAllKey, meaning: lang.T("end the {0} certain", certain), run: (*model).endCertainLeftovers})
 	}
+	return buttons
 }

@@ -33,13 +33,6 @@ func (l *leftovers) selected() *board.Leftover {
 	return &l.all[l.cursor]
 }
 
-func leftoverTakesActions(m *model) bool {
-	l := m.leftovers.selected()
-	return l != nil && leftoverRefusal(l) == ""
-}
-
-func hasCertainLeftovers(m *model) bool { return len(m.certainLeftovers()) > 0 }
-
 func (m *model) receiveLeftovers(b *board.Board) {
 	rows := make([]processID, len(b.Leftovers))
 	for i := range b.Leftovers {

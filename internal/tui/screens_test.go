@@ -70,7 +70,7 @@ func TestScreens(t *testing.T) {
 		"questions":     {boardOf(asksTwoQuestions()), 80, 24, ""},
 		"empty":         {emptyBoard(), 80, 16, ""},
 		"help":          {sample, 160, 45, "?"},
-		"tall":          {sample, 120, 45, "j"},
+		"tall":          {sample, 120, 36, "j"},
 	} {
 		ui := start(t, c.board)
 		ui.resize(c.width, c.height)

@@ -42,7 +42,7 @@ func (m *model) stop() tea.Cmd {
 	if asked := m.stopAsked; m.hasty || !asked.Equal(m.previousStroke) || m.clock.Now.Sub(asked).Abs() > confirmTime {
 		if s, ok := m.aimedAt(); ok {
 			m.stopAsked = m.clock.Now
-			m.notify(display.Attention, "?", lang.T("Stop {0}? Press x again to end its agent.", display.Called(&s)), confirmTime)
+			m.notify(display.Attention, "?", lang.T("Stop {0}? Pause, then press x again.", display.Called(&s)), confirmTime)
 		}
 		return nil
 	}

@@ -2,6 +2,7 @@ package tui
 
 import (
 	"cmp"
+	"context"
 	"slices"
 	"time"
 
@@ -12,7 +13,10 @@ import (
 
 const usageKey = "u"
 
-type spendingKey struct{}
+type (
+	spendingKey struct{}
+	projectsKey struct{}
+)
 
 // spendingStamp changes when the ledger may have news.
 type spendingStamp struct {
@@ -75,10 +79,10 @@ func (m *model) counted() *board.Spending {
 }
 
 func (m *model) usagePane(p pane) []display.Line {
-	const lowestChart, highestChart, chartFrame, twoColumns, tablesWidth = 3, 24, 3, 150, 72
+	const lowestChart, highestChart, chartFrame, twoColumns, tablesWidth = 3, 14, 3, 150, 72
 	var (
-		s, width                = m.spending.value, p.innerWidth()
-		summary, agents, limits []display.Line
+		s, width        = m.spending.value, p.innerWidth()
+		summary, limits []display.Line
 	)
 	switch {
 	case m.spending.err != nil:
@@ -98,12 +102,24 @@ func (m *model) usagePane(p pane) []display.Line {
 	for _, problem := range s.Problems {
 		summary = append(summary, display.WrapAfter(display.Text(display.Danger, "! "), display.Muted, problem, width)...)
 	}
-	agents = display.AgentTotals(s, width)
-	tables := display.Stack(agents, limits)
-	if width >= twoColumns && len(agents) > 0 && len(limits) > 0 {
-		limits = titled(lang.T("Plan limits"), display.LimitLinesWithin(m.received.Limits, &m.clock, width-tablesWidth-display.Width(display.SideRule)))
-		tables = display.SideBySide(display.AgentTotals(s, tablesWidth), limits, tablesWidth)
+	report := m.readProjects(s)
+	tables := display.Stack(display.AgentTotals(s, width), limits)
+	projects := display.ProjectTotals(report, width)
+	if width >= twoColumns && len(projects) > 0 {
+		beside := display.ProjectTotals(report, width-tablesWidth-display.Width(display.SideRule))
+		tables, projects = display.Stack(display.SideBySide(display.AgentTotals(s, tablesWidth), beside, tablesWidth), limits), nil
 	}
 	chart := display.DayChart(s.Days, width, max(min(p.inner().Dy()-len(summary)-len(tables)-chartFrame, highestChart), lowestChart))
-	return m.pagePane(p, lang.T("Usage"), display.Stack(summary, chart, tables))
+	return m.pagePane(p, lang.T("Usage"), display.Stack(summary, chart, tables, projects))
+}
+
+// readProjects sums the days of a spending by project. It is empty until it has been read.
+func (m *model) readProjects(s *board.Spending) *board.UsageReport {
+	if s.Unread > 0 || len(s.Days) == 0 {
+		return new(board.UsageReport)
+	}
+	query := board.UsageQuery{By: board.ByProject, Since: s.Days[0].Start}
+	n := need{key: projectsKey{}, stamp: s.Today.Total(), gap: 15 * time.Second}
+	report := read(m, n, func(ctx context.Context) (*board.UsageReport, error) { return m.backend.UsageReport(ctx, query) })
+	return cmp.Or(report.value, new(board.UsageReport))
 }

@@ -117,6 +117,7 @@ type Usage struct {
 type Context struct {
 	Used    int64  `json:"used"`
 	Window  *int64 `json:"window"`
+	Usable  *int64 `json:"usable"`
 	Percent *int   `json:"percent"`
 }
 
@@ -187,7 +188,7 @@ func fromSession(s *board.Session) Session {
 	}
 	if c := s.Context; c != nil {
 		if out.Context = (&Context{Used: c.Used}); c.Window > 0 {
-			out.Context.Window, out.Context.Percent = &c.Window, &c.Percent
+			out.Context.Window, out.Context.Usable, out.Context.Percent = &c.Window, new(c.Limit()), &c.Percent
 		}
 	}
 	return out

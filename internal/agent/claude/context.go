@@ -35,6 +35,9 @@ func contextOf(t *transcript, compactWindow int64) *board.Context {
 	if window > 0 {
 		limit := min(window, cmp.Or(compactWindow, defaultCompactWindow))
 		context.Percent = min(100, int(math.Round(100*float64(t.Context)/float64(limit))))
+		if limit < window {
+			context.Usable = limit
+		}
 	}
 	return context
 }

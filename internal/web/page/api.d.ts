@@ -137,7 +137,7 @@ export interface Session {
   resume_line?: string | null;
   todo: { done: number; total: number } | null;
   usage: Usage | null;
-  context: { used: number; window: number | null; percent: number | null } | null;
+  context: { used: number; window: number | null; usable: number | null; percent: number | null } | null;
   health: Concern[];
   cpu_percent: number | null;
   rss_bytes: number | null;

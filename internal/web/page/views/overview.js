@@ -24,7 +24,7 @@ function figures({ usage, context, todo, rss_bytes, cpu_percent }) {
     h(".figure", null, h("span", null, label), h("b", null, value || "–"), h("small", null, note), typeof share === "number" && meter(share, tone));
   return h(".figures", null,
     usage && figure(T("cost"), cost(usage), t("{0} tokens", tokens(usage.total))),
-    context && figure(T("context"), percent(context.percent), context.window ? t("{0} of {1}", tokens(context.used), tokens(context.window)) : t("{0} tokens", tokens(context.used)), context.percent),
+    context && figure(T("context"), percent(context.percent), context.window ? t("{0} of {1}", tokens(context.used), tokens(context.usable ?? context.window)) : t("{0} tokens", tokens(context.used)), context.percent),
     !!todo?.total && figure(t("To-do"), `${todo.done}/${todo.total}`, t("{0} of {1} done", todo.done, todo.total), (100 * todo.done) / todo.total, "busy"),
     rss_bytes !== null && figure(T("memory"), bytes(rss_bytes), cpu_percent === null ? "" : `cpu ${percent(cpu_percent)}`));
 }
