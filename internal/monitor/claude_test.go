@@ -358,15 +358,15 @@ func TestClaudeContextIsOfTheAutoCompactWindow(t *testing.T) {
 		used                             int64
 		want                             board.Context
 	}{
-		{model: "claude-opus-5-6", used: 150_000, want: board.Context{Window: 1_000_000, Percent: 38}},
-		{model: "claude-opus-5-6", used: 150_000, flag: "--autocompact=300k", want: board.Context{Window: 1_000_000, Percent: 50}},
+		{model: "claude-opus-5-6", used: 150_000, want: board.Context{Window: 1_000_000, Usable: 400_000, Percent: 38}},
+		{model: "claude-opus-5-6", used: 150_000, flag: "--autocompact=300k", want: board.Context{Window: 1_000_000, Usable: 300_000, Percent: 50}},
 		{
 			model: "claude-opus-5-6", used: 150_000, settings: `{"modelSettings":{"claude-opus-5-6":{"autoCompactWindow":200000}}}`,
-			want: board.Context{Window: 1_000_000, Percent: 75},
+			want: board.Context{Window: 1_000_000, Usable: 200_000, Percent: 75},
 		},
 		{model: "claude-opus-4-6", used: 100_000, want: board.Context{Window: 200_000, Percent: 50}},
-		{model: "claude-opus-4-6", requested: "[1m]", used: 100_000, want: board.Context{Window: 1_000_000, Percent: 25}},
-		{model: "claude-opus-4-6", used: 300_000, want: board.Context{Window: 1_000_000, Percent: 75}},
+		{model: "claude-opus-4-6", requested: "[1m]", used: 100_000, want: board.Context{Window: 1_000_000, Usable: 400_000, Percent: 25}},
+		{model: "claude-opus-4-6", used: 300_000, want: board.Context{Window: 1_000_000, Usable: 400_000, Percent: 75}},
 		{model: "some-other-model", used: 100_000},
 	} {
 		m := newMachine(t, noon)

@@ -88,7 +88,7 @@ var claudeDetails = map[string]func(*testing.T, *board.Session){
 		equal(t, "title, model, project, branch", []string{s.Title, s.Model, s.Project, s.Branch},
 			[]string{"Scripted title", "claude-opus-5-6", "proj", ""})
 		equal(t, "cost", s.Usage.CostUSD, new(0.0174))
-		equal(t, "context", s.Context, &board.Context{Used: 32100, Window: 1_000_000, Percent: 8})
+		equal(t, "context", s.Context, &board.Context{Used: 32100, Window: 1_000_000, Usable: 400_000, Percent: 8})
 		equal(t, "unseen", s.Unseen, true)
 	},
 	"fresh":     func(t *testing.T, s *board.Session) { equal(t, "usage", s.Usage, nil) },
