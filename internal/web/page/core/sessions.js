@@ -21,7 +21,7 @@ export function plainLookOf({ state, reason, unseen, dormant, stale }) {
   if (dormant && !unseen) return { shape, word: "dormant", tone: "caution" };
   if (reason === "retry") return { shape, word: "retrying", tone: "caution" };
   const word = reason && !saysNoMore.has(reason) ? reason : state;
-  if (unseen && (state === "idle" || state === "ended")) return { shape: "check", word: word === "idle" ? "done" : word, tone: "fresh" };
+  if (unseen && (state === "idle" || state === "ended")) return { shape: "check", word: word === state ? "done" : word, tone: "fresh" };
   return { shape, word, tone };
 }
 
