@@ -72,28 +72,15 @@ func (m *model) openDetail() tea.Cmd {
 	if !ok {
 		return nil
 	}
-	if m.screen, m.typing = detailScreen, false; s.State == board.Ended {
-		m.beingRead = &s // once it is seen, it leaves the live board
-		return nil
-	}
+	m.screen, m.typing = detailScreen, false
 	return m.markSeen(s)
-}
-
-// doneReading marks an ended session as seen when its detail has been closed.
-func (m *model) doneReading() tea.Cmd {
-	s := m.beingRead
-	if s == nil || m.screen == detailScreen || m.screen == subagentScreen {
-		return nil
-	}
-	m.beingRead = nil
-	return m.markSeen(*s)
 }
 
 // turningTab is the action of a key that turns the tabs. To read them is to have seen the session's result.
 func turningTab(step int) func(*model) tea.Cmd {
 	return func(m *model) tea.Cmd {
 		m.turnTab(step)
-		if s := m.list.selected(); s != nil && s.Unseen && s.State == board.Idle && !justNow(m.list.jumpedAt, m.clock.Now) {
+		if s := m.list.selected(); s != nil && s.Unseen && !justNow(m.list.jumpedAt, m.clock.Now) {
 			return m.markSeen(*s)
 		}
 		return nil

@@ -237,7 +237,7 @@ func TestAnErrorOffersAMessage(t *testing.T) {
 	s := session("ant", 1)
 	s.State, s.Reason, s.LastAction = board.Waiting, board.Error, "API Error: 400"
 	ui := start(t, boardOf(s))
-	ui.shows("m message   enter go there", "error   API Error: 400")
+	ui.shows("m message   H hide   enter go there", "error   API Error: 400")
 }
 
 func TestTheAgentKeepsItsColumnAt80Cells(t *testing.T) {

@@ -88,7 +88,7 @@ func (m *model) sessionButtons(s *board.Session) []button {
 		}
 		buttons := m.answerButtons(s)
 		if s.Reason == board.Error { // it asks nothing, and goes on when it is told to
-			buttons = []button{message}
+			buttons = []button{message, hide}
 		}
 		if !m.reachable(s) {
 			return buttons

@@ -192,7 +192,7 @@ func (m *model) launched(msg startedMsg) tea.Cmd {
 	return m.arrive(arrivedMsg{arrival: msg.started.Arrival})
 }
 
-// noteEndedRuns keeps a run from leaving the board unremarked, as it has no terminal that would show its result.
+// noteEndedRuns keeps a run from leaving the board unremarked, as another host's does: no terminal shows its result.
 func (m *model) noteEndedRuns(next *board.Board) {
 	if m.received == nil || m.notice.isFailure() {
 		return

@@ -61,7 +61,6 @@ type model struct {
 	launch     launchForm // or to this
 	showEnded  bool
 	showHidden bool
-	beingRead  *board.Session // an ended one, whose detail is open
 	jumping    bool
 	notice     notice
 	lastClick  click
@@ -174,7 +173,7 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	m.takeAim(byItself)
 	m.clock.Next = time.Time{}
 	m.canvas.draw(m.frame())
-	return m, tea.Batch(cmd, m.doneReading(), m.readings.settle(), m.setAlarm())
+	return m, tea.Batch(cmd, m.readings.settle(), m.setAlarm())
 }
 
 // View returns the frame that Update drew.

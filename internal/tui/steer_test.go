@@ -116,17 +116,14 @@ func TestTheHeaderShowsQuietUntilItEnds(t *testing.T) {
 	ui.hides("quiet")
 }
 
-func TestACrashIsNewsUntilItsDetailHasBeenClosed(t *testing.T) {
+func TestACrashIsNewsAndReadingASessionMarksItSeen(t *testing.T) {
 	crashed, done := session("ant", 0), session("bee", 2)
 	crashed.State, crashed.Reason, crashed.Unseen, crashed.Resume = board.Ended, board.Crashed, true, &board.Command{Args: []string{"claude"}}
 	done.State, done.Unseen = board.Idle, true
 	ui := start(t, boardOf(crashed, done))
 	ui.shows("✗ 1 failed  ✓ 1 done", "✗ crashed", "R resume")
 	ui.hides("1 ended", "1 idle")
-	if ui.calmly("tab", "o", "tab"); len(ui.seen) > 0 {
-		t.Error("it was marked while it was being read, and so would leave the board")
-	}
-	if ui.calmly("esc", "j", "tab"); !slices.Equal(ui.seen, []string{"ant", "bee"}) {
+	if ui.calmly("o", "esc", "j", "tab"); !slices.Equal(ui.seen, []string{"ant", "bee"}) {
 		t.Errorf("seen: %q", ui.seen)
 	}
 }
