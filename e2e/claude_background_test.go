@@ -44,7 +44,7 @@ func TestClaudeHasASubagentThatAsksPermission(t *testing.T) {
 		claude.UntilShows("The subagent found three.")
 		claude.Expect(rig.Is("idle/done"), rig.HasSubagent("ended"), claude.UsageAsBilled())
 		claude.ExpectPart("--subagents", "1 started · 0 running · 1 finished",
-			"goal Look into the login asked List every caller result "+model.Closing)
+			"part of Look into the login task List every caller result "+model.Closing)
 		w.ExpectShown([]string{claude.ID(), "--subagent", "general-purpose", "--commands"}, "✓ touch callers exit 0")
 		w.ExpectLedgerAsBilled()
 	})

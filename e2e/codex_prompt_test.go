@@ -84,7 +84,7 @@ func TestCodexHasASubagentThatAsksPermission(t *testing.T) {
 		w.UntilExists(rig.API + "/callers")
 		codex.Expect(rig.Is("idle/done"), codex.UsageAsBilled())
 		codex.ExpectPart("--subagents", "1 started · 0 running · 1 finished · room for 3 at once",
-			"goal Look into the login asked List every caller result "+model.Closing)
+			"part of Look into the login task List every caller result "+model.Closing)
 		w.ExpectLedgerAsBilled()
 	})
 }

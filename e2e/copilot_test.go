@@ -78,7 +78,7 @@ func copilotIsAnswered(w *rig.World, copilot *rig.Copilot) {
 	copilot.Expect(rig.Is("waiting/error"), rig.AsksAbout("400"))
 	w.ExpectLedgerAsShown()
 	copilot.ExpectPart("--timeline", "❯ Make the files", "✓ Shell: touch a exit 0", "■ Shell: touch c declined", model.Failure)
-	copilot.ExpectPart("--subagents", "goal Make the files", "asked List the callers", "result There are three.")
+	copilot.ExpectPart("--subagents", "part of Make the files", "task List the callers", "result There are three.")
 	w.ExpectShown([]string{copilot.ID(), "--subagent", "general-purpose", "--files"}, "added +1")
 	copilot.ExpectFound("Go wrong")
 }

@@ -75,7 +75,7 @@ func geminiIsAnsweredAndDelegates(w *rig.World, g *rig.Gemini) {
 	w.Output("answer", g.ID(), "allow")
 	g.Expect(rig.Is("idle/done"), rig.HasSubagent("ended"), g.UsageAsBilled())
 	w.ExpectLedgerAsShown()
-	g.ExpectPart("--subagents", "goal Delegate it", "result The task is done.")
+	g.ExpectPart("--subagents", "part of Delegate it", "result The task is done.")
 
 	// Esc refuses only a subagent's call, and the turn would go on.
 	w.Model.Script("Do another chore", model.RunShellCommand("date > other"), model.GeminiCompletes().SilentUntil(model.NewGate()))

@@ -74,7 +74,7 @@ func TestGrokIsAnsweredAndKeepsAsking(t *testing.T) {
 		grok.Expect(rig.Is("idle/done"), rig.HasSubagent("ended"), rig.LastDid(model.Closing), grok.UsageAsBilled())
 		w.ExpectLedgerAsShown()
 		grok.ExpectPart("--timeline", "❯ Make the files", "✓ Shell: date >> a exit 0", "✓ Edit: b +1", "■ Edit: c declined", "■ Sure? declined")
-		grok.ExpectPart("--subagents", "goal Share the work", "asked List the callers", "result There are three.")
+		grok.ExpectPart("--subagents", "part of Share the work", "task List the callers", "result There are three.")
 		grok.ExpectFound("On it.")
 		if events := grok.Record("events.jsonl"); strings.Contains(events, `"yolo_mode":true`) || !strings.Contains(events, `"yolo_mode":false`) {
 			w.Errorf("approvals were off in a turn:\n%s", events)

@@ -81,7 +81,7 @@ func openCodeIsInterrupted(w *rig.World, c *rig.OpenCode) {
 	c.Expect(rig.Is("waiting/error"), rig.AsksAbout(model.Failure))
 	c.ExpectPart("--timeline", "❯ Make the file", "✓ Bash: date > one exit 0", "■ Bash: date > denied declined", "■ Bash: sleep 700 stopped", model.Failure)
 	c.ExpectPart("--files", "added +1", "note")
-	c.ExpectPart("--subagents", "goal Delegate it", "asked Look around")
+	c.ExpectPart("--subagents", "part of Delegate it", "task Look around")
 	c.ExpectFound("Take long")
 }
 

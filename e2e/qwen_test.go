@@ -35,7 +35,7 @@ func qwenIsAnsweredAndDelegates(w *rig.World, q *rig.Gemini) {
 	chore.Open()
 	q.Expect(rig.Is("idle/done"), rig.LastDid("It has reported."), rig.HasSubagent("ended"), q.UsageAsBilled())
 	w.ExpectLedgerAsShown()
-	q.ExpectPart("--subagents", "goal Delegate it", "asked Do the chore", "result The chore is done.")
+	q.ExpectPart("--subagents", "part of Delegate it", "task Do the chore", "result The chore is done.")
 }
 
 func qwensSecretsAreKept(w *rig.World, home string, q *rig.Gemini) {
