@@ -223,3 +223,18 @@ func TestAContextIsShownAsAShareOfWhatItsPercentageIsOf(t *testing.T) {
 		}
 	}
 }
+
+func TestACostThatLeavesTokensOutIsMarkedAndStaysInLine(t *testing.T) {
+	priced, mixed := board.Usage{Input: 1, CostUSD: new(2.0)}, board.Usage{Input: 2, UnpricedTokens: 1, CostUSD: new(1.0)}
+	report := &board.UsageReport{Rows: []board.UsageRow{{Key: "a", Usage: priced}, {Key: "b", Usage: mixed}}, Total: priced}
+	report.By = board.ByProject
+	report.Total.Add(&mixed)
+	var out strings.Builder
+	if err := UsageTable(&out, report, Options{}); err != nil {
+		t.Fatal(err)
+	}
+	lines := strings.Split(out.String(), "\n")
+	if at := strings.Index(lines[1], "$2.00 "); at < 0 || strings.Index(lines[2], "$1.00+") != at || strings.Index(lines[4], "$3.00+") != at {
+		t.Errorf("got:\n%s", &out)
+	}
+}

@@ -24,7 +24,8 @@ func (m *model) header() display.Line {
 		return name
 	}
 	wordy, brief := counts(name, m.board)
-	for _, right := range m.figures() {
+	for _, draw := range m.figures() {
+		right := draw()
 		for _, left := range []display.Line{wordy, brief} {
 			if left.Width()+2+right.Width()+1 <= m.width {
 				m.onClick(m.width-right.Width()-1, 0, right.Width(), with((*model).togglePage, usageScreen))
@@ -38,11 +39,43 @@ func (m *model) header() display.Line {
 	return brief
 }
 
+// way draws the header's right end in one of its widths. Only those that are tried are drawn.
+type way func() display.Line
+
 // figures are the ways to fill the header's right end, the widest first. What is spent outlasts the rest.
-func (m *model) figures() (ways []display.Line) {
-	const gap, bar, oneGauge, noBar = "  ", 5, 24, 17
+func (m *model) figures() (ways []way) {
+	const gap, rule, bar, oneGauge, noBar = "  ", " │ ", 5, 24, 17
 	sums, load := totalsOf(m.list.rows), m.board.Load
-	var today, rate display.Line
+	today, rate := m.spentToday()
+	spent := func(rate display.Line, limits int) way {
+		return func() display.Line {
+			return joined(gap, today, rate, display.LimitsHeader(m.board.Limits, &m.clock, limits))
+		}
+	}
+	all := spent(rate, m.width)()
+	if len(all) == 0 || m.list.filter != "" {
+		return loadFigures(sums, load)
+	}
+	// The sessions' cost is left out here: beside today's, it would read as a rival figure.
+	agents := joined(gap, sums.cpu, sums.memory)
+	if len(agents) > 0 {
+		agents = display.Text(display.Faint, lang.T("agents")+" ").Join(agents)
+	}
+	if load == nil {
+		ways = []way{joining(rule, all, agents)}
+	} else {
+		meters := display.ReadMeters(load)
+		machine, bars := machineLine(meters, bar), meters.Line(bar, false)
+		ways = []way{
+			joining(rule, all, agents, machine), joining(rule, all, machine), joining(rule, all, bars),
+			func() display.Line { return spent(rate, oneGauge)().Then(rule, bars) },
+		}
+	}
+	return append(ways, joining("", all), spent(rate, oneGauge), spent(rate, noBar), spent(nil, noBar), joining("", today))
+}
+
+// spentToday is today's cost and the burn rate. Each is empty if it is not known.
+func (m *model) spentToday() (today, rate display.Line) {
 	if s := m.counted(); s != nil {
 		today = display.Text(display.Faint, lang.T("today")+" ").Add(display.Strong, display.Spent(&s.Today))
 		if s.LastHour.CostUSD != nil {
@@ -51,50 +84,26 @@ func (m *model) figures() (ways []display.Line) {
 	} else if s := m.spending.value; s != nil && s.Unread > 0 {
 		today = display.Text(display.Faint, lang.T("today counting…"))
 	}
-	spent := func(rate display.Line, limits int) display.Line {
-		return joinAll([]display.Line{today, rate, display.LimitsHeader(m.board.Limits, &m.clock, limits)}, gap)
-	}
-	all := spent(rate, m.width)
-	if len(all) == 0 || m.list.filter != "" {
-		return loadFigures(sums, load)
-	}
-	before := func(rest ...display.Line) display.Line { return joinAll(append([]display.Line{all}, rest...), " │ ") }
-	// The sessions' cost is left out here: beside today's, it would read as a rival figure.
-	agents := joinAll([]display.Line{sums.cpu, sums.memory}, gap)
-	if len(agents) > 0 {
-		agents = display.Text(display.Faint, lang.T("agents")+" ").Join(agents)
-	}
-	if load == nil {
-		ways = append(ways, before(agents))
-	} else {
-		meters := display.ReadMeters(load)
-		machine := display.Text(display.Faint, lang.T("machine")+" ").Join(meters.Line(bar, true))
-		ways = append(ways, before(agents, machine), before(machine), before(meters.Line(bar, false)),
-			spent(rate, oneGauge).Then(" │ ", meters.Line(bar, false)))
-	}
-	return append(ways, all, spent(rate, oneGauge), spent(rate, noBar), spent(nil, noBar), today)
+	return today, rate
 }
 
 // loadFigures are the figures while a filter is set, or nothing is known of spending and limits.
-func loadFigures(sums totals, load *board.Load) (ways []display.Line) {
-	const longBar, shortBar = 8, 5
-	all := []display.Line{sums.cost, sums.cpu, sums.memory}
+func loadFigures(sums totals, load *board.Load) (ways []way) {
+	const gap, longBar, shortBar = "  ", 8, 5
+	all := joined(gap, sums.cost, sums.cpu, sums.memory)
 	if load != nil {
 		meters := display.ReadMeters(load)
-		machine := func(cells int) display.Line {
-			return display.Text(display.Faint, lang.T("machine")+" ").Join(meters.Line(cells, true))
-		}
-		ways = []display.Line{
-			joinAll(all, "  ").Then("  │  ", machine(longBar)),
-			joinAll(all, "  ").Then(" │ ", machine(shortBar)),
-			slices.Clone(sums.cost).Then(" │ ", machine(shortBar)),
-			slices.Clone(sums.cost).Then("  ", meters.Line(shortBar, false)),
+		machine := machineLine(meters, shortBar)
+		ways = []way{
+			joining("  │  ", all, machineLine(meters, longBar)), joining(" │ ", all, machine),
+			joining(" │ ", sums.cost, machine), joining(gap, sums.cost, meters.Line(shortBar, false)),
 		}
 	}
-	for ; len(all) > 0; all = all[:len(all)-1] {
-		ways = append(ways, joinAll(all, "  "))
-	}
-	return ways
+	return append(ways, joining("", all), joining(gap, sums.cost, sums.cpu), joining("", sums.cost))
+}
+
+func machineLine(meters display.Meters, cells int) display.Line {
+	return display.Text(display.Faint, lang.T("machine")+" ").Join(meters.Line(cells, true))
 }
 
 // quietMark says that alerts are held, and until when.
@@ -180,7 +189,11 @@ func totalsOf(sessions []*board.Session) totals {
 	return t
 }
 
-func joinAll(parts []display.Line, separator string) display.Line {
+func joining(separator string, parts ...display.Line) way {
+	return func() display.Line { return joined(separator, parts...) }
+}
+
+func joined(separator string, parts ...display.Line) display.Line {
 	var line display.Line
 	for _, part := range parts {
 		line = line.Then(separator, part)

@@ -56,3 +56,10 @@ func TestOnlyAFailedRunIsRetried(t *testing.T) {
 	ui.send(boardOf(failed))
 	ui.shows("ANT: the run is over")
 }
+
+func TestChoicesThatDoNotFitGoOnToAnotherLine(t *testing.T) {
+	lines, cursor := radio([]string{"claude", "codex", "gemini"}, 2, 20)
+	if len(lines) != 2 || lines[0].String() != "○ claude   ○ codex" || lines[1].String() != "● gemini" || cursor != 1 {
+		t.Errorf("got %v, with the cursor on line %d", lines, cursor)
+	}
+}
