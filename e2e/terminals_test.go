@@ -33,7 +33,7 @@ func expectWatched(w *rig.World, agent rig.LookAlike, want bool) {
 	w.Helper()
 	w.Until(func() error {
 		hosts, table, p := processOf(w, agent)
-		if got := terminal.Watched(w.Context(), hosts, table, p); got != want {
+		if got := terminal.Watched(w.Context(), hosts, table, p, time.Now()); got != want {
 			return fmt.Errorf("%s is watched: %t, want %t", agent.Command, got, want)
 		}
 		return nil

@@ -76,6 +76,18 @@ func (logs *Logs[F]) Read(pass *Pass, path string, start func() F, prepare func(
 	return log.Fold, true
 }
 
+// CanWaitWhile has each write to a file that Read has given read at once, without a pass. There is
+// one only if quiet then says that the fold holds news. It is not for a fold that needs preparing.
+func (logs Logs[F]) CanWaitWhile(pass *Pass, path string, quiet func(F) bool) {
+	if log := logs[path]; log != nil && log.Before == nil {
+		pass.Files.CanWaitWhile(path, func() bool {
+			err := log.Position.Read(path, log.add)
+			log.Fold.Settle()
+			return err == nil && quiet(log.Fold)
+		})
+	}
+}
+
 func (log *Log[F]) catchUp(path string, start func() F, prepare func(F)) error {
 	read := func() error {
 		if prepare != nil {

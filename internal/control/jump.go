@@ -99,8 +99,5 @@ func (l *Local) Watched(ctx context.Context, s board.Session) bool {
 	defer m.Close()
 	procs := m.Procs()
 	process := procs.Trace(s.PID)
-	if process == nil || process.TTY != s.Terminal.TTY || terminal.Concealed(ctx, l.Terminals, process) {
-		return false
-	}
-	return procs.Scan(l.Now(), true) == nil && terminal.Watched(ctx, l.Terminals, procs, process)
+	return process != nil && process.TTY == s.Terminal.TTY && terminal.Watched(ctx, l.Terminals, procs, process, l.Now())
 }

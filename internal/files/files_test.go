@@ -73,6 +73,15 @@ func TestApply(t *testing.T) {
 	stat := func(t *Tracker) { t.Exists(path) }
 	list := func(t *Tracker) { _, _ = t.List(folder) }
 	wait := func(t *Tracker) { t.CanWait(path) }
+	waitWhile := func(answers ...bool) func(*Tracker) {
+		return func(t *Tracker) {
+			t.CanWaitWhile(path, func() (quiet bool) {
+				quiet, answers = answers[0], answers[1:]
+				return quiet
+			})
+		}
+	}
+	written := func(t *Tracker) { t.Apply(fsnotify.Event{Name: path, Op: fsnotify.Write}) }
 	type steps = []func(*Tracker)
 	for _, tc := range []struct {
 		name  string
@@ -85,6 +94,8 @@ func TestApply(t *testing.T) {
 		{"write", steps{stat}, fsnotify.Write, Content},
 		{"write that can wait", steps{stat, wait}, fsnotify.Write, Progress},
 		{"CanWait ends at the next Stat", steps{stat, wait, stat}, fsnotify.Write, Content},
+		{"write that is looked at, and is no news", steps{stat, waitWhile(true)}, fsnotify.Write, Progress},
+		{"news after a write that was none", steps{stat, waitWhile(true, false), written}, fsnotify.Write, Content},
 		{"only a write can wait", steps{stat, wait}, fsnotify.Remove, Content},
 		{"new file in a listed folder", steps{list}, fsnotify.Create, Layout},
 		{"watched folder moved", steps{func(t *Tracker) { t.Watch(filepath.Join(path, "sub")) }}, fsnotify.Rename, Layout},

@@ -17,9 +17,10 @@ type Tracker struct {
 }
 
 type answer[T any] struct {
-	value   T
-	err     error
-	canWait bool
+	value T
+	err   error
+	quiet func() bool // whether a write to the file is no news; nil if it always is
+	stale bool        // there was such a write
 }
 
 // NewTracker returns a tracker that knows nothing yet.
@@ -33,20 +34,23 @@ func NewTracker() *Tracker {
 // Stat returns a file's stamp.
 func (t *Tracker) Stat(path string) (Stamp, error) {
 	known := t.stamps[path]
-	if known == nil {
+	if known == nil || known.stale {
 		known = new(answer[Stamp])
 		known.value, known.err = Stat(path)
 		t.stamps[path] = known
 	}
-	known.canWait = false
+	known.quiet = nil
 	return known.value, known.err
 }
 
-// CanWait says that the next write to a file is no news, as another source will
+// CanWait says that writes to a file are no news, as another source will
 // tell of any change of state first. It holds until the next Stat of that file.
-func (t *Tracker) CanWait(path string) {
+func (t *Tracker) CanWait(path string) { t.CanWaitWhile(path, func() bool { return true }) }
+
+// CanWaitWhile is CanWait for as long as quiet, which is asked after each write, says so.
+func (t *Tracker) CanWaitWhile(path string, quiet func() bool) {
 	if known := t.stamps[path]; known != nil {
-		known.canWait = true
+		known.quiet = quiet
 	}
 }
 

@@ -154,9 +154,11 @@ func (t *Tracker) Sweep() error {
 func (t *Tracker) Apply(event fsnotify.Event) Change {
 	cameOrWent := event.Has(fsnotify.Create | fsnotify.Remove | fsnotify.Rename)
 	written := Nothing
-	if known := t.stamps[event.Name]; known != nil && known.canWait && !cameOrWent {
-		written = Progress
-	} else if known != nil {
+	if known := t.stamps[event.Name]; known != nil {
+		if !cameOrWent && known.quiet != nil && known.quiet() {
+			known.stale = true
+			return Progress
+		}
 		written = Content
 	}
 	delete(t.stamps, event.Name)

@@ -129,7 +129,7 @@ func (d *Directory) Pane(ctx context.Context, now time.Time, p *proc.Process, ma
 	for _, s := range d.serversOf(p) {
 		d.refresh(ctx, now, s, maxAge)
 		s.panes.Wait()
-		if pane, ok := s.paneOf(p); ok {
+		if pane, ok := d.paneOf(now, s, p); ok {
 			return pane, true
 		}
 	}
@@ -141,23 +141,23 @@ func (d *Directory) FreshPane(ctx context.Context, now time.Time, p *proc.Proces
 	for _, s := range d.serversOf(p) {
 		d.refresh(ctx, now, s, math.MaxInt64)
 		s.panes.Wait()
-		if _, ok := s.paneOf(p); ok {
+		if _, ok := d.paneOf(now, s, p); ok {
 			look[[]Pane]{
 				Answer: &s.panes, server: s, news: panesDiffer,
 				once:   func() ([]Pane, error) { return s.host.Panes(ctx, s.address) },
 				repeat: func(host repeater, answer func([]Pane)) { host.repeatPanes(ctx, s.address, maxAge, answer) },
 			}.keepUp(d, now, maxAge)
-			return s.paneOf(p)
+			return d.paneOf(now, s, p)
 		}
 	}
 	return d.Pane(ctx, now, p, maxAge)
 }
 
-func (s *server) paneOf(p *proc.Process) (Pane, bool) {
+func (d *Directory) paneOf(now time.Time, s *server, p *proc.Process) (Pane, bool) {
 	for i := range s.panes.Value {
 		if s.panes.Value[i].TTY == p.TTY {
 			pane := s.panes.Value[i]
-			pane.At = s.panes.At
+			pane.At, pane.Followable = s.panes.At, d.repeaterOf(s, now) != nil
 			return pane, true
 		}
 	}

@@ -31,6 +31,15 @@ func (d *Directory) Follow(now time.Time) (wait func()) {
 	return d.series.Wait
 }
 
+// repeaterOf returns a server's host if that can be asked for a series now, or nil.
+func (d *Directory) repeaterOf(s *server, now time.Time) repeater {
+	if d.followFrom.IsZero() || !now.After(d.followFrom) || s.cannotRepeat.Load() {
+		return nil
+	}
+	host, _ := s.host.(repeater)
+	return host
+}
+
 // NextLook returns when something that was asked for since the last call will be too old, or the zero time.
 func (d *Directory) NextLook() (next time.Time) {
 	next, d.nextLook = d.nextLook, time.Time{}
@@ -49,9 +58,8 @@ type look[T any] struct {
 // keepUp renews the answer if it is due, and sees to it that there is a pass when it may next have changed.
 func (l look[T]) keepUp(d *Directory, now time.Time, maxAge time.Duration) {
 	if !l.Followed(now, maxAge) && !l.Running() && due(l.Answer, now, maxAge) {
-		host, repeats := l.server.host.(repeater)
 		regular := l.Err == nil && maxAge <= slowestSeries && now.Sub(l.At) < 2*maxAge
-		if follows := !d.followFrom.IsZero() && now.After(d.followFrom); follows && repeats && regular && !l.server.cannotRepeat.Load() {
+		if host := d.repeaterOf(l.server, now); host != nil && regular {
 			d.series.Add(1)
 			l.Follow(now, d.wake, later.Series[T]{Pace: maxAge, News: l.news, Run: func(answer func(T)) error {
 				defer d.series.Done()

@@ -134,11 +134,8 @@ func (s *scene) jumps(steps, doubt string) {
 
 func (s *scene) watched(want bool) {
 	s.Helper()
-	if table := s.table(); Watched(s.Context(), s.hosts, table, table.Get(agentPID)) != want {
+	if table := s.table(); Watched(s.Context(), s.hosts, table, table.Get(agentPID), time.Now()) != want {
 		s.Errorf("watched is not %t", want)
-	}
-	if want && Concealed(s.Context(), s.hosts, s.table().Get(agentPID)) {
-		s.Error("it is watched, and yet concealed")
 	}
 }
 

@@ -54,6 +54,8 @@ type Pane struct {
 	Visible bool
 	Viewers []int     // the pids of the clients that make it visible
 	At      time.Time // when all this was so
+	// Followable means that it costs little to ask for it again and again.
+	Followable bool
 }
 
 // Focused is what came of focusing a pane.

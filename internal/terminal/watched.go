@@ -3,17 +3,21 @@ package terminal
 import (
 	"context"
 	"slices"
+	"time"
 
 	"github.com/flocktop/flocktop/internal/proc"
 )
 
-// Watched reports whether the user is looking at a process now: some terminal
-// around it says so, and none says otherwise.
-func Watched(ctx context.Context, hosts []Host, procs *proc.Table, p *proc.Process) bool {
+// Watched reports whether the user is looking at a process now: some terminal around it says so, and none says
+// otherwise. The table need only hold the process's ancestors. It is scanned if the process's own pane is in front.
+func Watched(ctx context.Context, hosts []Host, procs *proc.Table, p *proc.Process, now time.Time) bool {
 	var watched func(p *proc.Process, depth int) bool
 	watched = func(p *proc.Process, depth int) bool {
 		at, err := layerOf(ctx, hosts, p)
 		if err != nil || depth > maxDepth || at.knowsPane() && !at.active(ctx) {
+			return false
+		}
+		if _, inTmux := at.host.(*tmux); depth == 0 && (inTmux && !at.pane.Visible || procs.Scan(now, true) != nil) {
 			return false
 		}
 		if inner, ok := at.host.(multiplexer); ok {
@@ -22,13 +26,6 @@ func Watched(ctx context.Context, hosts []Host, procs *proc.Table, p *proc.Proce
 		return at.windowInFront(ctx, depth > 0 || at.knowsPane())
 	}
 	return watched(p, 0)
-}
-
-// Concealed reports whether a process's own pane is surely out of sight. Unlike Watched, it needs only its ancestors.
-func Concealed(ctx context.Context, hosts []Host, p *proc.Process) bool {
-	at, err := layerOf(ctx, hosts, p)
-	_, inTmux := at.host.(*tmux)
-	return err == nil && inTmux && !at.pane.Visible
 }
 
 func (l layer) active(ctx context.Context) bool {

@@ -100,6 +100,7 @@ func (c *Codex) Observe(pass *agent.Pass) []agent.Observation {
 	for _, row := range c.link(pass, roots, clients) {
 		o := row.observe(pass)
 		o.Setup = c.setup(pass, row)
+		c.letProgressWait(pass, row)
 		observations = append(observations, o)
 	}
 	c.memory.Rollouts.Sweep()
@@ -133,15 +134,36 @@ func (r row) observe(pass *agent.Pass) agent.Observation {
 	t.dormant, o.OpenedAt = r.dormant(pass), t.loadedAt(pass)
 	o.Signals = threadSignals(pass, r)
 	o.Handle, o.Resume = r.handle(pass), t.resume(pass)
-	for _, member := range t.family() {
-		if member.report != nil && member.report.Status.Type == "active" && !member.report.Status.waits() {
-			pass.Files.CanWait(member.path)
-		}
-	}
 	t.fill(&o.Session)
 	o.HeardAt = t.lastWritten()
 	if ro := t.rollout; ro != nil && ro.Phase == agent.Done && t.current() && !t.dormant {
 		o.Finished = ro.PhaseAt
 	}
 	return o
+}
+
+// letProgressWait spares a pass for each record of a turn that just goes on, where the daemon or the pane's title will tell of an approval.
+func (c *Codex) letProgressWait(pass *agent.Pass, r row) {
+	if r.thread == nil {
+		return
+	}
+	titleTells := r.thread.report == nil && r.client != nil && r.thread.busy() && followsSpinner(pass, r.client)
+	goesOn := func(ro *rollout) bool { return ro.Signal("rollout").State == board.Working }
+	for _, member := range r.thread.family() {
+		switch report := member.report; {
+		case report != nil && report.Status.Type == "active" && !report.Status.waits():
+			pass.Files.CanWait(member.path)
+		case titleTells && member.current() && goesOn(member.rollout):
+			c.memory.Rollouts.CanWaitWhile(pass, member.path, goesOn)
+		}
+	}
+}
+
+// followsSpinner keeps a close watch on a client's title if that is cheap, and reports whether it shows work.
+func followsSpinner(pass *agent.Pass, client *proc.Process) bool {
+	if pane, _ := pass.Pane(client); !pane.Followable || isBatch(client) {
+		return false
+	}
+	pane, _ := pass.FreshPane(client, agent.Closely)
+	return parseTitle(pane.Title).state == board.Working
 }
