@@ -200,8 +200,13 @@ func steer(w *rig.World, agent *rig.Agent) {
 	w.Model.Script("Never finish", model.Say("Still thinking.").StreamingUntil(endless))
 	w.Output("send", "api", "Never finish")
 	w.UntilHeld(endless)
+	agent.Expect(rig.Is("working/model"), rig.LastDid(""))
 	w.Output("interrupt", "api")
 	agent.Expect(rig.Is("idle/interrupted"))
+
+	w.Model.Script("Do this instead", model.Say("I did that instead."))
+	w.Output("send", "api", "Do this instead")
+	agent.Expect(rig.Is("idle/done"), rig.LastDid("I did that instead."))
 }
 
 func TestABackgroundClaudeIsStoppedThroughItsDaemon(t *testing.T) {

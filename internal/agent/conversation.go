@@ -124,6 +124,8 @@ func (c *Conversation) Prompted(raw []byte) {
 		c.FirstPrompt = text.Line(text.WithoutKeys(skim.Text(raw)), MaxLine)
 	}
 	c.prompt = append(c.prompt[:0], raw...)
+	// What was last said and done belongs to the prompt before.
+	c.LastReply, c.LastAction, c.Asked, c.reply, c.acted = "", "", false, c.reply[:0], 0
 }
 
 // Replied takes what the model said, as a JSON string.
@@ -222,7 +224,7 @@ func (c *Conversation) Fill(s *board.Session) {
 	}
 	if c.Phase == Failed {
 		s.LastAction = c.Error
-	} else if len(c.Calls) > 1 { // they run in their order
+	} else if len(c.Calls) > 1 || len(c.Calls) == 1 && s.LastAction == "" { // they run in their order
 		s.LastAction = c.Calls[0].Text
 	}
 }

@@ -87,6 +87,9 @@ func (s *Session) urgency() int {
 // DormantAfter is how long a session must be idle to be pointed out.
 const DormantAfter = 24 * time.Hour
 
+// Hideable reports whether the user may hide the session. A dialog always shows, but an error may have no cure for hours.
+func (s *Session) Hideable() bool { return s.State != Waiting || s.Reason == Error }
+
 // NeedsUser reports whether the session is known to wait now, and so is one to go to or answer.
 func (s *Session) NeedsUser() bool { return s.State == Waiting && !s.Stale && !s.Hidden }
 

@@ -35,7 +35,9 @@ type liveBackend struct {
 func (b *liveBackend) Boards() <-chan *board.Board { return b.boards }
 
 // boardQuery is hasty so that the rows come first; CPU follows with the next poll.
-func boardQuery() monitor.Query { return monitor.Query{Hasty: true, Load: true, Limits: true} }
+func boardQuery() monitor.Query {
+	return monitor.Query{Hasty: true, Load: true, Limits: true, News: true}
+}
 
 func (b *liveBackend) ShowEnded(show bool) {
 	query := boardQuery()

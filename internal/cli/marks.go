@@ -69,7 +69,7 @@ func hideCommand(env *Env) *cobra.Command {
 		Short: "Take a session off the board until it does something new",
 		Long: `Take a session off the board, and out of the counts, until it does something new.
 
-A session that waits is never hidden. "list --all" shows the hidden ones.`,
+One that waits at a dialog is never hidden. "list --all" shows the hidden ones.`,
 		Args:              oneArgument("a session's id, name, pid or project"),
 		ValidArgsFunction: env.completeSession,
 		RunE: func(command *cobra.Command, args []string) error {

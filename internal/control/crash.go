@@ -8,8 +8,7 @@ import (
 	"github.com/flocktop/flocktop/internal/monitor"
 )
 
-// Crashed returns the session with this id if it has crashed, and else nil. Some agents leave the
-// same traces when they are asked to end, so one that the user stopped does not count.
+// Crashed returns the session with this id if it has crashed, and else nil.
 func (l *Local) Crashed(ctx context.Context, id string) *board.Session {
 	b, err := l.snapshot(ctx, monitor.Query{
 		Hasty: true, SessionsOnly: true, Ended: math.MaxInt64 / 2, Match: func(agent, own string) bool { return agent+":"+own == id },
@@ -18,7 +17,7 @@ func (l *Local) Crashed(ctx context.Context, id string) *board.Session {
 		return nil
 	}
 	for i := range b.Sessions {
-		if s := &b.Sessions[i]; s.ID == id && s.Reason == board.Crashed && !l.justStopped(id) {
+		if s := &b.Sessions[i]; s.ID == id && s.Reason == board.Crashed {
 			return s
 		}
 	}

@@ -65,7 +65,7 @@ func (l *Local) Hide(s board.Session, hidden bool) error {
 	if !hidden {
 		return l.Marks.Unhide(s.ID)
 	}
-	if s.State == board.Waiting {
+	if !s.Hideable() {
 		return ErrWaitHidden
 	}
 	return l.Marks.Hide(s.ID, l.Now())

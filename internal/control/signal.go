@@ -1,7 +1,6 @@
 package control
 
 import (
-	"bytes"
 	"path/filepath"
 	"time"
 
@@ -9,7 +8,6 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/flocktop/flocktop/internal/board"
-	"github.com/flocktop/flocktop/internal/files"
 	"github.com/flocktop/flocktop/internal/proc"
 	"github.com/flocktop/flocktop/internal/store"
 )
@@ -31,18 +29,6 @@ type signalEntry struct {
 
 // byStop marks the signals that end a session. Their Command is its id.
 const byStop = "stop"
-
-// justStopped reports whether some flocktop has asked a session to end in the last minute.
-func (l *Local) justStopped(id string) bool {
-	log, _ := files.Read(string(l.signalLog())) // without a log, no stop is known
-	for line := range bytes.Lines(log) {
-		var entry signalEntry
-		if json.Unmarshal(line, &entry) == nil && entry.By == byStop && entry.Command == id && l.Now().Sub(entry.At) < time.Minute {
-			return true
-		}
-	}
-	return false
-}
 
 func (l *Local) signalLog() store.Log { return store.Log(filepath.Join(l.StateDir, "signals.jsonl")) }
 

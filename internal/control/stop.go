@@ -34,6 +34,7 @@ func (l *Local) Stop(ctx context.Context, s board.Session) error {
 func (a *action) terminate(ctx context.Context) error {
 	id := a.Process.ID
 	agent := board.Process{PID: id.PID, Start: id.Start, Command: a.ID}
+	_ = a.Marks.Stop(a.ID, a.Now()) // without the mark, its end may read as a crash
 	// Once it has gone is too late: the shell draws its prompt at once.
 	if a.Handle.Tidy != "" && a.Process.TTY != "" && a.Procs.HasKeyboard(id) {
 		_ = terminal.Write(ctx, a.Process.TTY, a.Handle.Tidy) // an untidy screen is no reason to let it live

@@ -131,7 +131,7 @@ func (b *Backend) Name(_ context.Context, s board.Session, name string) error {
 
 // Hide hides a sample until its state changes, or puts it back.
 func (b *Backend) Hide(s board.Session, hidden bool) error {
-	if hidden && s.State == board.Waiting {
+	if hidden && !s.Hideable() {
 		return control.ErrWaitHidden
 	}
 	b.change(func() {

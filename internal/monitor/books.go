@@ -10,7 +10,7 @@ import (
 // It reads the process table, and no session. If that cannot be read, it returns
 // the homes that are known without it.
 func (m *Monitor) AccountantHomes(ctx context.Context) map[string][]string {
-	p := &pass{Monitor: m, ctx: ctx, now: m.Now(), depth: thorough}
+	p := m.newPass(ctx, thorough)
 	if _, err := p.census(); err != nil {
 		p.members = make([][]agent.Member, len(p.Agents))
 	}

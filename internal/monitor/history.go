@@ -17,8 +17,16 @@ type history struct {
 	report   agent.Report
 }
 
+// ended returns the sessions that are over and that the query wants, from all that tell of them.
 func (p *pass) ended(live []board.Session) []board.Session {
-	query, h := p.query.Load(), &p.history
+	query := p.withNews(live)
+	ended := slices.Clone(p.endedByAgents(query, live))
+	ended = append(ended, p.endedByHooks(query, live, ended)...)
+	return p.markNews(p.withEndedRuns(query, live, ended))
+}
+
+func (p *pass) endedByAgents(query *Query, live []board.Session) []board.Session {
+	h := &p.history
 	if query.Ended <= 0 {
 		*h = history{}
 		return nil
@@ -55,9 +63,20 @@ func (p *pass) askHistory(i int, a agent.Agent, query *Query) {
 	for _, o := range historian.Ended(view, selection) {
 		if o.ID, o.Agent = a.Name()+":"+o.ID, a.Name(); !listed[o.ID] {
 			listed[o.ID], o.Ports, o.Processes = true, []int{}, []board.Process{}
-			h.sessions = append(h.sessions, p.session(&row{Observation: o, agent: a}))
+			s := p.session(&row{Observation: o, agent: a})
+			p.excuseStop(&s)
+			h.sessions = append(h.sessions, s)
 		}
 	}
 	h.report.Problems = append(h.report.Problems, view.Problems...)
 	h.report.Notes = append(h.report.Notes, view.Notes...)
+}
+
+// excuseStop takes it that a session exited if the user stopped it. Some agents then leave the traces of a crash.
+func (p *pass) excuseStop(s *board.Session) {
+	const savingTime = time.Minute
+	if at, stopped := p.readMarks().Stopped[s.ID]; stopped && s.Reason == board.Crashed && s.Since.Sub(at) < savingTime {
+		s.Reason = board.Exited
+		s.Evidence = append(s.Evidence, board.Evidence{Topic: board.AboutState, Source: "flocktop", Saw: "it was asked to stop", At: at})
+	}
 }

@@ -9,16 +9,17 @@ import (
 )
 
 // endedByHooks returns the ended sessions that only hooks tell of.
-func (p *pass) endedByHooks(listed []board.Session) []board.Session {
-	query := p.query.Load()
+func (p *pass) endedByHooks(query *Query, live, ended []board.Session) []board.Session {
 	if query.Ended <= 0 || p.StateDir == "" {
 		p.hooks.ended = nil
 		return nil
 	}
 	since := p.now.Add(-query.Ended)
 	taken := map[string]bool{}
-	for i := range listed {
-		taken[listed[i].ID] = true
+	for _, listed := range [][]board.Session{live, ended} {
+		for i := range listed {
+			taken[listed[i].ID] = true
+		}
 	}
 	var sessions []board.Session
 	for _, file := range slices.Concat(p.hooks.current, p.readRecords(hook.FolderIn(p.StateDir).Ended(), &p.hooks.ended, since)) {

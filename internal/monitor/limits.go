@@ -23,18 +23,18 @@ type toldLimits struct {
 
 // PlanLimits reads no session and no process. It knows the homes that this monitor, or an earlier one, has found.
 func (m *Monitor) PlanLimits(ctx context.Context) []board.Limit {
-	m.query.Store(&Query{Limits: true})
+	m.asked.Store(&Query{Limits: true})
 	if m.members == nil {
 		m.recall()
 		m.members = make([][]agent.Member, len(m.Agents))
 		defer func() { m.members = nil }() // it has made no board, so there is nothing for Close to save
 	}
-	return (&pass{Monitor: m, ctx: ctx, now: m.Now(), depth: thorough}).limits()
+	return m.newPass(ctx, thorough).limits()
 }
 
 // limits returns the windows that are still running: those in agents' files, and those that status lines were told.
 func (p *pass) limits() []board.Limit {
-	if !p.query.Load().Limits {
+	if !p.query.Limits {
 		return nil
 	}
 	limits := append([]board.Limit{}, p.readToldLimits()...)

@@ -7,7 +7,7 @@ import (
 
 // load measures the whole machine since the last poll.
 func (p *pass) load() *board.Load {
-	if !p.query.Load().Load {
+	if !p.query.Load {
 		return nil
 	}
 	if p.depth == glance {

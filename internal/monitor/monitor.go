@@ -49,6 +49,8 @@ type Query struct {
 	Ended time.Duration
 	// Match limits those, given an agent's name and its own id for one.
 	Match func(agent, id string) bool
+	// News adds the sessions that crash in a turn and the runs that end while the monitor watches, until the user has seen them.
+	News bool
 	// Hasty leaves CPU use unknown, rather than wait to measure it.
 	Hasty bool
 	// SessionsOnly leaves out leftovers, and the processes that sessions detached.
@@ -79,6 +81,7 @@ type Monitor struct {
 	meter      meter
 	marks      marks
 	history    history
+	news       news
 	hooks      hooks
 	managed    managed
 	owners     owners
@@ -90,7 +93,7 @@ type Monitor struct {
 	trouble    map[string]string // lasting problems, by source
 
 	recall func() // loads the cache, the first time
-	query  atomic.Pointer[Query]
+	asked  atomic.Pointer[Query]
 	woken  chan struct{}
 }
 
@@ -106,7 +109,7 @@ func New(options Options) *Monitor {
 	}
 	m.procs, m.sieve = proc.NewTable(m.System, markers), agent.NewSieve(m.Agents)
 	m.terminals = terminal.NewDirectory(m.Terminals, m.wake)
-	m.query.Store(new(Query))
+	m.asked.Store(new(Query))
 	m.owners.clues = map[*proc.Process]clue{}
 	m.recall = sync.OnceFunc(m.load)
 	return m
@@ -123,7 +126,7 @@ func (m *Monitor) load() {
 // cached returns what is kept from one run to the next, by file name.
 func (m *Monitor) cached() map[string]any {
 	kept := map[string]any{"cpu": &m.meter, "ended": &m.owners.Pasts, "plain": &m.plain}
-	if m.query.Load().CountsOnly {
+	if m.asked.Load().CountsOnly {
 		kept = map[string]any{"bystanders": &m.bystanders}
 	}
 	for _, a := range m.Agents {
@@ -161,7 +164,7 @@ func (m *Monitor) Close() {
 
 // SetQuery changes what the following boards hold. Any goroutine may call it.
 func (m *Monitor) SetQuery(query Query) {
-	m.query.Store(&query)
+	m.asked.Store(&query)
 	m.wake()
 }
 
@@ -186,7 +189,8 @@ func (m *Monitor) begin(ctx context.Context, query Query) (*pass, error) {
 	if query.CountsOnly {
 		query.SessionsOnly, query.Hasty = true, true
 	}
-	m.query.Store(&query)
-	p := &pass{Monitor: m, ctx: ctx, now: m.Now(), depth: thorough, patient: !query.Hasty}
+	m.asked.Store(&query)
+	p := m.newPass(ctx, thorough)
+	p.patient = !query.Hasty
 	return p, p.scan()
 }

@@ -30,6 +30,7 @@ const paneAge = 10 * time.Second
 type pass struct {
 	*Monitor
 	ctx     context.Context //nolint:containedctx // a pass lasts for one call
+	query   *Query
 	now     time.Time
 	depth   depth
 	patient bool            // it may wait to measure CPU use
@@ -38,12 +39,16 @@ type pass struct {
 	agent.Report
 }
 
+func (m *Monitor) newPass(ctx context.Context, d depth) *pass {
+	return &pass{Monitor: m, ctx: ctx, query: m.asked.Load(), now: m.Now(), depth: d}
+}
+
 // census reads the processes, gives each agent its own, and returns those of sessions.
 func (p *pass) census() (sessions []*proc.Process, err error) {
 	p.recall()
 	p.files.Forget()
 	p.branches = map[string]string{}
-	counts, partial := p.query.Load().CountsOnly, false
+	counts, partial := p.query.CountsOnly, false
 	if counts {
 		partial, err = p.scanForCounts()
 	} else {
@@ -99,7 +104,7 @@ func (p *pass) board() *board.Board {
 	}
 	rows = p.mergeRuns(slices.DeleteFunc(p.mergeHooks(rows), isErrand))
 	p.name(rows)
-	if !p.query.Load().CountsOnly {
+	if !p.query.CountsOnly {
 		p.setUp(rows)
 		p.attribute(rows)
 		p.measure(rows)
@@ -111,8 +116,6 @@ func (p *pass) board() *board.Board {
 	p.checkHealth(rows, sessions)
 	p.rows = rows
 	sessions = append(sessions, p.ended(sessions)...)
-	sessions = append(sessions, p.endedByHooks(sessions)...)
-	sessions = append(sessions[:len(rows)], p.withEndedRuns(sessions[:len(rows)], sessions[len(rows):])...)
 	p.giveNames(rows, sessions)
 	p.markHidden(sessions)
 	slices.SortFunc(sessions, func(a, b board.Session) int { return board.Compare(&a, &b) })
@@ -137,7 +140,7 @@ func (p *pass) viewFor(i int) *agent.Pass {
 	name := p.Agents[i].Name()
 	return &agent.Pass{
 		Terminals: p, Agent: name, Now: p.now, Members: p.members[i], Procs: p.procs, Files: p.files,
-		Polled: p.depth > glance, StatesOnly: p.query.Load().CountsOnly, Wake: p.wake, UserHome: p.UserHome, Getenv: p.Getenv, Configured: p.Homes[name],
+		Polled: p.depth > glance, StatesOnly: p.query.CountsOnly, Wake: p.wake, UserHome: p.UserHome, Getenv: p.Getenv, Configured: p.Homes[name],
 		Hooked: func(process *proc.Process) string { return p.hookedSession(name, process) },
 		Held:   func(session string) []agent.HeldCall { return p.held(name, session) },
 	}

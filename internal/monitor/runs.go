@@ -27,10 +27,13 @@ type keptRun struct {
 	keeper *proc.Process // nil once it has ended
 	stamp  files.Stamp
 	err    error
+	noted  bool // its end is among the news
 }
 
 // sessionID is the agent's own id, or the run's while there is none.
 func (k *keptRun) sessionID() string { return cmp.Or(k.Session, k.dir.ID()) }
+
+func (k *keptRun) over() bool { return k.Status != "" && k.Status != board.RunRunning }
 
 // findKeepers goes by our own name too, in case the program was renamed.
 func (p *pass) findKeepers() {
@@ -60,8 +63,7 @@ func (p *pass) readRuns() {
 	}
 	known := p.managed.ended
 	p.managed.ended = nil
-	window := p.query.Load().Ended
-	if window <= 0 || p.StateDir == "" {
+	if p.query.Ended <= 0 && !p.query.News || p.StateDir == "" {
 		return
 	}
 	names, err := p.files.List(runs.In(p.StateDir))
@@ -161,7 +163,7 @@ func (p *pass) matchesByRun(query *Query, agentName, id string) bool {
 }
 
 // withEndedRuns tells of each run that is over in the row of its transcript, or else in one of its own.
-func (p *pass) withEndedRuns(live, ended []board.Session) []board.Session {
+func (p *pass) withEndedRuns(query *Query, live, ended []board.Session) []board.Session {
 	if len(p.managed.live)+len(p.managed.ended) == 0 {
 		return ended
 	}
@@ -169,11 +171,10 @@ func (p *pass) withEndedRuns(live, ended []board.Session) []board.Session {
 		return slices.ContainsFunc(live, func(s board.Session) bool { return s.ID == id })
 	}
 	// A run outlives its agent by a moment.
-	ended = slices.DeleteFunc(slices.Clone(ended), func(s board.Session) bool { return isLive(s.ID) })
-	query := p.query.Load()
+	ended = slices.DeleteFunc(ended, func(s board.Session) bool { return isLive(s.ID) })
 	for _, k := range p.managed.ended {
 		id := k.Agent + ":" + k.sessionID()
-		if k.Status == "" || k.Status == board.RunRunning || p.now.Sub(k.EndedAt) > query.Ended || isLive(id) ||
+		if !k.over() || query.Ended <= 0 || p.now.Sub(k.EndedAt) > query.Ended || isLive(id) ||
 			query.Match != nil && !query.Match(k.Agent, k.sessionID()) && !query.Match(k.Agent, k.dir.ID()) {
 			continue
 		}

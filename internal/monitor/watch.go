@@ -140,7 +140,7 @@ func (m *Monitor) Watch(ctx context.Context, publish func(*board.Board)) error {
 // rests puts off a poll that could only bring figures, if nobody looks at those.
 func (m *Monitor) rests(plan *schedule, now time.Time) bool {
 	calm := plan.change == files.Nothing && (plan.again.IsZero() || now.Before(plan.again)) && now.Sub(plan.read) < restFor && now.Sub(plan.movedAt) > settled
-	if !calm || !m.query.Load().Unwatched || len(m.trouble) > 0 || m.procs.StillFor(m.Now()) <= settled+pollEvery || !m.procs.SamePIDs() {
+	if !calm || !m.asked.Load().Unwatched || len(m.trouble) > 0 || m.procs.StillFor(m.Now()) <= settled+pollEvery || !m.procs.SamePIDs() {
 		return false
 	}
 	plan.polled = now
@@ -149,7 +149,8 @@ func (m *Monitor) rests(plan *schedule, now time.Time) bool {
 
 func (m *Monitor) step(ctx context.Context, plan *schedule, now time.Time) (*board.Board, error) {
 	first := m.members == nil
-	p := &pass{Monitor: m, ctx: ctx, now: m.Now(), depth: plan.begin(now), patient: first && !m.query.Load().Hasty}
+	p := m.newPass(ctx, plan.begin(now))
+	p.patient = first && !p.query.Hasty
 	if p.depth == thorough {
 		m.safe.Turn()
 	}

@@ -29,7 +29,7 @@ type open struct {
 func (st *step) announceWaits() {
 	var all []open // the longest first
 	for i := range st.board.Sessions {
-		if s := &st.board.Sessions[i]; s.State == board.Waiting {
+		if s := &st.board.Sessions[i]; s.State == board.Waiting && !s.Hidden {
 			all = append(all, open{st.Waits[keyOf(s)], s})
 		}
 	}

@@ -15,7 +15,7 @@ import (
 const (
 	// marksFormat goes up only when older versions could no longer edit the file safely.
 	marksFormat = 1
-	// seenFor is how long a look at a session is remembered.
+	// seenFor is how long a look at a session, or its stop, is remembered.
 	seenFor = 90 * 24 * time.Hour
 )
 
@@ -24,8 +24,10 @@ type Marks struct {
 	Format int                  `json:"format"`
 	Seen   map[string]time.Time `json:"seen"`             // when each session was last looked at
 	Hidden map[string]time.Time `json:"hidden,omitempty"` // when each session was hidden
-	Kept   []keptSince          `json:"kept,omitempty"`
-	Names  []Name               `json:"names,omitempty"`
+	// Stopped is when each session was asked to end.
+	Stopped map[string]time.Time `json:"stopped,omitempty"`
+	Kept    []keptSince          `json:"kept,omitempty"`
+	Names   []Name               `json:"names,omitempty"`
 
 	// Unknown keeps what a later version added.
 	Unknown jsontext.Value `json:",embed"` //nolint:staticcheck // it does not know this option of JSON v2
@@ -65,13 +67,20 @@ func (f MarksFile) Read() (Marks, error) {
 
 // See records that the user looked at a session. A file that cannot be read is left alone.
 func (f MarksFile) See(id string, now time.Time) error {
-	return f.update(func(marks *Marks) {
-		maps.DeleteFunc(marks.Seen, func(_ string, at time.Time) bool { return now.Sub(at) > seenFor })
-		if marks.Seen == nil {
-			marks.Seen = map[string]time.Time{}
-		}
-		marks.Seen[id] = now.UTC()
-	})
+	return f.update(func(marks *Marks) { noteTime(&marks.Seen, id, now) })
+}
+
+// Stop records that the user asked a session to end.
+func (f MarksFile) Stop(id string, now time.Time) error {
+	return f.update(func(marks *Marks) { noteTime(&marks.Stopped, id, now) })
+}
+
+func noteTime(times *map[string]time.Time, id string, now time.Time) {
+	maps.DeleteFunc(*times, func(_ string, at time.Time) bool { return now.Sub(at) > seenFor })
+	if *times == nil {
+		*times = map[string]time.Time{}
+	}
+	(*times)[id] = now.UTC()
 }
 
 // Hide records that the user hid a session.

@@ -87,6 +87,9 @@ func statusSignal(pass *agent.Pass, r *run, s *session) agent.Signal {
 		signal.State, signal.Reason = board.Idle, board.Background
 	case "idle":
 		signal.State = board.Idle
+		if s != nil && !s.main.Active() && s.main.PhaseAt.Sub(signal.Since) > transcriptLag { // a very short turn may leave the file as it was
+			signal.Since = s.main.PhaseAt
+		}
 		if s != nil && s.main.Active() && s.lastActive().After(r.began()) {
 			// An Esc before the first byte of a reply leaves the turn open for good.
 			if settled := signal.Since.Add(transcriptLag); pass.Now.Before(settled) {

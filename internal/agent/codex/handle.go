@@ -76,14 +76,29 @@ type textInput struct {
 	Text string `json:"text"`
 }
 
-// send queues a prompt. An idle thread runs it at once.
+type queuedStart struct {
+	ThreadID     string `json:"threadId"`
+	SubmissionID string `json:"queuedSubmissionId"`
+}
+
+// send queues a prompt, and starts it. An idle thread would do that itself, but not after an interrupt or a denial.
 func (r remote) send(_ context.Context, text string) error {
 	params, err := json.Marshal(queuedMessage{r.threads[0], rand.Text(), []textInput{{"text", text}}})
 	if err != nil {
 		return err
 	}
 	return r.connected(func(conn *connection) error {
-		_, err := conn.call("thread/queue/add", params)
+		queued, err := conn.call("thread/queue/add", params)
+		if err != nil {
+			return err
+		}
+		if params, err = json.Marshal(queuedStart{r.threads[0], skim.New(queued).Find("queuedSubmission", "id").Text()}); err != nil {
+			return err
+		}
+		_, err = conn.call("thread/queue/start", params)
+		if _, refused := errors.AsType[*refusal](err); refused { // it has begun already, or waits for the turn under way
+			return nil
+		}
 		return err
 	})
 }

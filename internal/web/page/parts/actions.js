@@ -57,7 +57,7 @@ export function sessionActions(s) {
     !live && s.resume && errand(T("resume"), "play", () => api.resume(s.id).then(arrived)),
     jumpButton(s, "compact"),
     button(T("rename"), { class: "bare", disabled: !canAct(s), onclick: () => rename(s) }, "edit"),
-    s.state !== "waiting" && button(s.hidden ? T("unhide") : T("hide"),
+    (s.state !== "waiting" || s.reason === "error") && button(s.hidden ? T("unhide") : T("hide"),
       { class: "bare", disabled: !canAct(s), onclick: () => attempt(`hide ${s.id}`, () => api.hide(s.id, !s.hidden)) }, s.hidden ? "eye" : "hide"),
     live && button(T("stop"), { class: "bare danger", disabled: !canAct(s) || underWay(`stop ${s.id}`), onclick: () => askToStop(s) }, "power"),
   ];
