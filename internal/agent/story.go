@@ -4,6 +4,7 @@ import (
 	"context"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/flocktop/flocktop/internal/board"
 	"github.com/flocktop/flocktop/internal/skim"
@@ -21,6 +22,12 @@ type Narrator interface {
 type Planner interface {
 	// Plan returns that list, or nil if there is none.
 	Plan(ref board.StoryRef) []board.TodoItem
+}
+
+// Entry is the start of the call that this describes.
+func (d Description) Entry(at time.Time, call *board.ToolCall) board.Entry {
+	call.Question = d.Asks == board.Question
+	return board.Entry{Kind: board.EntryCall, At: at, Text: d.Text, Call: call}
 }
 
 // TodoItems reads a to-do list whose items have a status, and their text under a name.

@@ -38,6 +38,8 @@ type ToolCall struct {
 	Tool   string
 	Status CallStatus
 	Output string // its end, if it is long
+	// Question means that it asks the user something, and Output is the answer.
+	Question bool
 
 	Command    string // set if it runs one
 	ExitCode   *int

@@ -49,7 +49,7 @@ type StoryPart string
 // The parts.
 const (
 	PartTimeline     StoryPart = ""             // all of them
-	PartConversation StoryPart = "conversation" // what was said, and what cut it short
+	PartConversation StoryPart = "conversation" // what was said and asked, and what cut it short
 	PartCommands     StoryPart = "commands"     // calls that run a command, and scripts, whose Steps may
 )
 
@@ -57,7 +57,7 @@ const (
 func (p StoryPart) Has(e *Entry) bool {
 	switch p {
 	case PartConversation:
-		return e.Kind != EntryCall && e.Kind != EntryTurnEnd && e.Kind != EntryNotice
+		return (e.Kind != EntryCall || e.Call != nil && e.Call.Question) && e.Kind != EntryTurnEnd && e.Kind != EntryNotice
 	case PartCommands:
 		return e.Call != nil && (e.Call.Command != "" || e.Call.Match == AnyStep)
 	}

@@ -80,6 +80,13 @@ func (v StoryView) time(e *board.Entry) Line {
 
 // Said draws one entry of a conversation.
 func (v StoryView) Said(e *board.Entry) []Line {
+	if e.Kind == board.EntryCall { // a question
+		lines := v.Said(&board.Entry{Kind: board.EntryReply, At: e.At, Text: e.Text})
+		if e.Call.Status == board.CallDone && e.Call.Output != "" {
+			lines = append(lines, v.Said(&board.Entry{Kind: board.EntryPrompt, At: e.At.Add(e.Took), Text: e.Call.Output})...)
+		}
+		return lines
+	}
 	label, role, words := v.words(e)
 	lead := v.time(e).AddFitted(label, max(Width(v.Agent), Width(v.User), Width(lang.T("error")))+2)
 	return Hang(lead, v.first(Wrap(role, words, narrower(v.Width, lead.Width()))))

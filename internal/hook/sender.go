@@ -42,7 +42,7 @@ func (r *Receiver) senders(e *event, known []Process) []Process {
 			break
 		}
 		name := proc.Program(stat.Name)
-		if len(found) > 0 && isShell(name) && r.prompts(pid) {
+		if len(found) > 0 && proc.IsShell(name) && r.prompts(pid) {
 			break
 		}
 		found = append(found, Process(stat.ID))
@@ -60,12 +60,8 @@ func (r *Receiver) prompts(pid int) bool {
 	return len(args) > 0 && !slices.ContainsFunc(args[1:], func(arg string) bool { return !strings.HasPrefix(arg, "-") })
 }
 
-func isShell(name string) bool {
-	return slices.Contains([]string{"sh", "bash", "dash", "ash", "zsh", "ksh", "fish", "nu", "cmd", "pwsh", "powershell"}, name)
-}
-
 // carries reports whether a program is one that hooks are run through. A script with a #! line has its own name.
 func carries(name string) bool {
-	return isShell(name) || agent.IsInterpreter(name) || strings.HasPrefix(name, "python") || strings.Contains(name, ".") ||
+	return proc.IsShell(name) || agent.IsInterpreter(name) || strings.HasPrefix(name, "python") || strings.Contains(name, ".") ||
 		slices.Contains([]string{"env", "timeout", "xargs", "nice", "ruby", "perl", "uv"}, name)
 }

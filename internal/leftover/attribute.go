@@ -156,7 +156,7 @@ func (a *Attribution) isOrphan(p *proc.Process, v *Verdict) bool {
 		return true
 	}
 	// A parent that lacks the marks did not hand them down, unless it starts programs for others.
-	mayBeTheStarter := isShell(parent) || sharedAs(parent) != "" || p.TTY != ""
+	mayBeTheStarter := proc.IsShell(parent.Name) || sharedAs(parent) != "" || p.TTY != ""
 	if v.weak || mayBeTheStarter || !parent.Mine() || a.world.Clue(parent).Unread || a.world.Clue(parent).Hidden {
 		return false
 	}

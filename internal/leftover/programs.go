@@ -25,17 +25,9 @@ func named(p *proc.Process, starts ...string) bool {
 	return false
 }
 
-func isShell(p *proc.Process) bool {
-	switch strings.TrimPrefix(p.Name, "-") {
-	case "sh", "bash", "zsh", "dash", "ash", "ksh", "mksh", "csh", "tcsh", "fish", "nu", "xonsh", "elvish", "pwsh", "powershell", "cmd":
-		return true
-	}
-	return false
-}
-
 // isUsersShell reports whether a process is a shell that a person types into: it has a terminal, and no script.
 func isUsersShell(p *proc.Process) bool {
-	if p.TTY == "" || !isShell(p) {
+	if p.TTY == "" || !proc.IsShell(p.Name) {
 		return false
 	}
 	args := p.Args()

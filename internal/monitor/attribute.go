@@ -74,7 +74,7 @@ func (p *pass) attribute(rows []*row) {
 		r.live = liveSession(r)
 		world.Sessions, ids[r.live] = append(world.Sessions, r.live), r.ID
 	}
-	if p.stands(world) {
+	if o.take(world); p.stands() {
 		return
 	}
 	o.at = p.now
@@ -93,13 +93,17 @@ func (p *pass) attribute(rows []*row) {
 	}
 }
 
-// stands reports whether the last attribution was made of the same processes and sessions, well after they settled.
-func (p *pass) stands(world *leftover.World) bool {
-	o := &p.owners
+// take notes the world of this poll, and whether its sessions are still those of the last.
+func (o *owners) take(world *leftover.World) {
 	if o.world == nil || !reflect.DeepEqual(world.Sessions, o.world.Sessions) || !maps.Equal(world.Unread, o.world.Unread) {
-		o.sameSince = p.now
+		o.sameSince = world.Now
 	}
 	o.world = world
+}
+
+// stands reports whether the last attribution was made of the same processes and sessions, well after they settled.
+func (p *pass) stands() bool {
+	o := &p.owners
 	age := p.now.Sub(o.at)
 	return o.Attribution != nil && p.depth != thorough && age >= 0 && age < restFor &&
 		min(p.procs.StillFor(p.now), p.now.Sub(o.sameSince)) > age+settled

@@ -78,11 +78,11 @@ func (l *lineage) origin(process *proc.Process) (leftover.Origin, bool) {
 	return leftover.Origin{Agent: d.Agent, Session: d.Session, Process: proc.ID{PID: d.AgentPID, Start: d.AgentStart}}, ok
 }
 
-// remember notes a session's processes. One whose mark names the agent's pid needs no help.
+// remember notes a session's processes. One whose mark names the agent's pid and the session needs no help.
 func (p *pass) remember(s *leftover.Session, host *proc.Process, tree []*proc.Process) {
 	for _, process := range tree {
 		if process == host || process.Defunct || p.roles[process] != agent.Stranger ||
-			slices.ContainsFunc(p.clue(process).Marks, func(m leftover.Mark) bool { return m.Agent == s.Agent && m.PID > 0 }) {
+			slices.ContainsFunc(p.clue(process).Marks, func(m leftover.Mark) bool { return m.Agent == s.Agent && m.PID > 0 && m.Session != "" }) {
 			continue
 		}
 		before := p.lineage.known[process.ID]

@@ -38,7 +38,7 @@ func newStill(t *testing.T) *still {
 	s.start(1, 0)
 	s.start(2, 1)
 	s.poll(t)
-	s.stands(&leftover.World{})
+	s.owners.take(&leftover.World{Now: s.now})
 	s.now = s.now.Add(time.Minute)
 	s.owners.Attribution, s.owners.at, s.plan.read = new(leftover.Attribution), s.now, s.now
 	s.now = s.now.Add(pollEvery)
@@ -66,7 +66,9 @@ func TestWorkIsPutOffOnlyWhileNothingStirs(t *testing.T) {
 		test.change(s)
 		rests := s.rests(&s.plan, s.now)
 		s.poll(t)
-		if stands := s.stands(&s.world); rests != test.rests || stands != test.stands {
+		s.world.Now = s.now
+		s.owners.take(&s.world)
+		if stands := s.stands(); rests != test.rests || stands != test.stands {
 			t.Errorf("after %s the poll is put off: %v; the attribution stands: %v", name, rests, stands)
 		}
 	}

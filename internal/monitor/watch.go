@@ -97,7 +97,11 @@ func (m *Monitor) Watch(ctx context.Context, publish func(*board.Board)) error {
 	defer timer.Stop()
 	for {
 		// The schedule runs on the real, monotonic clock.
-		if now := time.Now(); !now.Before(plan.due()) && !m.rests(&plan, now) {
+		switch now := time.Now(); {
+		case now.Before(plan.due()):
+		case m.rests(&plan, now):
+			plan.polled = now
+		default:
 			next, err := m.step(ctx, &plan, now)
 			if err != nil {
 				return err
@@ -137,14 +141,10 @@ func (m *Monitor) Watch(ctx context.Context, publish func(*board.Board)) error {
 	}
 }
 
-// rests puts off a poll that could only bring figures, if nobody looks at those.
+// rests reports whether a poll can be put off, as it could only bring figures and nobody looks at those.
 func (m *Monitor) rests(plan *schedule, now time.Time) bool {
 	calm := plan.change == files.Nothing && (plan.again.IsZero() || now.Before(plan.again)) && now.Sub(plan.read) < restFor && now.Sub(plan.movedAt) > settled
-	if !calm || !m.asked.Load().Unwatched || len(m.trouble) > 0 || m.procs.StillFor(m.Now()) <= settled+pollEvery || !m.procs.SamePIDs() {
-		return false
-	}
-	plan.polled = now
-	return true
+	return calm && m.asked.Load().Unwatched && len(m.trouble) == 0 && m.procs.StillFor(m.Now()) > settled+pollEvery && m.procs.SamePIDs()
 }
 
 func (m *Monitor) step(ctx context.Context, plan *schedule, now time.Time) (*board.Board, error) {

@@ -274,3 +274,12 @@ func Program(file string) string {
 	file = path.Base(file)
 	return strings.TrimSuffix(strings.ToLower(file[strings.LastIndexByte(file, '\\')+1:]), ".exe")
 }
+
+// IsShell reports whether a program is a shell of any kind. A login shell's name begins with a dash.
+func IsShell(program string) bool {
+	switch strings.TrimPrefix(program, "-") {
+	case "sh", "bash", "zsh", "dash", "ash", "ksh", "mksh", "csh", "tcsh", "fish", "nu", "xonsh", "elvish", "pwsh", "powershell", "cmd":
+		return true
+	}
+	return false
+}

@@ -150,9 +150,7 @@ func (c *Claude) observe(pass *agent.Pass, r *run) agent.Observation {
 		o.Resume = resume(pass, r.home, cmp.Or(s.main.Cwd, o.Cwd), r.id)
 		o.Context = contextOf(s.main, c.compactWindow(pass, r, s.main.Model))
 		o.Todo = cmp.Or(c.memory.Live.tasks(pass, r.home, cmp.Or(r.process.Marker(taskListVariable), r.id)), o.Todo)
-		if s.main.Phase == agent.Done && s.main.PhaseAt.After(r.began()) {
-			o.Finished = s.main.PhaseAt
-		}
+		o.Finished = s.main.FinishedAfter(r.began())
 	} else if r.id != "" {
 		o.Subagents = []board.Subagent{}
 	}

@@ -58,7 +58,7 @@ type settings struct {
 
 // compactWindow returns the auto-compact window that the user has set for a run, or 0.
 func (c *Claude) compactWindow(pass *agent.Pass, r *run, model string) int64 {
-	flag, _ := agent.Flag(argsOf(r.process), "--autocompact")
+	flag, _ := agent.Flag(agent.ArgsOf(r.process), "--autocompact")
 	if given := cmp.Or(r.process.Marker(windowVariable), flag); given != "" {
 		return parseTokens(given)
 	}

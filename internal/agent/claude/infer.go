@@ -53,7 +53,7 @@ func launches(pass *agent.Pass, p *proc.Process, registered map[*proc.Process]bo
 
 func (c *Claude) unregistered(pass *agent.Pass, p *proc.Process) *run {
 	r := &run{process: p, home: homes.Of(pass, p), dialog: startupDialog(pass, p)}
-	switch id := idInArgs(argsOf(p)); {
+	switch id := idInArgs(agent.ArgsOf(p)); {
 	case c.hadID[p.ID] != "":
 		r.id = c.hadID[p.ID]
 		r.linked(board.Inferred, "earlier look", "its session file named this session, and has gone")

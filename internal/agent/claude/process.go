@@ -58,11 +58,6 @@ func first(args []string) string {
 	return args[0]
 }
 
-func argsOf(p *proc.Process) []string {
-	_, args := agent.Entry(p.Args())
-	return args
-}
-
 // idInArgs returns the session that a command line opened.
 func idInArgs(args []string) string {
 	id, _ := agent.Flag(args, "--session-id")
@@ -78,7 +73,7 @@ func idInArgs(args []string) string {
 // attachedTo returns the `claude attach` that shows a background session, or nil.
 func attachedTo(pass *agent.Pass, file *sessionFile) *proc.Process {
 	for _, member := range slices.Backward(pass.Members) {
-		words := agent.Words(argsOf(member.Process))
+		words := agent.Words(agent.ArgsOf(member.Process))
 		if len(words) > 1 && words[0] == "attach" && slices.Contains([]string{file.JobID, file.SessionID, string(file.Name)}, words[1]) {
 			return member.Process
 		}

@@ -10,13 +10,6 @@ import (
 	"github.com/flocktop/flocktop/internal/terminal"
 )
 
-var (
-	errLookAlike  = errors.New("two of its open calls look alike on its screen")
-	errNoPlainYes = errors.New("its dialog has no option that allows this just once")
-	errTyping     = errors.New("someone is typing in its dialog")
-	errBegun      = errors.New("someone has begun to answer it")
-)
-
 // questionOf returns which of a call's questions is on the screen, or -1.
 func (d *dialog) questionOf(call *agent.Call) int {
 	tabs, asked := d.tabs()
@@ -68,11 +61,11 @@ func (d *dialog) pick(call *agent.Call, picks [][]int, first bool) (agent.Step, 
 	at := d.questionOf(call)
 	switch tabs, _ := d.tabs(); {
 	case first && (at != 0 || strings.Contains(tabs, "✔")):
-		return agent.Step{}, errBegun
+		return agent.Step{}, agent.ErrBegun
 	case at < 0:
 		return agent.Step{Key: agent.Digit(0), Page: at, Last: true}, d.checkReview(call, picks)
 	case d.isTyping():
-		return agent.Step{}, errTyping
+		return agent.Step{}, agent.ErrTyping
 	}
 	alone := len(call.Questions) == 1
 	if !call.Questions[at].Several {
@@ -81,7 +74,7 @@ func (d *dialog) pick(call *agent.Call, picks [][]int, first bool) (agent.Step, 
 	for i, item := range d.Items {
 		if _, ticked := unticked(item); ticked != slices.Contains(picks[at], i) {
 			if i >= len(call.Questions[at].Options) {
-				return agent.Step{}, errBegun
+				return agent.Step{}, agent.ErrBegun
 			}
 			return agent.Step{Key: agent.Digit(i), Page: at}, nil
 		}

@@ -142,7 +142,7 @@ func answerKeys(call agent.Call, rivals []agent.Call) func(screen, answer string
 		case !d.isAbout(&call):
 			return agent.Step{}, agent.ErrOtherDialog
 		case slices.ContainsFunc(rivals, func(rival agent.Call) bool { return rival.Digest != call.Digest && d.isAbout(&rival) }):
-			return agent.Step{}, errLookAlike
+			return agent.Step{}, agent.ErrLookAlike
 		case answer == board.Deny:
 			return agent.Step{Key: terminal.Escape, Last: true}, nil
 		case call.Asks == board.Question:
@@ -152,9 +152,9 @@ func answerKeys(call agent.Call, rivals []agent.Call) func(screen, answer string
 		key, found := d.Key("Yes", "Yes, manually approve edits", "Yes, and manually approve edits")
 		switch {
 		case !found:
-			return agent.Step{}, errNoPlainYes
+			return agent.Step{}, agent.ErrNoPlainYes
 		case d.isTyping():
-			return agent.Step{}, errTyping
+			return agent.Step{}, agent.ErrTyping
 		}
 		return agent.Step{Key: key, Last: true}, nil
 	}

@@ -78,7 +78,7 @@ func TestTheKeyForAnAnswer(t *testing.T) {
 		{screen: "ticked", call: boxes, answer: "1", key: "1"},
 		{screen: "on-submit", call: boxes, answer: "2", begun: true, key: terminal.Enter},
 		{screen: "two", call: two, answer: "2 1", key: "2"},
-		{screen: "two2", call: two, answer: "2 1", err: errBegun},
+		{screen: "two2", call: two, answer: "2 1", err: agent.ErrBegun},
 		{screen: "two2", call: two, answer: "2 1", begun: true, key: "1"},
 		{screen: "two3", call: two, answer: "2 1", begun: true, key: "1"},
 		{screen: "menu", call: bash("touch x"), answer: "allow", err: agent.ErrOtherDialog},

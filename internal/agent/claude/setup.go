@@ -40,7 +40,7 @@ func (c *Claude) setup(pass *agent.Pass, r *run, s *session) board.Setup {
 		agent.Endpoint(&setup, r.process, "api.anthropic.com", endpointVariable)
 	}
 
-	args := argsOf(r.process)
+	args := agent.ArgsOf(r.process)
 	mode, _ := agent.Flag(args, "--permission-mode")
 	if _, skips := agent.Flag(args, "--dangerously-skip-permissions"); skips {
 		mode = bypassMode

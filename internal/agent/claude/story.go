@@ -123,9 +123,7 @@ func (l *storyLine) tellReply(rec *story.Record) {
 		case "text":
 			l.add(rec, board.EntryReply, content.Find("text").Text())
 		case "tool_use":
-			e := callEntry(content.Find("id").Text(), content.Find("name").Text(), content.Find("input").Raw())
-			e.At = l.at
-			rec.Add(e)
+			rec.Add(callEntry(content.Find("id").Text(), content.Find("name").Text(), content.Find("input").Raw(), l.at))
 		}
 	}
 }

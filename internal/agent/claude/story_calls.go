@@ -3,6 +3,7 @@ package claude
 import (
 	"cmp"
 	"strings"
+	"time"
 
 	"github.com/flocktop/flocktop/internal/agent"
 	"github.com/flocktop/flocktop/internal/board"
@@ -10,10 +11,10 @@ import (
 	"github.com/flocktop/flocktop/internal/story"
 )
 
-func callEntry(id, tool string, input []byte) board.Entry {
+func callEntry(id, tool string, input []byte, at time.Time) board.Entry {
 	c := skim.New(input)
 	call := &board.ToolCall{ID: id, Tool: tool}
-	e := board.Entry{Kind: board.EntryCall, Call: call}
+	e := board.Entry{Kind: board.EntryCall, At: at, Call: call}
 	switch tool {
 	case "Edit", "MultiEdit", "Write", "NotebookEdit":
 		path := cmp.Or(c.Find("file_path").Text(), c.Find("notebook_path").Text())
@@ -28,8 +29,7 @@ func callEntry(id, tool string, input []byte) board.Entry {
 	case "TodoWrite":
 		call.Todo = agent.TodoItems(c.Find("todos"), "content")
 	}
-	e.Text = describe(tool, input).Text
-	return e
+	return describe(tool, input).Entry(at, call)
 }
 
 // callResult reads a tool_result block, and the CLI's own account of it beside the message.
@@ -81,6 +81,12 @@ func tellAccount(account skim.Cursor, told *board.ToolCall) {
 			if string(account.Word()) == "create" {
 				file.Change = board.FileAdded
 			}
+		case "answers":
+			var answers []string
+			for range account.Members() {
+				answers = append(answers, account.Text())
+			}
+			told.Output = cmp.Or(strings.Join(answers, "\n"), told.Output)
 		case "filePath":
 			file.Path = account.Text()
 		case "content":

@@ -172,7 +172,7 @@ func (l *linker) byTitle() {
 
 // candidates returns the threads that a client may be showing, and on what grounds.
 func (l *linker) candidates(client *proc.Process) (threads []*thread, by, why string) {
-	if _, alone := agent.Flag(argsOf(client), "--no-daemon", "--remote"); alone || isBatch(client) {
+	if _, alone := agent.Flag(agent.ArgsOf(client), "--no-daemon", "--remote"); alone || isBatch(client) {
 		return nil, "", ""
 	}
 	home, folder := homes.Of(l.pass, client), folderOf(client)

@@ -46,11 +46,6 @@ func isCodex(program string) bool {
 
 func isNative(p *proc.Process) bool { return strings.HasPrefix(p.Name, "codex") }
 
-func argsOf(p *proc.Process) []string {
-	_, args := agent.Entry(p.Args())
-	return args
-}
-
 func words(args []string) []string {
 	return agent.Words(args, "-c", "--config", "--enable", "--disable", "--remote", "--remote-auth-token-env", "--env",
 		"-i", "--image", "-m", "--model", "--local-provider", "-p", "--profile", "-s", "--sandbox", "-C", "--cd",
@@ -66,13 +61,13 @@ func subcommand(args []string) string {
 
 // isBatch reports whether a process runs one prompt with no screen of its own.
 func isBatch(p *proc.Process) bool {
-	command := subcommand(argsOf(p))
+	command := subcommand(agent.ArgsOf(p))
 	return command == "exec" || command == "e" || command == "review"
 }
 
 // idAfter returns the thread that a client was started to "resume" or "fork", or "".
 func idAfter(command string, p *proc.Process) string {
-	if found := words(argsOf(p)); len(found) > 1 && found[0] == command && agent.LooksLikeID(found[1]) {
+	if found := words(agent.ArgsOf(p)); len(found) > 1 && found[0] == command && agent.LooksLikeID(found[1]) {
 		return found[1]
 	}
 	return ""
@@ -80,7 +75,7 @@ func idAfter(command string, p *proc.Process) string {
 
 // folderOf returns the folder that a client works in.
 func folderOf(p *proc.Process) string {
-	folder, _ := agent.Flag(argsOf(p), "-C", "--cd")
+	folder, _ := agent.Flag(agent.ArgsOf(p), "-C", "--cd")
 	if folder == "" {
 		return p.Cwd()
 	}
@@ -92,7 +87,7 @@ func folderOf(p *proc.Process) string {
 
 // socketOf returns the socket that a server listens on, or "" if it has none, as under an editor.
 func socketOf(server *proc.Process, home string) string {
-	listen, _ := agent.Flag(argsOf(server), "--listen")
+	listen, _ := agent.Flag(agent.ArgsOf(server), "--listen")
 	path, isUnix := strings.CutPrefix(listen, "unix://")
 	switch {
 	case !isUnix:

@@ -1,7 +1,6 @@
 package codex
 
 import (
-	"errors"
 	"fmt"
 	"path"
 	"slices"
@@ -152,7 +151,7 @@ func answerKeys(call agent.Call) func(screen, answer string, first bool) (agent.
 		case call.Asks == board.Question:
 			at := d.questionOf(&call)
 			if first && at > 0 || !strings.Contains(agent.Squeeze(strings.Join(d.Below, "")), "tabtoaddnotes") {
-				return agent.Step{}, errors.New("someone has begun to answer it")
+				return agent.Step{}, agent.ErrBegun
 			}
 			return agent.Step{Key: agent.Digit(board.Picks(answer)[at][0]), Page: at, Last: at == len(call.Questions)-1}, nil
 		}
@@ -161,7 +160,7 @@ func answerKeys(call agent.Call) func(screen, answer string, first bool) (agent.
 		}
 		key, found := d.Key("Yes, proceed (y)", "Yes, just this once (y)", "Allow")
 		if !found {
-			return agent.Step{}, errors.New("its dialog has no option that allows this just once")
+			return agent.Step{}, agent.ErrNoPlainYes
 		}
 		return agent.Step{Key: key, Last: true}, nil
 	}

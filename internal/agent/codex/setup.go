@@ -66,7 +66,7 @@ func (c *Codex) setup(pass *agent.Pass, r row) board.Setup {
 		runner   = r.client // the process that makes its requests
 	)
 	if r.client != nil {
-		args, home = argsOf(r.client), homes.Of(pass, r.client)
+		args, home = agent.ArgsOf(r.client), homes.Of(pass, r.client)
 	}
 	if t := r.thread; t != nil {
 		home, runner = t.home, t.owner

@@ -53,7 +53,7 @@ func (r row) dormant(pass *agent.Pass) bool {
 	}
 	pane, _ := pass.Pane(r.client)
 	heading := parseTitle(pane.Title)
-	return subcommand(argsOf(r.client)) == "resume" || ro.Active() && heading.state == board.Idle && heading.isFor(r.thread.cwd())
+	return subcommand(agent.ArgsOf(r.client)) == "resume" || ro.Active() && heading.state == board.Idle && heading.isFor(r.thread.cwd())
 }
 
 // loadedAt is when its owner took the thread up, which makes its lock file.

@@ -28,7 +28,7 @@ func (t teller) call(item *skim.Cursor, inputName string) {
 	}
 	arguments := skim.New([]byte(source))
 	call := &board.ToolCall{ID: item.Find("call_id").Text(), Tool: cmp.Or(item.Find("name").Text(), "shell")}
-	e := board.Entry{Kind: board.EntryCall, At: t.at, Text: describe(call.Tool, input).Text, Call: call}
+	e := describe(call.Tool, input).Entry(t.at, call)
 	switch call.Tool {
 	case "exec":
 		script(source, &e)

@@ -34,6 +34,8 @@ func outcome(output *skim.Cursor) board.ToolCall {
 		told.Output = body
 		ran(&told, cmp.Or(agent.NumberAfter(heading, "exited with code "), agent.NumberAfter(heading, "Exit code: ")),
 			agent.NumberAfter(heading, "running with session ID "))
+	case starts(`{"answers":`):
+		told.Output = cmp.Or(answersIn(said), said)
 	case starts("{"):
 		readObject(said, &told)
 	case starts("exec command rejected"), starts("patch rejected"):
@@ -44,6 +46,21 @@ func outcome(output *skim.Cursor) board.ToolCall {
 		told.Status = board.CallFailed
 	}
 	return told
+}
+
+// answersIn returns what the user chose, with a line for each question.
+func answersIn(said string) string {
+	var lines []string
+	questions := skim.New([]byte(said)).Find("answers")
+	for range questions.Members() {
+		var chosen []string
+		answers := questions.Find("answers")
+		for range answers.Elements() {
+			chosen = append(chosen, answers.Text())
+		}
+		lines = append(lines, strings.Join(chosen, ", "))
+	}
+	return strings.Join(lines, "\n")
 }
 
 // readObject takes an output that is the JSON of one command's result, or of a new subagent.

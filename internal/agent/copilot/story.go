@@ -80,7 +80,7 @@ func (ev *event) callEntry() board.Entry {
 	case "create", "edit":
 		call.Files = []board.FileChange{{Path: input.Find("path").Text(), Change: board.FileModified}}
 	}
-	return board.Entry{Kind: board.EntryCall, At: ev.at, Text: describe(call.Tool, input.Raw()).Text, Call: call}
+	return describe(call.Tool, input.Raw()).Entry(ev.at, call)
 }
 
 // status is how a call has ended. Copilot counts any command that ran as a success.

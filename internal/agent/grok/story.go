@@ -92,7 +92,7 @@ func callEntry(update *skim.Cursor, at time.Time) board.Entry {
 	case "search_replace", "write":
 		call.Files = []board.FileChange{{Path: input.Find("file_path").Text(), Change: board.FileModified}}
 	}
-	return board.Entry{Kind: board.EntryCall, At: at, Text: describe(call.Tool, input.Raw()).Text, Call: call}
+	return describe(call.Tool, input.Raw()).Entry(at, call)
 }
 
 // statusOf returns how a call has ended, or "" for an update that does not end it.

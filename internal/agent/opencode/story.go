@@ -168,7 +168,9 @@ func callEntry(id, tool string, state *skim.Cursor) board.Entry {
 		call.Subagent, call.Output = account.Find("sessionId").Text(), cmp.Or(agent.Between(call.Output, "<task_result>", "</task_result>"), call.Output)
 	}
 	began, ended := state.Find("time", "start").Count(), state.Find("time", "end").Count()
-	return board.Entry{Kind: board.EntryCall, At: timeOf(began), Took: timeOf(max(ended, began)).Sub(timeOf(began)), Text: describe(tool, input.Raw()).Text, Call: call}
+	e := describe(tool, input.Raw()).Entry(timeOf(began), call)
+	e.Took = timeOf(max(ended, began)).Sub(e.At)
+	return e
 }
 
 func patched(list *skim.Cursor) (files []board.FileChange) {

@@ -24,7 +24,7 @@ func CallEntry(id, tool string, args *skim.Cursor, at time.Time) board.Entry {
 	case "todo_write":
 		call.Todo = agent.TodoItems(args.Find("todos"), "content")
 	}
-	return board.Entry{Kind: board.EntryCall, At: at, Text: Describe(tool, args.Raw()).Text, Call: call}
+	return Describe(tool, args.Raw()).Entry(at, call)
 }
 
 // Result is how a call ended, from its status and the parts that the model was given.

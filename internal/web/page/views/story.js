@@ -47,8 +47,14 @@ const outcome = ({ status, exit_code, background }, seconds) =>
   dotted(exit_code !== null ? t("exit {0}", exit_code) : status !== "done" && term(status === "background" ? "running" : status), background && t("background"), took(seconds));
 
 /** @param {Entry} entry @param {Opened} opened @returns {Child} */
-function said(entry, { session, subagent }) {
-  const { kind, at, text } = entry;
+function said(entry, opened) {
+  const { kind, at, text, call } = entry;
+  const { session, subagent } = opened;
+  // The only calls in a conversation are questions.
+  if (kind === "call" && call) {
+    const answered = call.status === "done" && !!call.output;
+    return [said({ ...entry, kind: "reply" }, opened), answered && said({ ...entry, kind: "prompt", at: null, text: call.output }, opened)];
+  }
   if (kind === "prompt") return h(".turn.from-user", null, h("small", null, dotted(subagent ? T("parent") : T("you"), clock(at))), h("p.said", null, text));
   if (kind === "reply") return h(".turn", null, h("small", null, dotted(session.agent, clock(at))), prose(text ?? ""));
   return h(".aside", null, sign(entry), h("p.said", null, wordsOf(entry)));
