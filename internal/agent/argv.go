@@ -143,7 +143,8 @@ func AsksForHelp(args []string) bool {
 func IsDesktopShell(entry string, args []string) bool {
 	_, child := Flag(args, "--type")
 	_, program, bundled := strings.Cut(entry, ".app/Contents/MacOS/")
-	installed := strings.Contains(entry, "/WindowsApps/Claude_") || strings.Contains(entry, "/WindowsApps/OpenAI.Codex_") || strings.Contains(entry, "/AnthropicClaude/")
+	_, app, _ := strings.Cut(entry, "/WindowsApps/")
+	installed := strings.HasPrefix(app, "Claude_") || strings.HasPrefix(app, "OpenAI.Codex_") || strings.Contains(entry, "/AnthropicClaude/")
 	// The command-line program that an app brings along is named in lower case, or on Windows lies in resources.
 	return child || bundled && program != strings.ToLower(program) || installed && !strings.Contains(entry, "/resources/")
 }

@@ -37,7 +37,7 @@ func (id *Identity) Role(p *proc.Process) Role {
 		return Stranger
 	}
 	switch {
-	case AsksForHelp(args) && (!id.Verbose || args[0] != "-v"), id.has(args, id.Others), id.launches(p):
+	case AsksForHelp(args) && (!id.Verbose || args[0] != "-v"), id.has(args, id.Others), id.launches(p, args):
 		return Helper
 	case id.has(args, id.Servers):
 		return Shared
@@ -49,6 +49,9 @@ func (id *Identity) Role(p *proc.Process) Role {
 
 // has reports whether one of some words is a flag that is given, or the subcommand, which may have two words.
 func (id *Identity) has(args, words []string) bool {
+	if len(words) == 0 {
+		return false
+	}
 	given := Words(args, id.Valued...)
 	return slices.ContainsFunc(words, func(word string) bool {
 		if strings.HasPrefix(word, "-") {
@@ -171,11 +174,10 @@ func linkedTo(p *proc.Process) string {
 }
 
 // launches reports whether a process only runs the agent proper as its child, with the same arguments.
-func (id *Identity) launches(p *proc.Process) bool {
+func (id *Identity) launches(p *proc.Process, args []string) bool {
 	if id.Retitled(p) {
 		return false // it has wiped its arguments, so a child is another run
 	}
-	args, _ := id.Match(p)
 	return slices.ContainsFunc(p.Children(), func(child *proc.Process) bool {
 		passed, ok := id.Match(child)
 		switch {

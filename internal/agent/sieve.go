@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"encoding/binary"
 	"math"
 	"math/bits"
 	"slices"
@@ -41,17 +42,22 @@ func isEverywhere(part string) bool {
 // Sieve finds the agents' processes among thousands. It asks only the agents
 // that have a clue with the same first letters.
 type Sieve struct {
-	agents   []Agent
-	byFirst  [letters][]clue
-	thirds   [letters][letters]uint32 // by the first two letters, a bit for each third one that a clue allows
-	always   agentSet
-	runtimes map[string]agentSet // what along gave for interpreters' own paths, which many processes share
+	agents  []Agent
+	byFirst [letters][]clue
+	thirds  [letters][letters]uint32 // by the first two letters, a bit for each third one that a clue allows
+	always  agentSet
+	// runtimes has the last interpreter that was seen, by the first letter of its name.
+	runtimes [letters]struct {
+		exe      string
+		suspects agentSet
+	}
 }
 
 type clue struct {
-	start string
-	whole bool // it is so short that a further letter makes another word
-	agent agentSet
+	start, mask uint64 // its first letters, packed, and the bits that they take
+	length      int
+	whole       bool // it is so short that a further letter makes another word
+	agent       agentSet
 }
 
 const (
@@ -62,6 +68,19 @@ const (
 	// shortWord is the length up to which a clue begins many other programs' names.
 	shortWord = 3
 )
+
+// pack puts a word's first letters into one number, whatever their case, so that one comparison tries a clue.
+// Some punctuation comes out alike, which costs only a needless question to an agent.
+func pack(word string) (packed uint64) {
+	const lowerCase = 0x2020202020202020
+	if len(word) >= compared {
+		return binary.LittleEndian.Uint64([]byte(word[:compared])) | lowerCase
+	}
+	for i := range len(word) {
+		packed |= uint64(word[i]) << (8 * i)
+	}
+	return packed | lowerCase
+}
 
 // agentSet has a bit for each agent. The last stands for all the rest.
 type agentSet uint64
@@ -91,14 +110,17 @@ func (s *Sieve) add(word string, member agentSet) {
 		s.always |= member
 		return
 	}
-	first, c := word[0]%letters, clue{word[:min(len(word), compared)], !open && len(word) <= shortWord, member}
+	length := min(len(word), compared)
+	mask := uint64(math.MaxUint64) >> (8 * (compared - length))
+	c := clue{start: pack(word) & mask, mask: mask, length: length, whole: !open && length <= shortWord, agent: member}
+	first := word[0] % letters
 	if !slices.Contains(s.byFirst[first], c) {
 		s.byFirst[first] = append(s.byFirst[first], c)
 	}
 	for second := range letters {
 		switch {
-		case len(word) > 1 && int(word[1]%letters) != second:
-		case len(word) > 2:
+		case length > 1 && int(word[1]%letters) != second:
+		case length > 2:
 			s.thirds[first][second] |= 1 << (word[2] % letters)
 		default:
 			s.thirds[first][second] = math.MaxUint32
@@ -109,7 +131,6 @@ func (s *Sieve) add(word string, member agentSet) {
 // Members returns each agent's live processes that this user owns.
 func (s *Sieve) Members(processes []*proc.Process) [][]Member {
 	members := make([][]Member, len(s.agents))
-	s.runtimes = map[string]agentSet{}
 	for _, p := range processes {
 		if i, role := s.recognise(p); role != Stranger && !p.Defunct && p.Mine() {
 			members[i] = append(members[i], Member{Process: p, Role: role})
@@ -121,9 +142,12 @@ func (s *Sieve) Members(processes []*proc.Process) [][]Member {
 func (s *Sieve) recognise(p *proc.Process) (index int, role Role) {
 	suspects := s.always | s.beginning(p.Name)
 	if IsRuntime(p.Name) {
-		args := p.Args()
+		args, exe := p.Args(), p.Exe()
 		entry, _ := Entry(args)
-		suspects |= s.alongRuntime(first(args)) | s.along(entry) | s.alongRuntime(p.Exe())
+		suspects |= s.along(entry) | s.alongRuntime(p.Name, exe)
+		if program := first(args); program != p.Name && program != exe {
+			suspects |= s.along(program)
+		}
 	}
 	if file := linkedTo(p); file != "" {
 		suspects |= s.along(file)
@@ -155,20 +179,13 @@ func (s *Sieve) compare(word string) (suspects agentSet) {
 	if word == "" {
 		return 0
 	}
-	for _, c := range s.byFirst[word[0]%letters] {
-		if c.begins(word) {
+	packed, clues := pack(word), s.byFirst[word[0]%letters]
+	for i := range clues {
+		if c := &clues[i]; packed&c.mask == c.start && (!c.whole || len(word) <= c.length || !unicode.IsLetter(rune(word[c.length]))) {
 			suspects |= c.agent
 		}
 	}
 	return suspects
-}
-
-func (c *clue) begins(word string) bool {
-	n := len(c.start)
-	if n > len(word) || word[n-1]%letters != c.start[n-1]%letters || !strings.EqualFold(word[:n], c.start) {
-		return false
-	}
-	return !c.whole || n == len(word) || !unicode.IsLetter(rune(word[n]))
 }
 
 func (s *Sieve) along(path string) agentSet {
@@ -181,11 +198,11 @@ func (s *Sieve) along(path string) agentSet {
 	return suspects
 }
 
-func (s *Sieve) alongRuntime(path string) agentSet {
-	suspects, known := s.runtimes[path]
-	if !known {
-		suspects = s.along(path)
-		s.runtimes[path] = suspects
+// alongRuntime spares the walk along an interpreter's own path, which most of its processes share.
+func (s *Sieve) alongRuntime(name, exe string) agentSet {
+	last := &s.runtimes[name[0]%letters]
+	if last.exe != exe {
+		last.exe, last.suspects = exe, s.along(exe)
 	}
-	return suspects
+	return last.suspects
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"maps"
 	"math"
+	"runtime"
 	"slices"
 	"time"
 
@@ -99,6 +100,7 @@ func (p *pass) board() *board.Board {
 		for _, o := range a.Observe(view) {
 			rows = append(rows, &row{Observation: o, agent: a})
 		}
+		giveWay()
 		p.absorb(view.Report)
 		p.unread[a.Name()] = len(view.Problems) > 0
 	}
@@ -107,11 +109,13 @@ func (p *pass) board() *board.Board {
 	if !p.query.CountsOnly {
 		p.setUp(rows)
 		p.attribute(rows)
+		giveWay()
 		p.measure(rows)
 	}
 	sessions := make([]board.Session, 0, len(rows))
 	for _, r := range rows {
 		sessions = append(sessions, p.session(r))
+		giveWay()
 	}
 	p.checkHealth(rows, sessions)
 	p.rows = rows
@@ -135,6 +139,9 @@ func (p *pass) board() *board.Board {
 		Problems: p.tidy(p.Problems), Notes: p.tidy(p.Notes), Places: p.Places,
 	}
 }
+
+// giveWay lets a key be answered in the middle of a long pass, as a live board has one processor.
+func giveWay() { runtime.Gosched() }
 
 func (p *pass) viewFor(i int) *agent.Pass {
 	name := p.Agents[i].Name()

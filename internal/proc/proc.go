@@ -110,12 +110,12 @@ type Domain struct {
 
 // Process is one process in a Table.
 type Process struct {
+	parent *Process // beside the pids, which linking reads
 	Stat
 	table     *Table
 	seenAt    time.Time // when it first appeared in the table
 	scan      int       // the last scan that listed it
 	followed  bool
-	parent    *Process
 	children  []*Process
 	details   details
 	lastFiles []string // outlives details, for when a read fails
@@ -264,8 +264,8 @@ func (p *Process) Children() []*Process {
 
 // Program returns the lower-case name of a program's file, without ".exe".
 func Program(file string) string {
-	plain := len(file) // most names are a few small letters, after a folder at most
-	for plain > 0 && file[plain-1] >= 'a' && file[plain-1] <= 'z' {
+	plain := len(file) // most names are a few small letters and digits, after a folder at most
+	for plain > 0 && (file[plain-1] >= 'a' && file[plain-1] <= 'z' || file[plain-1] >= '0' && file[plain-1] <= '9') {
 		plain--
 	}
 	if plain < len(file) && (plain == 0 || file[plain-1] == '/') {

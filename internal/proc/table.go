@@ -5,12 +5,16 @@ import (
 	"fmt"
 	"iter"
 	"os"
+	"runtime"
 	"slices"
 	"time"
 )
 
 // youth is how long a new process is read at every scan: it may still exec, or rename itself.
 const youth = 5 * time.Second
+
+// yieldEvery is about a millisecond's reading. A live board has one processor, and a key must not wait for a whole scan.
+const yieldEvery = 64
 
 // Table is the process table as of the last Scan. It belongs to one goroutine.
 type Table struct {
@@ -66,7 +70,10 @@ func (t *Table) scan(now time.Time, thorough bool, without []int) error {
 	t.pids, t.all, t.without = pids, t.all[:0], without
 	t.scans++
 	_, listed := t.system.(lister)
-	for _, pid := range pids {
+	for i, pid := range pids {
+		if i%yieldEvery == yieldEvery-1 {
+			runtime.Gosched()
+		}
 		if t.leftOut(pid) {
 			continue
 		}
@@ -230,28 +237,39 @@ func (t *Table) Ports(processes []*Process) (map[ID][]int, error) {
 }
 
 func (t *Table) link() {
-	if t.linked {
-		return
+	if !t.linked {
+		t.relink()
 	}
+}
+
+func (t *Table) relink() {
 	t.linked = true
 	for _, parent := range t.parents {
 		parent.children = nil
 	}
 	t.parents = nil
-	var parent *Process
-	for _, p := range t.all {
-		if parent == nil || parent.PID != p.PPID { // siblings often follow each other
-			parent = t.byPID[p.PPID]
+	// Siblings often follow each other, and then their parent's list is that stretch of one copy of the table.
+	all := slices.Clone(t.all)
+	for from, to := 0, 0; from < len(all); from = to {
+		parent := t.byPID[all[from].PPID]
+		for ; to < len(all) && all[to].PPID == all[from].PPID && all[to].isChildOf(parent); to++ {
+			all[to].parent = parent
 		}
-		// A parent that is younger has only been given its pid.
-		if p.parent = nil; parent == nil || parent == p || parent.Start > p.Start {
-			continue
+		switch {
+		case to == from:
+			all[to].parent = nil
+			to++
+		case parent.children == nil:
+			t.parents, parent.children = append(t.parents, parent), all[from:to:to]
+		default:
+			parent.children = append(parent.children, all[from:to]...)
 		}
-		if parent.children == nil {
-			t.parents = append(t.parents, parent)
-		}
-		p.parent, parent.children = parent, append(parent.children, p)
 	}
+}
+
+// isChildOf rules out a parent that is younger, and so has only been given the pid.
+func (p *Process) isChildOf(parent *Process) bool {
+	return parent != nil && parent != p && parent.Start <= p.Start
 }
 
 // Ancestors yields its parent, that one's parent, and so on.

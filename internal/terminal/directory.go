@@ -91,7 +91,7 @@ func (d *Directory) serversOf(p *proc.Process) []*server {
 	if known || p.TTY == "" {
 		return servers
 	}
-	for _, host := range d.hosts {
+	for _, host := range likelyHosts(d.hosts, p) {
 		for _, address := range host.Servers(p) {
 			key := serverKey{host.Kind(), address}
 			if d.servers[key] == nil {
@@ -106,6 +106,14 @@ func (d *Directory) serversOf(p *proc.Process) []*server {
 	}
 	d.hints[p.ID] = servers
 	return servers
+}
+
+// likelyHosts spares the usual process, whose tty tmux made, the questions of all the other terminals.
+func likelyHosts(hosts []Host, p *proc.Process) []Host {
+	if last := len(hosts) - 1; last > 0 && madeBy(p, hosts[last].Kind()) {
+		return hosts[last:]
+	}
+	return hosts
 }
 
 func (d *Directory) refresh(ctx context.Context, now time.Time, s *server, maxAge time.Duration) {
