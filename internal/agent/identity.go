@@ -47,6 +47,24 @@ func (id *Identity) Role(p *proc.Process) Role {
 	return Session
 }
 
+// OwnRole is Role, but a worker that a session starts from its own program is no session.
+// Tools get a session of their own, in the sense of setsid(2), so an agent that a tool starts is still one.
+func (id *Identity) OwnRole(p *proc.Process) Role {
+	role := id.Role(p)
+	if role != Session {
+		return role
+	}
+	for above := range p.Ancestors() {
+		if above.Session != p.Session {
+			break
+		}
+		if id.Role(above) == Session {
+			return Helper
+		}
+	}
+	return role
+}
+
 // has reports whether one of some words is a flag that is given, or the subcommand, which may have two words.
 func (id *Identity) has(args, words []string) bool {
 	if len(words) == 0 {

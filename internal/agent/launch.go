@@ -7,7 +7,6 @@ import (
 	"sync"
 
 	"github.com/flocktop/flocktop/internal/board"
-	"github.com/flocktop/flocktop/internal/proc"
 )
 
 // Launch is what an agent's command line tells of its session.
@@ -66,22 +65,4 @@ func (l *Launch) FillMode(setup *board.Setup, args []string) {
 			setup.Mode, setup.ApprovalsOff = board.Known(strings.TrimLeft(name, "-")), true
 		}
 	}
-}
-
-// OwnRole is Role, but a worker that a session starts from its own program is no session.
-// Tools get a session of their own, in the sense of setsid(2), so an agent that a tool starts is still one.
-func (id *Identity) OwnRole(p *proc.Process) Role {
-	role := id.Role(p)
-	if role != Session {
-		return role
-	}
-	for above := range p.Ancestors() {
-		if above.Session != p.Session {
-			break
-		}
-		if id.Role(above) == Session {
-			return Helper
-		}
-	}
-	return role
 }

@@ -1,5 +1,5 @@
 // Package terminal finds the pane that a process runs in, reads it, and brings
-// it to the front. Each kind of terminal is one file and one line in All.
+// it to the front. Each kind of terminal is one file, and is named in hostsOn and Ways.
 package terminal
 
 import (

@@ -47,7 +47,7 @@ type memory struct {
 }
 
 // New returns a reader that knows nothing yet.
-func New() *Claude { return &Claude{memory: memory{Live: library{watched: true}}} }
+func New() *Claude { return new(Claude) }
 
 // Name implements agent.Agent.
 func (*Claude) Name() string { return "claude" }
@@ -132,9 +132,11 @@ func (c *Claude) observe(pass *agent.Pass, r *run) agent.Observation {
 
 	r.viewer = cmp.Or(o.Process, r.process)
 
+	// While it is busy, its session file will tell of any change of state before a transcript does.
+	busy := r.file != nil && r.file.Status == "busy" && r.doubt == ""
 	var s *session
 	if r.id != "" {
-		s = c.memory.Live.find(pass, r.home, o.Cwd, r.id)
+		s = c.memory.Live.find(pass, r.home, o.Cwd, r.id, !busy)
 	}
 	if s != nil {
 		s.endSubagents(r.began(), r.file != nil && r.file.atRest())
@@ -143,7 +145,7 @@ func (c *Claude) observe(pass *agent.Pass, r *run) agent.Observation {
 	o.Handle = r.handle(pass, s)
 	o.Handle.AnswerByHook = answerByHook(pass, r, o.Signals)
 	if s != nil {
-		if r.file != nil && r.file.Status == "busy" && r.doubt == "" {
+		if busy {
 			s.canWait(pass)
 		}
 		s.fill(&o.Session)

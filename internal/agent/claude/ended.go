@@ -38,7 +38,7 @@ func (c *Claude) Ended(pass *agent.Pass, query agent.History) []agent.Observatio
 func (c *Claude) endedIn(pass *agent.Pass, folder string, query agent.History) []*session {
 	var sessions []*session
 	for _, path := range c.endedPaths(pass, folder, query) {
-		if s := c.past.read(pass, path); s != nil && !s.main.StartedAt.IsZero() {
+		if s := c.past.read(pass, path, false); s != nil && !s.main.StartedAt.IsZero() {
 			sessions = append(sessions, s)
 		}
 	}

@@ -19,8 +19,6 @@ type library struct {
 	Tasks       agent.Documents[task]
 	// Moved has the transcripts that are not in their folder's project, by session id.
 	Moved map[string]string
-
-	watched bool // whether its sessions can still change
 }
 
 func (l *library) sweep() {
@@ -31,12 +29,6 @@ func (l *library) sweep() {
 	maps.DeleteFunc(l.Moved, func(_, path string) bool { return l.Transcripts[path] == nil })
 }
 
-func (l *library) watch(pass *agent.Pass, folder string) {
-	if l.watched {
-		pass.Files.Watch(folder)
-	}
-}
-
 // session is a transcript with all that hangs on it.
 type session struct {
 	path      string
@@ -44,6 +36,7 @@ type session struct {
 	main      *transcript
 	side      *sideCalls // nil if there are none
 	subagents []*subagent
+	watched   bool // a write to its files is news
 }
 
 // projectFolder is where the transcripts of sessions started in cwd lie. The CLI
@@ -62,13 +55,15 @@ func projectFolder(home, cwd string) string {
 }
 
 // find reads a session by its id. It returns nil if it has no transcript, as before its first prompt.
-func (l *library) find(pass *agent.Pass, home, cwd, id string) *session {
+func (l *library) find(pass *agent.Pass, home, cwd, id string, watched bool) *session {
 	name := id + ".jsonl"
 	path, moved := l.Moved[id]
 	if !moved {
 		path = filepath.Join(projectFolder(home, cwd), name)
 	}
-	l.watch(pass, filepath.Dir(path))
+	if watched {
+		pass.Files.Watch(filepath.Dir(path))
+	}
 	if !pass.Files.Exists(path) {
 		projects := filepath.Join(home, "projects")
 		for _, project := range pass.List(projects) {
@@ -81,7 +76,7 @@ func (l *library) find(pass *agent.Pass, home, cwd, id string) *session {
 			}
 		}
 	}
-	return l.read(pass, path)
+	return l.read(pass, path, watched)
 }
 
 func idOf(path string) string { return strings.TrimSuffix(filepath.Base(path), ".jsonl") }
@@ -99,8 +94,8 @@ func (l *library) transcript(pass *agent.Pass, path string, parent *session) *tr
 	return t
 }
 
-func (l *library) read(pass *agent.Pass, path string) *session {
-	s := &session{path: path, main: l.transcript(pass, path, nil)}
+func (l *library) read(pass *agent.Pass, path string, watched bool) *session {
+	s := &session{path: path, main: l.transcript(pass, path, nil), watched: watched}
 	if s.main == nil {
 		return nil
 	}
@@ -109,7 +104,7 @@ func (l *library) read(pass *agent.Pass, path string) *session {
 	return s
 }
 
-// canWait says that writes to the session's transcripts need no haste.
+// canWait says that writes to the session's transcripts need no haste. Their folder may be watched for another session.
 func (s *session) canWait(pass *agent.Pass) {
 	pass.Files.CanWait(s.path)
 	for _, sub := range s.subagents {

@@ -34,7 +34,9 @@ type subagent struct {
 const maxNesting = 3
 
 func (l *library) readSubagents(pass *agent.Pass, s *session, folder string, depth int) {
-	l.watch(pass, folder)
+	if s.watched {
+		pass.Files.Watch(folder)
+	}
 	for _, name := range pass.List(folder) {
 		path := filepath.Join(folder, name)
 		stem, isTranscript := strings.CutSuffix(name, ".jsonl")
