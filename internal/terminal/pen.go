@@ -13,6 +13,15 @@ type pen struct {
 	concealed bool
 }
 
+// take applies a piece of a screen if it is an SGR sequence, and reports whether it was.
+func (p *pen) take(piece string) bool {
+	if !strings.HasPrefix(piece, "\x1b[") || !strings.HasSuffix(piece, "m") {
+		return false
+	}
+	p.apply(piece[2 : len(piece)-1])
+	return true
+}
+
 func (p *pen) apply(parameters string) {
 	effects := [...]board.Effects{1: board.Bold, 2: board.Dim, 3: board.Italic, 4: board.Underline, 7: board.Reverse, 9: board.Strike}
 	for codes := strings.Split(parameters, ";"); len(codes) > 0; {

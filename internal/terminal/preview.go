@@ -60,8 +60,7 @@ func decodeScreen(capture string) (lines []styledLine) {
 		case piece == "\x0e", piece == "\x0f":
 			drawing = piece == "\x0e"
 			continue
-		case strings.HasPrefix(piece, "\x1b[") && strings.HasSuffix(piece, "m"):
-			pen.apply(piece[2 : len(piece)-1])
+		case pen.take(piece):
 			continue
 		case piece == "\t":
 			width = tabStop - column%tabStop

@@ -52,7 +52,7 @@ var ErrStopped = errors.New("the source of the board stopped")
 
 // framesPerSecond bounds how long a change waits behind the one before it. After a pause a change
 // is drawn at once. The renderer ticks for half a second after each frame, so more would cost CPU.
-const framesPerSecond = 20
+const framesPerSecond = 40
 
 // Run shows the board until the user quits, a signal arrives or ctx is done, none of
 // which is an error. The terminal is restored in every case.

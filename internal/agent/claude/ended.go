@@ -7,6 +7,7 @@ import (
 
 	"github.com/flocktop/flocktop/internal/agent"
 	"github.com/flocktop/flocktop/internal/board"
+	"github.com/flocktop/flocktop/internal/files"
 )
 
 // Ended implements agent.Historian.
@@ -52,7 +53,7 @@ func (c *Claude) endedPaths(pass *agent.Pass, folder string, query agent.History
 			continue
 		}
 		path := filepath.Join(folder, name)
-		if stamp, err := pass.Files.Stat(path); err == nil && !stamp.ModTime().Before(query.Since) {
+		if stamp, err := files.Stat(path); err == nil && !stamp.ModTime().Before(query.Since) { // untracked, as there can be thousands
 			paths = append(paths, path)
 		}
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/flocktop/flocktop/internal/agent"
 	"github.com/flocktop/flocktop/internal/board"
+	"github.com/flocktop/flocktop/internal/files"
 )
 
 // Ended implements agent.Historian.
@@ -37,6 +38,7 @@ func (c *Codex) Ended(pass *agent.Pass, query agent.History) []agent.Observation
 		}
 	}
 	c.past.Sweep()
+	c.sweepWhole()
 	return observations
 }
 
@@ -50,7 +52,7 @@ func (c *Codex) findEnded(pass *agent.Pass, folder string, depth int, query agen
 			c.findEnded(pass, path, depth-1, query, paths)
 		case id != "" && !c.alive[id] && query.Wants(id):
 			// A resumed thread goes on in the folder of its first day, so only the file's time tells.
-			if stamp, err := pass.Files.Stat(path); err == nil && !stamp.ModTime().Before(query.Since) {
+			if stamp, err := files.Stat(path); err == nil && !stamp.ModTime().Before(query.Since) { // untracked, as there can be thousands
 				paths[id] = path
 			}
 		}

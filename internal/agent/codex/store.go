@@ -91,7 +91,7 @@ func (c *Codex) readRollout(pass *agent.Pass, path string, logs *agent.Logs[*rol
 	if known == nil {
 		return nil
 	}
-	if known.err != nil {
+	if known.used = true; known.err != nil {
 		pass.Problem("%s: %v", path, known.err)
 	}
 	return known.rollout
@@ -103,6 +103,17 @@ type wholeFile struct {
 	stamp   files.Stamp
 	rollout *rollout
 	err     error
+	used    bool
+}
+
+// sweepWhole forgets the files that were not read since the last time.
+func (c *Codex) sweepWhole() {
+	for path, file := range c.whole {
+		if !file.used {
+			delete(c.whole, path)
+		}
+		file.used = false
+	}
 }
 
 func readWhole(path string) (*rollout, error) {

@@ -93,15 +93,15 @@ func (r *request) dialog(ofSubagent bool) *agent.Dialog {
 
 // allow presses Enter only while "Allow once" alone stands out from the other two buttons.
 // The pointer moves the highlight too, so it may be on any.
-func allow(screen string, behind []string) (agent.Step, error) {
+func allow(screen string, behind []board.Color) (agent.Step, error) {
 	at := strings.LastIndex(screen, buttonOnce)
 	if at < 0 {
 		return agent.Step{}, agent.ErrNoDialog
 	}
 	line, _, _ := strings.Cut(screen[at:], "\n")
-	colour := func(label string) string { return behind[at+max(strings.Index(line, label), 0)] }
+	colour := func(label string) board.Color { return behind[at+max(strings.Index(line, label), 0)] }
 	switch once, always, reject := colour(buttonOnce), colour(buttonAlways), colour(buttonReject); {
-	case once != always && always == reject && once != "":
+	case once != always && always == reject && once != board.Color{}:
 		return agent.Step{Key: terminal.Enter, Last: true}, nil
 	case always != once && once == reject:
 		return agent.Step{Key: terminal.Left}, nil
