@@ -72,7 +72,8 @@ export function concernOf({ kind, since, failures, percent }) {
 /** @param {Subagent[] | null} tree @returns {Subagent[]} */
 export const allSubagents = (tree) => (tree ?? []).flatMap((one) => [one, ...allSubagents(one.subagents)]);
 
-export const waits = () => state.board?.sessions.filter((s) => s.state === "waiting") ?? [];
+/** An error that the user has hidden is not among them. */
+export const waits = () => state.board?.sessions.filter((s) => s.state === "waiting" && !s.hidden) ?? [];
 
 /** A host is named only where there are several. @param {{host: string}} row */
 export const hostOf = ({ host }) => (state.board?.hosts.length ? host : "");
