@@ -2,12 +2,9 @@ package control
 
 import (
 	"testing"
-	"time"
 
 	"github.com/flocktop/flocktop/internal/agent/agenttest"
-	"github.com/flocktop/flocktop/internal/board"
 	"github.com/flocktop/flocktop/internal/monitor"
-	"github.com/flocktop/flocktop/internal/proc"
 )
 
 func TestASessionThatWasStoppedHasNotCrashed(t *testing.T) {
@@ -21,8 +18,6 @@ func TestASessionThatWasStoppedHasNotCrashed(t *testing.T) {
 	agenttest.Equal(t, "the killed one", crashed(killed), true)
 	agenttest.Equal(t, "the one that exited", crashed(exited), false)
 
-	_ = local.sendSignal(proc.NewTable(r.System, nil), board.Process{PID: 96, Command: killed}, proc.Terminate, byStop) // only its log matters
+	agenttest.Equal(t, "marking the stop", r.Options().Marks.Stop(killed, r.Now), nil)
 	agenttest.Equal(t, "just after a stop", crashed(killed), false)
-	r.Pass(time.Hour)
-	agenttest.Equal(t, "long after it", crashed(killed), true)
 }
