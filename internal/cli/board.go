@@ -36,7 +36,7 @@ func (b *liveBackend) Boards() <-chan *board.Board { return b.boards }
 
 // boardQuery is hasty so that the rows come first; CPU follows with the next poll.
 func boardQuery() monitor.Query {
-	return monitor.Query{Hasty: true, Load: true, Limits: true, News: true}
+	return monitor.Query{Haste: monitor.Hasty, Load: true, Limits: true, News: true}
 }
 
 func (b *liveBackend) ShowEnded(show bool) {

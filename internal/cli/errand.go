@@ -45,7 +45,9 @@ func (env *Env) onSession(command *cobra.Command, act func(ctx context.Context, 
 			return err
 		}
 		found, err := env.findQuickly(command.Context(), args[0])
-		if several, ok := errors.AsType[*board.AmbiguousError](err); ok && command.Name() == "answer" && several.OnlyWait() != nil {
+		// A bare choice is never guessed at: typed twice, it would answer the next session's prompt.
+		safe := command.Name() == "answer" && (len(args) == 1 || command.Flags().Lookup("prompt").Value.String() != "")
+		if several, ok := errors.AsType[*board.AmbiguousError](err); ok && safe && several.OnlyWait() != nil {
 			found, err = several.OnlyWait(), nil
 		}
 		if err != nil {

@@ -45,7 +45,7 @@ func (env *Env) glance(ctx context.Context) (*board.Board, error) {
 		return nil, err
 	}
 	defer m.Close()
-	return m.Snapshot(ctx, monitor.Query{Hasty: true, SessionsOnly: true})
+	return m.Snapshot(ctx, monitor.Query{Haste: monitor.SessionsOnly})
 }
 
 // lookFor looks on this machine: among the live sessions, then those that ended recently, then in
@@ -72,8 +72,8 @@ func (env *Env) lookBack(ctx context.Context, s setup, name string) (found *boar
 	defer m.Close()
 	for _, query := range []monitor.Query{
 		{},
-		{Hasty: true, Ended: recently},
-		{Hasty: true, Ended: math.MaxInt64 / 2, Match: func(agent, id string) bool {
+		{Haste: monitor.Hasty, Ended: recently},
+		{Haste: monitor.Hasty, Ended: math.MaxInt64 / 2, Match: func(agent, id string) bool {
 			return (&board.Session{ID: agent + ":" + id, Agent: agent}).HasIDPart(name)
 		}},
 	} {
@@ -99,7 +99,7 @@ func (env *Env) completeSession(command *cobra.Command, args []string, _ string)
 	}
 	defer m.Close()
 	var names []string
-	if b, err := m.Snapshot(command.Context(), monitor.Query{Hasty: true}); err == nil && len(args) == 0 {
+	if b, err := m.Snapshot(command.Context(), monitor.Query{Haste: monitor.Hasty}); err == nil && len(args) == 0 {
 		for i := range b.Sessions {
 			s := &b.Sessions[i]
 			names = append(names, fmt.Sprintf("%s\t%s, %s: %s", s.ID, s.State, s.Project, s.Title))

@@ -93,7 +93,7 @@ func (o *gcOptions) run(env *Env) error {
 	if err != nil {
 		return err
 	}
-	recent, err := m.Snapshot(env.Context, monitor.Query{Hasty: true, Ended: age})
+	recent, err := m.Snapshot(env.Context, monitor.Query{Haste: monitor.Hasty, Ended: age})
 	m.Close() // it may write the cache, which must not happen after the sweep
 	if err != nil {
 		return err

@@ -155,7 +155,7 @@ func (env *Env) connect(s setup, local *control.Local, want stream.Want, named [
 }
 
 func wantOf(query monitor.Query) stream.Want {
-	return stream.Want{Ended: query.Ended, Measured: !query.Hasty}
+	return stream.Want{Ended: query.Ended, Measured: query.Haste == monitor.Patient}
 }
 
 // controlOf returns what acts on a session that this command has found.

@@ -35,7 +35,13 @@ func streamCommand(env *Env) *cobra.Command {
 			host, offer := env.asHost(s)
 			server := &stream.Server{
 				Host: host, Teller: env.teller(s), Now: env.Now,
-				Want: func(w stream.Want) { m.SetQuery(monitor.Query{Ended: w.Ended, Hasty: !w.Measured, Limits: true}) },
+				Want: func(w stream.Want) {
+					query := monitor.Query{Ended: w.Ended, Haste: monitor.Hasty, Limits: true}
+					if w.Measured {
+						query.Haste = monitor.Patient
+					}
+					m.SetQuery(query)
+				},
 				Watch: func(ctx context.Context, publish func(*board.Board)) error {
 					return m.Watch(ctx, func(b *board.Board) {
 						offer(b)

@@ -74,7 +74,7 @@ func destination(ctx context.Context, env *Env, args []string) (*board.Session, 
 	if len(args) > 0 {
 		return env.findQuickly(ctx, args[0])
 	}
-	b, err := env.survey(ctx, monitor.Query{Hasty: true})
+	b, err := env.survey(ctx, monitor.Query{Haste: monitor.Hasty})
 	if err != nil {
 		return nil, err
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/flocktop/flocktop/internal/display"
 	"github.com/flocktop/flocktop/internal/lang"
 	"github.com/flocktop/flocktop/internal/lean"
+	"github.com/flocktop/flocktop/internal/monitor"
 	"github.com/flocktop/flocktop/internal/wire"
 )
 
@@ -63,8 +64,14 @@ func (o *listOptions) run(ctx context.Context, env *Env) error {
 		return err
 	}
 	lean.ForAMoment()
-	query.Hasty = format == "oneline" || format == "ring" // neither has a figure for CPU
-	query.SessionsOnly, query.CountsOnly, query.Limits = query.Hasty, format == "oneline", format == "json"
+	switch format {
+	case "oneline":
+		query.Haste = monitor.CountsOnly
+	case "ring":
+		query.Haste = monitor.SessionsOnly
+	case "json":
+		query.Limits = true
+	}
 	if format == "ring" && len(env.hosts.named) == 0 { // it has no key for a host, so a script would take each pid for ours
 		env.hosts.named = []string{board.ThisHost}
 	}

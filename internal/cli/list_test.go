@@ -148,7 +148,7 @@ func TestCompletion(t *testing.T) {
 	c.contains(c.output("__complete", "list", "--format", ""), "ring\n")
 }
 
-func TestANameThatFitsSeveralListsThemAndAnswerTakesTheOnlyWait(t *testing.T) {
+func TestANameThatFitsSeveralListsThemAndAnswerPrintsTheOnlyWait(t *testing.T) {
 	c := busyComputer(t)
 	_, stderr := c.run(2, "send", "api", "hello")
 	c.contains(stderr, "\n  0000000a  ◆ permission  claude  api  pts/100  Fix login\n", "\n  0000000b  ")
@@ -157,8 +157,12 @@ func TestANameThatFitsSeveralListsThemAndAnswerTakesTheOnlyWait(t *testing.T) {
 	c.contains(stdout, "◆ permission  claude in api (Fix login)\n\nBash: make 設定\n")
 	c.contains(stderr, "flocktop jump 0000000a\n")
 
-	c.turn(c.system.Processes[200], idB, "make")
 	c.run(2, "answer", "api", "allow")
+	_, stderr = c.run(3, "answer", "api", "allow", "--prompt", "gone")
+	c.contains(stderr, "prompt gone is no longer open")
+
+	c.turn(c.system.Processes[200], idB, "make")
+	c.run(2, "answer", "api")
 }
 
 func TestTheStartOfAShortIDNamesItsSession(t *testing.T) {

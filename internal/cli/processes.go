@@ -73,7 +73,7 @@ func (env *Env) surveyFor(ctx context.Context, chosen []chosenProcess) (*board.B
 			chosen[i].Remote = ""
 		}
 	}
-	b, acting, err := env.surveyOf(ctx, monitor.Query{Hasty: true}, named, namedPatience)
+	b, acting, err := env.surveyOf(ctx, monitor.Query{Haste: monitor.Hasty}, named, namedPatience)
 	if err == nil && env.hosts.fleet != nil {
 		err = unreached(b)
 	}

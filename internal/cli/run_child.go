@@ -50,7 +50,7 @@ func (env *Env) announceRun(ctx context.Context, id string) error {
 	if err != nil {
 		return err
 	}
-	b, err := m.Snapshot(ctx, monitor.Query{Hasty: true, SessionsOnly: true, Ended: recently, Match: func(_, own string) bool { return own == id }})
+	b, err := m.Snapshot(ctx, monitor.Query{Haste: monitor.SessionsOnly, Ended: recently, Match: func(_, own string) bool { return own == id }})
 	m.Close()
 	if err != nil {
 		return err

@@ -183,7 +183,7 @@ func (env *Env) summary(s setup, refresh, canWait bool) glance.Summary {
 			return nil, err
 		}
 		defer m.Close()
-		return m.Snapshot(ctx, monitor.Query{Hasty: true})
+		return m.Snapshot(ctx, monitor.Query{Haste: monitor.Hasty})
 	})
 	summary, _ = shared.Read(env.Now())
 	return summary

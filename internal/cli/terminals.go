@@ -20,7 +20,7 @@ func terminalsCommand(env *Env) *cobra.Command {
 				return err
 			}
 			defer m.Close()
-			b, err := m.Snapshot(command.Context(), monitor.Query{Hasty: true, SessionsOnly: true})
+			b, err := m.Snapshot(command.Context(), monitor.Query{Haste: monitor.SessionsOnly})
 			if err != nil {
 				return err
 			}

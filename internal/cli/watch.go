@@ -119,7 +119,7 @@ func (o *watchOptions) sendAlerts(ctx context.Context, env *Env) error {
 			own, limits = env.published(s, own), true
 		}
 	}
-	m.SetQuery(monitor.Query{Hasty: true, Unwatched: true, Limits: limits}) // CPU can wait for the next poll
+	m.SetQuery(monitor.Query{Haste: monitor.Hasty, Unwatched: true, Limits: limits}) // CPU can wait for the next poll
 	lean.ForWeeks()
 
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)

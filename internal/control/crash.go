@@ -11,7 +11,7 @@ import (
 // Crashed returns the session with this id if it has crashed, and else nil.
 func (l *Local) Crashed(ctx context.Context, id string) *board.Session {
 	b, err := l.snapshot(ctx, monitor.Query{
-		Hasty: true, SessionsOnly: true, Ended: math.MaxInt64 / 2, Match: func(agent, own string) bool { return agent+":"+own == id },
+		Haste: monitor.SessionsOnly, Ended: math.MaxInt64 / 2, Match: func(agent, own string) bool { return agent+":"+own == id },
 	})
 	if err != nil {
 		return nil

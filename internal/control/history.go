@@ -24,7 +24,7 @@ func (l *Local) Stats(ctx context.Context, since, until time.Time) (board.WaitSt
 
 // Digest says what became of the sessions since a time. All but its waits come from the agents' own records.
 func (l *Local) Digest(ctx context.Context, since time.Time) (board.Digest, error) {
-	b, err := l.snapshot(ctx, monitor.Query{Hasty: true, SessionsOnly: true, Ended: l.Now().Sub(since)})
+	b, err := l.snapshot(ctx, monitor.Query{Haste: monitor.SessionsOnly, Ended: l.Now().Sub(since)})
 	if err != nil {
 		return board.Digest{}, err
 	}

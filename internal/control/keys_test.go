@@ -125,7 +125,7 @@ func TestTheKeyThatFollowsADenial(t *testing.T) {
 				Open:      func() (*monitor.Monitor, error) { return monitor.New(options), nil },
 				Terminals: options.Terminals, StateDir: m.Path("state"), Now: options.Now,
 			}
-			b, err := local.snapshot(t.Context(), monitor.Query{Hasty: true})
+			b, err := local.snapshot(t.Context(), monitor.Query{Haste: monitor.Hasty})
 			if err != nil {
 				t.Fatal(err)
 			}

@@ -34,7 +34,7 @@ func (l *Local) Search(ctx context.Context, query board.SearchQuery) (board.Foun
 		},
 		Describe: func(ctx context.Context, ids map[string]bool) ([]board.Session, error) {
 			b, err := m.Snapshot(ctx, monitor.Query{
-				Hasty: true, SessionsOnly: true, Ended: math.MaxInt64 / 2, Match: func(agent, id string) bool { return ids[agent+":"+id] },
+				Haste: monitor.SessionsOnly, Ended: math.MaxInt64 / 2, Match: func(agent, id string) bool { return ids[agent+":"+id] },
 			})
 			if err != nil {
 				return nil, err

@@ -23,7 +23,7 @@ func (l *Local) Wait(ctx context.Context, s board.Session, states []board.State)
 		return s, err
 	}
 	defer m.Close()
-	m.SetQuery(monitor.Query{Hasty: true, SessionsOnly: true})
+	m.SetQuery(monitor.Query{Haste: monitor.SessionsOnly})
 	return WaitOn(ctx, m.Watch, s, states)
 }
 

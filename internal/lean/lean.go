@@ -15,6 +15,6 @@ func ForTheLedger() { debug.SetMemoryLimit(56 << 20) }
 // ForWeeks suits a process that mostly sleeps. With one processor, each wake-up stirs one thread instead of several.
 func ForWeeks() {
 	runtime.GOMAXPROCS(1)
-	debug.SetGCPercent(50)
+	debug.SetGCPercent(65)
 	dropCode()
 }

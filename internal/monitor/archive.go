@@ -11,7 +11,7 @@ import (
 // Archive returns the board of the live sessions, and the record of every session, live or
 // ended, that was written since a time. It reads no ended session if its agent can help that.
 func (m *Monitor) Archive(ctx context.Context, since time.Time, wants func(agent string) bool) (*board.Board, []agent.Filed, error) {
-	p, err := m.begin(ctx, Query{Hasty: true, SessionsOnly: true})
+	p, err := m.begin(ctx, Query{Haste: SessionsOnly})
 	if err != nil {
 		return nil, nil, err
 	}

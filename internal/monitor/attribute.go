@@ -49,7 +49,7 @@ func (p *pass) attribute(rows []*row) {
 	if p.depth == glance {
 		return
 	}
-	if p.query.SessionsOnly {
+	if p.query.Haste >= SessionsOnly {
 		o.Attribution, o.detached = nil, nil
 		return
 	}

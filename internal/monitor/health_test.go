@@ -111,7 +111,7 @@ func TestCodexsLimits(t *testing.T) {
 	limits := func() (got []string) {
 		mon := m.open()
 		defer mon.Close()
-		b, err := mon.Snapshot(t.Context(), monitor.Query{Hasty: true, Limits: true})
+		b, err := mon.Snapshot(t.Context(), monitor.Query{Haste: monitor.Hasty, Limits: true})
 		check(t, err)
 		for _, l := range b.Limits {
 			got = append(got, fmt.Sprint(l.Window(), " ", l.UsedPercent))

@@ -65,7 +65,7 @@ func (h hooked) list() *board.Board {
 	options.StateDir, options.Agents = h.path("state"), append(all.Agents(), h.reader)
 	m := monitor.New(options)
 	defer m.Close()
-	b, err := m.Snapshot(h.t.Context(), monitor.Query{Ended: 48 * time.Hour, Hasty: true})
+	b, err := m.Snapshot(h.t.Context(), monitor.Query{Ended: 48 * time.Hour, Haste: monitor.Hasty})
 	check(h.t, err)
 	return b
 }

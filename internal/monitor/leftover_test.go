@@ -33,7 +33,7 @@ func (m *machine) whose() string {
 	options.StateDir = m.path("state")
 	mon := monitor.New(options)
 	defer mon.Close()
-	b, err := mon.Snapshot(m.t.Context(), monitor.Query{Hasty: true})
+	b, err := mon.Snapshot(m.t.Context(), monitor.Query{Haste: monitor.Hasty})
 	check(m.t, err)
 	var all []string
 	pids := func(processes []board.Process) (list string) {

@@ -64,7 +64,7 @@ type Census struct {
 
 // Census looks at the machine once, for whose each process is.
 func (m *Monitor) Census(ctx context.Context) (*Census, error) {
-	b, err := m.Snapshot(ctx, Query{Hasty: true})
+	b, err := m.Snapshot(ctx, Query{Haste: Hasty})
 	if err != nil {
 		return nil, err
 	}

@@ -100,7 +100,7 @@ func (m *machine) list() *board.Board {
 	m.t.Helper()
 	mon := m.open()
 	defer mon.Close()
-	b, err := mon.Snapshot(m.t.Context(), monitor.Query{Ended: 24 * time.Hour, Hasty: true})
+	b, err := mon.Snapshot(m.t.Context(), monitor.Query{Ended: 24 * time.Hour, Haste: monitor.Hasty})
 	check(m.t, err)
 	return b
 }

@@ -50,13 +50,8 @@ type Query struct {
 	// Match limits those, given an agent's name and its own id for one.
 	Match func(agent, id string) bool
 	// News adds the sessions that crash in a turn and the runs that end while the monitor watches, until the user has seen them.
-	News bool
-	// Hasty leaves CPU use unknown, rather than wait to measure it.
-	Hasty bool
-	// SessionsOnly leaves out leftovers, and the processes that sessions detached.
-	SessionsOnly bool
-	// CountsOnly is for one look that needs no more than the sessions' states. It implies SessionsOnly and Hasty.
-	CountsOnly bool
+	News  bool
+	Haste Haste
 	// Unwatched means that only alerts are made of the boards, so figures may grow old while nothing else happens.
 	Unwatched bool
 	// Load adds that of the whole machine.
@@ -64,6 +59,17 @@ type Query struct {
 	// Limits adds those of the plans in use.
 	Limits bool
 }
+
+// Haste is how much a look leaves out to be quick. Each level includes those before it.
+type Haste int
+
+// The levels.
+const (
+	Patient      Haste = iota // it waits to measure CPU use
+	Hasty                     // CPU use is unknown, unless an earlier look has a sample
+	SessionsOnly              // no leftovers, and no processes that sessions detached
+	CountsOnly                // no more than the sessions' states, for a single look
+)
 
 // Monitor makes Boards.
 type Monitor struct {
@@ -126,7 +132,7 @@ func (m *Monitor) load() {
 // cached returns what is kept from one run to the next, by file name.
 func (m *Monitor) cached() map[string]any {
 	kept := map[string]any{"cpu": &m.meter, "ended": &m.owners.Pasts, "plain": &m.plain}
-	if m.asked.Load().CountsOnly {
+	if m.asked.Load().Haste == CountsOnly {
 		kept = map[string]any{"bystanders": &m.bystanders}
 	}
 	for _, a := range m.Agents {
@@ -186,11 +192,8 @@ func (m *Monitor) Snapshot(ctx context.Context, query Query) (*board.Board, erro
 }
 
 func (m *Monitor) begin(ctx context.Context, query Query) (*pass, error) {
-	if query.CountsOnly {
-		query.SessionsOnly, query.Hasty = true, true
-	}
 	m.asked.Store(&query)
 	p := m.newPass(ctx, thorough)
-	p.patient = !query.Hasty
+	p.patient = query.Haste == Patient
 	return p, p.scan()
 }

@@ -19,7 +19,7 @@ func (m *machine) newsBoard() (look func() []string) {
 	return func() (rows []string) {
 		m.t.Helper()
 		m.pass(time.Second)
-		b, err := mon.Snapshot(m.t.Context(), monitor.Query{Hasty: true, News: true})
+		b, err := mon.Snapshot(m.t.Context(), monitor.Query{Haste: monitor.Hasty, News: true})
 		check(m.t, err)
 		for i := range b.Sessions {
 			row := standing(&b.Sessions[i])

@@ -49,7 +49,7 @@ func (p *pass) census() (sessions []*proc.Process, err error) {
 	p.recall()
 	p.files.Forget()
 	p.branches = map[string]string{}
-	counts, partial := p.query.CountsOnly, false
+	counts, partial := p.query.Haste == CountsOnly, false
 	if counts {
 		partial, err = p.scanForCounts()
 	} else {
@@ -106,7 +106,7 @@ func (p *pass) board() *board.Board {
 	}
 	rows = p.mergeRuns(slices.DeleteFunc(p.mergeHooks(rows), isErrand))
 	p.name(rows)
-	if !p.query.CountsOnly {
+	if p.query.Haste < CountsOnly {
 		p.setUp(rows)
 		p.attribute(rows)
 		giveWay()
@@ -147,7 +147,7 @@ func (p *pass) viewFor(i int) *agent.Pass {
 	name := p.Agents[i].Name()
 	return &agent.Pass{
 		Terminals: p, Agent: name, Now: p.now, Members: p.members[i], Procs: p.procs, Files: p.files,
-		Polled: p.depth > glance, StatesOnly: p.query.CountsOnly, Wake: p.wake, UserHome: p.UserHome, Getenv: p.Getenv, Configured: p.Homes[name],
+		Polled: p.depth > glance, StatesOnly: p.query.Haste == CountsOnly, Wake: p.wake, UserHome: p.UserHome, Getenv: p.Getenv, Configured: p.Homes[name],
 		Hooked: func(process *proc.Process) string { return p.hookedSession(name, process) },
 		Held:   func(session string) []agent.HeldCall { return p.held(name, session) },
 	}

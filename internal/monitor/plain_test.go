@@ -46,7 +46,7 @@ func TestCountingReadsBystandersOnlyNowAndThen(t *testing.T) {
 	count := func() int {
 		opened := m.open()
 		defer opened.Close()
-		b, err := opened.Snapshot(t.Context(), monitor.Query{CountsOnly: true})
+		b, err := opened.Snapshot(t.Context(), monitor.Query{Haste: monitor.CountsOnly})
 		check(t, err)
 		return len(b.Sessions)
 	}

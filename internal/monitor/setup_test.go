@@ -53,7 +53,7 @@ func TestUnknownErasesNoValue(t *testing.T) {
 	mon := m.open()
 	defer mon.Close()
 	gateway := func() board.Fact {
-		b, err := mon.Snapshot(t.Context(), monitor.Query{Hasty: true})
+		b, err := mon.Snapshot(t.Context(), monitor.Query{Haste: monitor.Hasty})
 		check(t, err)
 		return find(t, b, idA).Setup.Gateway
 	}

@@ -46,7 +46,7 @@ func (m *Monitor) TargetBelow(ctx context.Context, agentName string, pid int) (*
 }
 
 func (m *Monitor) target(ctx context.Context, name string, meant func(*row, *board.Session) bool) (*Target, error) {
-	p, err := m.begin(ctx, Query{Hasty: true, SessionsOnly: true})
+	p, err := m.begin(ctx, Query{Haste: SessionsOnly})
 	if err != nil {
 		return nil, err
 	}

@@ -150,7 +150,7 @@ func (m *Monitor) rests(plan *schedule, now time.Time) bool {
 func (m *Monitor) step(ctx context.Context, plan *schedule, now time.Time) (*board.Board, error) {
 	first := m.members == nil
 	p := m.newPass(ctx, plan.begin(now))
-	p.patient = first && !p.query.Hasty
+	p.patient = first && p.query.Haste == Patient
 	if p.depth == thorough {
 		m.safe.Turn()
 	}

@@ -111,6 +111,15 @@ func (l *Load) addTimes(stat []byte) {
 	}
 }
 
+// parseTally returns "TASKS LASTPID" from /proc/loadavg, or "" if it has none that could be true.
+func parseTally(loadavg []byte) string {
+	_, tally, _ := strings.Cut(strings.TrimSpace(string(loadavg)), "/")
+	if strings.HasPrefix(tally, "0 ") || strings.HasSuffix(tally, " 0") {
+		return ""
+	}
+	return tally
+}
+
 // addMemory reads /proc/meminfo.
 func (l *Load) addMemory(meminfo []byte) {
 	size := func(name string) int64 {

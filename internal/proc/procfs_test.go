@@ -138,3 +138,11 @@ func TestParseCgroup(t *testing.T) {
 		}
 	}
 }
+
+func TestATallyIsBelievedOnlyIfItCouldBeTrue(t *testing.T) {
+	for loadavg, want := range map[string]string{"0.20 0.18 0.12 1/80 11206\n": "80 11206", "0.00 0.00 0.00 0/0 0\n": "", "": ""} {
+		if got := parseTally([]byte(loadavg)); got != want {
+			t.Errorf("%q gives %q, want %q", loadavg, got, want)
+		}
+	}
+}

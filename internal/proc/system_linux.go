@@ -22,6 +22,7 @@ type linux struct {
 	boots  boots
 	domain func() Domain
 
+	listing   listing
 	listeners listeners
 	ports     map[ID][]int // holds while the listeners stay the same
 }
@@ -52,14 +53,40 @@ func (l *linux) readClocks() error {
 
 func (l *linux) Close() error { return unix.Close(l.root) }
 
+// listing is the pids as they were last listed.
+type listing struct {
+	pids  []int
+	tally string
+	at    time.Time
+}
+
+// PIDs lists /proc only if a task has begun or ended since the last time, and now and then in case a fork was met halfway.
 func (l *linux) PIDs(dst []int) ([]int, error) {
-	if _, err := unix.Seek(l.root, 0, unix.SEEK_SET); err != nil {
-		return dst, err
-	}
+	const longest = 10 * time.Second
 	if err := l.readClocks(); err != nil {
 		return dst, err
 	}
-	return l.numbersIn(l.root, dst)
+	if tally := l.tally(); tally == "" || tally != l.listing.tally || time.Since(l.listing.at) > longest {
+		_, err := unix.Seek(l.root, 0, unix.SEEK_SET)
+		if l.listing.tally = ""; err == nil {
+			l.listing.pids, err = l.numbersIn(l.root, l.listing.pids[:0])
+		}
+		if err != nil {
+			return dst, err
+		}
+		l.listing.tally, l.listing.at = tally, time.Now()
+	}
+	return append(dst, l.listing.pids...), nil
+}
+
+// tally is the kernel's count of tasks and the last pid that it gave out. It is "" where a container fakes those.
+func (l *linux) tally() string {
+	var mount unix.Statfs_t
+	if unix.Statfs("/proc/loadavg", &mount) != nil || mount.Type != unix.PROC_SUPER_MAGIC {
+		return ""
+	}
+	line, _ := l.read("loadavg")
+	return parseTally(line)
 }
 
 func (l *linux) Stat(pid int) (Stat, error) {

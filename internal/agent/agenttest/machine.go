@@ -110,7 +110,7 @@ func (m *Machine) List() *board.Board {
 	m.t.Helper()
 	mon := monitor.New(m.Options())
 	defer mon.Close()
-	b, err := mon.Snapshot(m.t.Context(), monitor.Query{Ended: 24 * time.Hour, Hasty: true})
+	b, err := mon.Snapshot(m.t.Context(), monitor.Query{Ended: 24 * time.Hour, Haste: monitor.Hasty})
 	check(m.t, err)
 	return b
 }

@@ -192,7 +192,7 @@ func titleSignal(pass *agent.Pass, client *proc.Process, asker *thread) (agent.S
 }
 
 // screenAge is how long a screen that bears out the rollout is relied on.
-const screenAge = 10 * time.Second
+const screenAge = 30 * time.Second
 
 // shownCall returns what the open dialog is about, and who asks. The rollout's
 // word stands only where the screen agrees or cannot be read: a script may

@@ -134,7 +134,7 @@ func TestTheUsersOwn(t *testing.T) {
 		options := m.Options()
 		options.Agents = process.WithOwn(options.Agents, own)
 		mon := monitor.New(options)
-		b, err := mon.Snapshot(t.Context(), monitor.Query{Hasty: true})
+		b, err := mon.Snapshot(t.Context(), monitor.Query{Haste: monitor.Hasty})
 		if mon.Close(); err != nil {
 			t.Fatal(err)
 		}
