@@ -32,14 +32,14 @@ func (m *machine) newsBoard() (look func() []string) {
 	}
 }
 
-func (m *machine) busyClaude(pid int, id string) {
-	m.register(m.claude(pid, id), id, "busy")
-	m.append(transcriptOf(id), m.typed("Go on"))
+func (m *machine) busyClaude(pid int) {
+	m.register(m.claude(pid, idA), idA, "busy")
+	m.append(transcriptOf(idA), m.typed("Go on"))
 }
 
 func TestACrashInATurnStaysOnTheBoardUntilItIsSeen(t *testing.T) {
 	m := newMachine(t, noon)
-	m.busyClaude(10, idA)
+	m.busyClaude(10)
 	m.claude(11, idB)
 	look := m.newsBoard()
 	equal(t, "at first", look(), []string{"idle/done", "working/model"})
@@ -58,7 +58,7 @@ func TestACrashInATurnStaysOnTheBoardUntilItIsSeen(t *testing.T) {
 
 func TestAResumedOrStoppedSessionIsNoNews(t *testing.T) {
 	m := newMachine(t, noon)
-	m.busyClaude(10, idA)
+	m.busyClaude(10)
 	look := m.newsBoard()
 	look()
 	check(t, store.MarksIn(m.path("state")).Stop("claude:"+idA, m.now))
@@ -67,11 +67,11 @@ func TestAResumedOrStoppedSessionIsNoNews(t *testing.T) {
 	equal(t, "in the history", standing(m.session(idA)), "ended/exited")
 
 	m.pass(time.Hour)
-	m.busyClaude(11, idA)
+	m.busyClaude(11)
 	look()
 	clear(m.system.Processes)
 	equal(t, "after a later crash", look(), []string{"ended/crashed unseen"})
-	m.busyClaude(12, idA)
+	m.busyClaude(12)
 	equal(t, "once it is resumed", look(), []string{"working/model"})
 }
 
