@@ -111,7 +111,7 @@ func TestOpenCodeIsAnsweredAndItsSessionsComeAndGo(t *testing.T) {
 
 		w.Kill(b.PID)
 		w.ExpectEnded(b.ID(), rig.Is("ended/crashed"))
-		w.ExpectLeftovers(rig.Leftover{PID: sleeper, Reason: "session-ended", Certain: true})
+		w.ExpectLeftovers(rig.Leftover{PID: sleeper, Session: b.ID(), Title: model.TitleFor("Serve it"), Reason: "session-ended", Certain: true})
 
 		again := w.StartOpenCode("b", rig.Launch{Home: home, Args: []string{"--session", b.SessionID}})
 		again.SessionID = b.SessionID

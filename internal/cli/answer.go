@@ -34,8 +34,8 @@ allow is for this once. deny ends the turn. An OPTION is a number or a label, on
 for each question; join several picks for one question with "+".
 
 Unless it is certain that the answer reaches this very prompt, nothing is sent
-and the exit code is 3. If SESSION fits several and only one waits, its prompt is
-printed, with the command that answers it.`,
+and the exit code is 3. If SESSION fits several and only one waits, a terminal
+is shown that one's prompt, and the command that answers it.`,
 		Example: `  flocktop answer api                       # read it first
   flocktop answer api allow --prompt 9f2c41 # only if that is still the open one
   flocktop answer web Postgres 1+3`,

@@ -34,6 +34,8 @@ type computer struct {
 	system *proctest.System
 	now    time.Time
 	env    map[string]string
+
+	interactive bool // its output is a terminal
 }
 
 func newComputer(t *testing.T) *computer {
@@ -124,7 +126,7 @@ func (c *computer) run(code int, args ...string) (stdout, stderr string) {
 	c.pass(250 * time.Millisecond) // or it would wait, to measure CPU use
 	var out, errs strings.Builder
 	got := cli.Run(&cli.Env{
-		Context: c.Context(), Stdin: strings.NewReader(""), Stdout: &out, Stderr: &errs,
+		Context: c.Context(), Stdin: strings.NewReader(""), Stdout: &out, Stderr: &errs, Interactive: c.interactive,
 		Getenv: func(name string) string { return c.env[name] }, Now: func() time.Time { return c.now },
 		Locale:   func() string { return c.env["the system's own"] },
 		UserHome: func() (string, error) { return c.home, nil }, Hostname: func() (string, error) { return "test", nil },

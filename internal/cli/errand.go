@@ -45,9 +45,9 @@ func (env *Env) onSession(command *cobra.Command, act func(ctx context.Context, 
 			return err
 		}
 		found, err := env.findQuickly(command.Context(), args[0])
-		// A bare choice is never guessed at: typed twice, it would answer the next session's prompt.
-		safe := command.Name() == "answer" && (len(args) == 1 || command.Flags().Lookup("prompt").Value.String() != "")
-		if several, ok := errors.AsType[*board.AmbiguousError](err); ok && safe && several.OnlyWait() != nil {
+		// Only to show a person a prompt. A choice that was typed twice would answer the next session's.
+		reads := command.Name() == "answer" && len(args) == 1 && env.Interactive && !e.asJSON
+		if several, ok := errors.AsType[*board.AmbiguousError](err); ok && reads && several.OnlyWait() != nil {
 			found, err = several.OnlyWait(), nil
 		}
 		if err != nil {

@@ -153,13 +153,14 @@ func TestANameThatFitsSeveralListsThemAndAnswerPrintsTheOnlyWait(t *testing.T) {
 	_, stderr := c.run(2, "send", "api", "hello")
 	c.contains(stderr, "\n  0000000a  ◆ permission  claude  api  pts/100  Fix login\n", "\n  0000000b  ")
 
+	c.run(2, "answer", "api")
+	c.interactive = true
 	stdout, stderr := c.run(0, "answer", "api")
 	c.contains(stdout, "◆ permission  claude in api (Fix login)\n\nBash: make 設定\n")
 	c.contains(stderr, "flocktop jump 0000000a\n")
 
 	c.run(2, "answer", "api", "allow")
-	_, stderr = c.run(3, "answer", "api", "allow", "--prompt", "gone")
-	c.contains(stderr, "prompt gone is no longer open")
+	c.run(2, "answer", "api", "--json")
 
 	c.turn(c.system.Processes[200], idB, "make")
 	c.run(2, "answer", "api")

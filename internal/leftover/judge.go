@@ -24,6 +24,8 @@ type Verdict struct {
 	seen bool
 	// weak means that the evidence is only where it sits.
 	weak bool
+	// guessed means that its Owner only may have replaced the session that it names.
+	guessed bool
 }
 
 // judge weighs one process's own evidence. It reports false if there is none.
@@ -42,7 +44,7 @@ func (w *World) judge(p *proc.Process) (Verdict, bool) {
 	}
 	for _, mark := range clue.Marks {
 		// An agent's mark adds nothing to the memory of that agent's process, unless it names a live session.
-		if v := w.judgeMark(bearer, mark); origin.Process.PID == 0 || origin.Agent != mark.Agent || v.Owner != nil {
+		if v := w.judgeMark(bearer, mark); origin.Process.PID == 0 || origin.Agent != mark.Agent || v.Owner != nil && !v.guessed {
 			v.seen = seen
 			verdicts = append(verdicts, v)
 		}
@@ -122,7 +124,7 @@ func (w *World) judgeMark(p *proc.Process, mark Mark) Verdict {
 	case mark.Session != "":
 		v.Evidence = mark.Source + " names a session that has ended"
 		if v.Owner = w.replacement(p, mark); v.Owner != nil {
-			v.Evidence = mark.Source + " names the session that this one replaced"
+			v.Evidence, v.guessed = mark.Source+" names the session that this one replaced", true
 			return v
 		}
 		if w.Unread[mark.Agent] || slices.ContainsFunc(w.sessionsBefore(p, mark.Agent), (*Session).isNameless) {

@@ -290,3 +290,15 @@ func TestASessionThatLetsGoOfItsIDAsItExitsIsStillKnownWhenResumed(t *testing.T)
 		t.Errorf("once it is resumed, neither should be certain: %s", got)
 	}
 }
+
+func TestWhatWasSeenBelowADeadAgentIsNotGivenToItsNeighbour(t *testing.T) {
+	m, neighbours, own := newMachine(t, noon), threadID(1), threadID(9)
+	m.run(1, 0, "init")
+	m.thread(m.run(10, 1, "codex --no-daemon"), neighbours, "Just begun")
+	m.thread(m.run(11, 1, "codex --no-daemon"), own, "Serve it")
+	server := m.run(100, 11, "CODEX_THREAD_ID="+own+" vite")
+	equal(t, "at first", m.whose(), "100 of 11")
+	delete(m.system.Processes, 11)
+	server.PPID = 1
+	equal(t, "after the crash", m.whose(), "100 session-ended")
+}

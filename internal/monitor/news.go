@@ -51,9 +51,12 @@ func (n *news) noteEndings(now time.Time, live []board.Session, runs []*keptRun)
 		*n = news{busy: map[string]bool{}, ended: map[string]time.Time{}, since: now}
 	}
 	for _, k := range runs {
-		if k.over() && !k.noted && k.EndedAt.After(n.since) && k.Status != board.RunStopped {
-			n.ended[k.Agent+":"+k.sessionID()], k.noted = k.EndedAt, true
+		if !k.over() || k.noted || !k.EndedAt.After(n.since) || k.Status == board.RunStopped {
+			continue
 		}
+		// Its agent keeps a live row until the next scan, and that takes the note away again.
+		n.ended[k.Agent+":"+k.sessionID()] = k.EndedAt
+		k.noted = now.Sub(k.EndedAt) > settled
 	}
 	for id := range n.busy {
 		n.ended[id] = now
@@ -73,12 +76,6 @@ func (p *pass) forgetOldNews() {
 	maps.DeleteFunc(ended, func(id string, at time.Time) bool {
 		return p.now.Sub(at) > newsFor || seen[id].After(at) && p.now.Sub(seen[id]) > afterLook
 	})
-	if len(ended) > mostNews {
-		latestFirst := func(a, b string) int { return cmp.Or(ended[b].Compare(ended[a]), cmp.Compare(a, b)) }
-		for _, id := range slices.SortedFunc(maps.Keys(ended), latestFirst)[mostNews:] {
-			delete(ended, id)
-		}
-	}
 }
 
 // markNews marks the news as unseen. It leaves out the sessions that were only looked up in case they were news.
@@ -92,6 +89,12 @@ func (p *pass) markNews(ended []board.Session) []board.Session {
 		s := &ended[i]
 		if at, noted := n.ended[s.ID]; noted && (s.Reason == board.Crashed || s.Run != nil && s.Run.Status != board.RunStopped) {
 			isNews[s.ID], s.Since, s.Unseen = true, at, !p.readMarks().Seen[s.ID].After(at)
+		}
+	}
+	if len(isNews) > mostNews {
+		latestFirst := func(a, b string) int { return cmp.Or(n.ended[b].Compare(n.ended[a]), cmp.Compare(a, b)) }
+		for _, id := range slices.SortedFunc(maps.Keys(isNews), latestFirst)[mostNews:] {
+			delete(isNews, id)
 		}
 	}
 	maps.DeleteFunc(n.ended, func(id string, at time.Time) bool { return !isNews[id] && p.now.Sub(at) > settled })

@@ -96,6 +96,34 @@ func TestTheLatestRunsThatEndAreNews(t *testing.T) {
 	equal(t, "after many", fmt.Sprint(len(rows), " ", rows[len(rows)-1]), "10 ended/exited unseen")
 }
 
+func TestARunIsNewsThoughItsAgentOutlivesItsRecord(t *testing.T) {
+	m := newMachine(t, noon)
+	m.claude(10, idA)
+	look := m.newsBoard()
+	look()
+	dir, err := runs.Create(m.path("state"), &board.Launch{Agent: "claude", Folder: "/work/api"})
+	check(t, err)
+	m.pass(time.Second)
+	check(t, dir.Record().Write(runs.Record{Agent: "claude", Session: idA, Status: board.RunFailed, StartedAt: m.now, EndedAt: m.now}))
+	equal(t, "while it is listed", look(), []string{"idle/done"})
+	clear(m.system.Processes)
+	equal(t, "once it has gone", look(), []string{"ended/error unseen"})
+}
+
+func TestManyOrdinaryExitsPushNoCrashOffTheBoard(t *testing.T) {
+	m := newMachine(t, noon)
+	m.busyClaude(10)
+	look := m.newsBoard()
+	look()
+	clear(m.system.Processes)
+	for pid := 20; pid < 35; pid++ {
+		m.register(m.start(pid, 1, "/work/api", "claude"), fmt.Sprint(idB[:len(idB)-2], pid), "busy")
+	}
+	equal(t, "rows meanwhile", len(look()), 16)
+	clear(m.system.Processes)
+	equal(t, "afterwards", look(), []string{"ended/crashed unseen"})
+}
+
 func TestANewPromptClearsWhatTheLastTurnSaidAndDid(t *testing.T) {
 	m := newMachine(t, noon)
 	m.register(m.claude(10, idA), idA, "busy")

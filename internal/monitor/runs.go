@@ -27,7 +27,7 @@ type keptRun struct {
 	keeper *proc.Process // nil once it has ended
 	stamp  files.Stamp
 	err    error
-	noted  bool // its end is among the news
+	noted  bool // its end was among the news, for good
 }
 
 // sessionID is the agent's own id, or the run's while there is none.

@@ -8,6 +8,8 @@ import (
 	"github.com/flocktop/flocktop/internal/text"
 )
 
+const betweenLooks = 250 * time.Millisecond
+
 // worker is a session of this machine that was at work when it was last seen.
 type worker struct {
 	id, host, agent string
@@ -25,6 +27,7 @@ func (st *step) followCrashes() {
 			delete(st.working, key)
 		}
 	}
+	looked := false
 	for key, w := range st.working {
 		if st.live[key] != nil || st.unreadable(w.host, w.agent) {
 			continue
@@ -33,9 +36,14 @@ func (st *step) followCrashes() {
 		if st.working[key] = w; !st.reached(w.goneAt.Add(linger)) {
 			continue
 		}
+		if looked { // each look scans the machine, and a wait's alert must not stand behind many
+			st.reached(st.now.Add(betweenLooks))
+			continue
+		}
 		if delete(st.working, key); st.quiet || st.crashed == nil {
 			continue
 		}
+		looked = true
 		if s := st.crashed(w.id); s != nil {
 			subject := subjectOf(s)
 			st.send(Alert{

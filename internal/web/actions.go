@@ -30,11 +30,7 @@ type arrival struct {
 	Message string `json:"message"`
 }
 
-// arrivalOf does not blame the server for a jump that fails: many terminals cannot be reached, and the error says where the session is.
 func arrivalOf(a control.Arrival, err error) (arrival, error) {
-	if err != nil && codeOf(err) == failed {
-		err = noWay.because("%v", err)
-	}
 	return arrival{!a.Approximate, a.Message}, err
 }
 

@@ -86,8 +86,6 @@ func TestControlsErrorsKeepTheirKind(t *testing.T) {
 		failures <- tc.err
 		s.expect(tc.err.Error(), s.ask("POST "+ofSession(asker)+"/answer", `{"prompt":"p1","option":"allow"}`), tc.outcome, tc.says)
 	}
-	failures <- errors.New("cannot go there: it has no terminal")
-	s.expect("a jump that fails", s.ask("POST "+ofSession(asker)+"/jump", ""), "422 no_way", "it has no terminal")
 	failures <- errors.New("the log is full")
 	s.expect("a kill that got part of the way", s.ask("POST /api/kill", `{"victims":[{"host":"here","pid":20,"start":2}]}`),
 		"200", `"exited":[{"pid":20,`, `"problem":"the log is full"`)

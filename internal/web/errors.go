@@ -24,32 +24,17 @@ const (
 	stale      code = "stale"
 	tooLarge   code = "too_large"
 	refused    code = "refused"
-	noWay      code = "no_way"
 	failed     code = "failed"
 	busy       code = "busy"
 )
 
 func (c code) status() int {
-	switch c {
-	case badRequest:
-		return http.StatusBadRequest
-	case signedOut:
-		return http.StatusUnauthorized
-	case forbidden, readOnly:
-		return http.StatusForbidden
-	case notFound, noStory, noScreen:
-		return http.StatusNotFound
-	case stale:
-		return http.StatusConflict
-	case tooLarge:
-		return http.StatusRequestEntityTooLarge
-	case refused, noWay:
-		return http.StatusUnprocessableEntity
-	case busy:
-		return http.StatusServiceUnavailable
-	default:
-		return http.StatusInternalServerError
-	}
+	return map[code]int{
+		badRequest: http.StatusBadRequest, signedOut: http.StatusUnauthorized, forbidden: http.StatusForbidden, readOnly: http.StatusForbidden,
+		notFound: http.StatusNotFound, noStory: http.StatusNotFound, noScreen: http.StatusNotFound, stale: http.StatusConflict,
+		tooLarge: http.StatusRequestEntityTooLarge, refused: http.StatusUnprocessableEntity,
+		failed: http.StatusInternalServerError, busy: http.StatusServiceUnavailable,
+	}[c]
 }
 
 type apiError struct {

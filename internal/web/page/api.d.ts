@@ -370,7 +370,7 @@ export interface Launch {
 
 export type ErrorCode =
   | "bad_request" | "signed_out" | "forbidden" | "read_only" | "not_found" | "no_story" | "no_screen"
-  | "stale" | "refused" | "no_way" | "too_large" | "busy" | "failed"
+  | "stale" | "refused" | "too_large" | "busy" | "failed"
   /** The server did not answer. */
   | "offline";
 
