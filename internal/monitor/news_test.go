@@ -96,18 +96,19 @@ func TestTheLatestRunsThatEndAreNews(t *testing.T) {
 	equal(t, "after many", fmt.Sprint(len(rows), " ", rows[len(rows)-1]), "10 ended/exited unseen")
 }
 
-func TestARunIsNewsThoughItsAgentOutlivesItsRecord(t *testing.T) {
+func TestARunWorksUntilItsAgentHasGoneAndIsThenNews(t *testing.T) {
 	m := newMachine(t, noon)
-	m.claude(10, idA)
-	look := m.newsBoard()
-	look()
 	dir, err := runs.Create(m.path("state"), &board.Launch{Agent: "claude", Folder: "/work/api"})
 	check(t, err)
+	look := m.newsBoard()
+	look()
+	m.start(5, 1, "/", "flocktop", runs.KeepVerb, string(dir))
+	m.claude(10, idA).PPID = 5
 	m.pass(time.Second)
 	check(t, dir.Record().Write(runs.Record{Agent: "claude", Session: idA, Status: board.RunFailed, StartedAt: m.now, EndedAt: m.now}))
-	equal(t, "while it is listed", look(), []string{"idle/done"})
-	clear(m.system.Processes)
-	equal(t, "once it has gone", look(), []string{"ended/error unseen"})
+	equal(t, "while the agent is listed", look(), []string{"working"})
+	delete(m.system.Processes, 10)
+	equal(t, "once only the keeper is left", look(), []string{"ended/error unseen"})
 }
 
 func TestManyOrdinaryExitsPushNoCrashOffTheBoard(t *testing.T) {

@@ -115,10 +115,11 @@ func (p *pass) runOf(agentName string, process *proc.Process) *keptRun {
 func (p *pass) mergeRuns(rows []*row) []*row {
 	for _, k := range p.managed.live {
 		i := slices.IndexFunc(p.Agents, func(a agent.Agent) bool { return a.Name() == k.Agent })
-		if k.Status != board.RunRunning || i < 0 {
+		isOwn := func(r *row) bool { return p.runOf(r.agent.Name(), r.Process) == k }
+		// Once it is over, its agent is still listed until the next scan, and must not seem to wait meanwhile.
+		if i < 0 || k.Status != board.RunRunning && (!k.over() || !slices.ContainsFunc(rows, isOwn)) {
 			continue
 		}
-		isOwn := func(r *row) bool { return p.runOf(r.agent.Name(), r.Process) == k }
 		hasID := func(r *row) bool {
 			return r.agent == p.Agents[i] && r.ID != "" && r.ID == k.Session && (r.Process == nil || isOwn(r))
 		}
