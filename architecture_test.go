@@ -18,7 +18,8 @@ import (
 
 // layers is docs/architecture.md as a list. A package imports only from the rows above its own and from its own folder.
 var layers = []string{
-	"board files later lean proc sandbox skim text when",
+	"lean",
+	"board files later proc sandbox skim text when",
 	"lang sqlite store tail terminal usage",
 	"config display story wire",
 	"agent",

@@ -115,16 +115,16 @@ func (id *Identity) matchAsNamed(p *proc.Process) (args []string, ok bool) {
 		}
 	}
 	switch {
-	case IsDesktopShell(entry, args):
-		return nil, false
 	case among(program, id.Names), among(proc.Program(entry), id.Names), id.isAt(entry):
-		return args, true
+		ok = true
 	case id.Retitled(p):
-		return slices.DeleteFunc(slices.Clone(args), func(arg string) bool { return arg == "" }), true
+		args, ok = slices.DeleteFunc(slices.Clone(args), func(arg string) bool { return arg == "" }), true
 	case among(program, id.Common):
-		return args, id.has(args, id.Telltales) || id.isAt(p.Exe()) || (interpreted || runtime || p.Exe() == "") && id.isAt(realPath(p, entry))
+		ok = id.has(args, id.Telltales) || id.isAt(p.Exe()) || (interpreted || runtime || p.Exe() == "") && id.isAt(realPath(p, entry))
+	default:
+		ok = !interpreted && id.isAt(p.Exe())
 	}
-	return args, !interpreted && id.isAt(p.Exe())
+	return args, ok && !IsDesktopShell(entry, args)
 }
 
 // Retitled reports whether a process has put one of Titles in place of its command line.

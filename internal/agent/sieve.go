@@ -146,11 +146,11 @@ func (s *Sieve) recognise(p *proc.Process) (index int, role Role) {
 		entry, _ := Entry(args)
 		suspects |= s.along(entry) | s.alongRuntime(p.Name, exe)
 		if program := first(args); program != p.Name && program != exe {
-			suspects |= s.along(program)
+			suspects |= s.along(slashed(program))
 		}
 	}
 	if file := linkedTo(p); file != "" {
-		suspects |= s.along(file)
+		suspects |= s.along(slashed(file))
 	}
 	for ; suspects != 0; suspects &= suspects - 1 {
 		for i := bits.TrailingZeros64(uint64(suspects)); i < len(s.agents); i++ {
@@ -188,21 +188,24 @@ func (s *Sieve) compare(word string) (suspects agentSet) {
 	return suspects
 }
 
+// along takes a path with forward slashes.
 func (s *Sieve) along(path string) agentSet {
 	suspects := s.beginning(path)
-	for i := range len(path) {
-		if path[i] == '/' || path[i] == '\\' {
-			suspects |= s.beginning(path[i+1:])
+	for {
+		end := strings.IndexByte(path, '/')
+		if end < 0 {
+			return suspects
 		}
+		path = path[end+1:]
+		suspects |= s.beginning(path)
 	}
-	return suspects
 }
 
 // alongRuntime spares the walk along an interpreter's own path, which most of its processes share.
 func (s *Sieve) alongRuntime(name, exe string) agentSet {
 	last := &s.runtimes[name[0]%letters]
 	if last.exe != exe {
-		last.exe, last.suspects = exe, s.along(exe)
+		last.exe, last.suspects = exe, s.along(slashed(exe))
 	}
 	return last.suspects
 }

@@ -4,12 +4,12 @@ import (
 	"context"
 	"maps"
 	"math"
-	"runtime"
 	"slices"
 	"time"
 
 	"github.com/flocktop/flocktop/internal/agent"
 	"github.com/flocktop/flocktop/internal/board"
+	"github.com/flocktop/flocktop/internal/lean"
 	"github.com/flocktop/flocktop/internal/proc"
 	"github.com/flocktop/flocktop/internal/terminal"
 	"github.com/flocktop/flocktop/internal/text"
@@ -100,7 +100,7 @@ func (p *pass) board() *board.Board {
 		for _, o := range a.Observe(view) {
 			rows = append(rows, &row{Observation: o, agent: a})
 		}
-		giveWay()
+		lean.GiveWay()
 		p.absorb(view.Report)
 		p.unread[a.Name()] = len(view.Problems) > 0
 	}
@@ -109,13 +109,13 @@ func (p *pass) board() *board.Board {
 	if p.query.Haste < CountsOnly {
 		p.setUp(rows)
 		p.attribute(rows)
-		giveWay()
+		lean.GiveWay()
 		p.measure(rows)
 	}
 	sessions := make([]board.Session, 0, len(rows))
 	for _, r := range rows {
 		sessions = append(sessions, p.session(r))
-		giveWay()
+		lean.GiveWay()
 	}
 	p.checkHealth(rows, sessions)
 	p.rows = rows
@@ -139,9 +139,6 @@ func (p *pass) board() *board.Board {
 		Problems: p.tidy(p.Problems), Notes: p.tidy(p.Notes), Places: p.Places,
 	}
 }
-
-// giveWay lets a key be answered in the middle of a long pass, as a live board has one processor.
-func giveWay() { runtime.Gosched() }
 
 func (p *pass) viewFor(i int) *agent.Pass {
 	name := p.Agents[i].Name()

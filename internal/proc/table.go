@@ -5,15 +5,16 @@ import (
 	"fmt"
 	"iter"
 	"os"
-	"runtime"
 	"slices"
 	"time"
+
+	"github.com/flocktop/flocktop/internal/lean"
 )
 
 // youth is how long a new process is read at every scan: it may still exec, or rename itself.
 const youth = 5 * time.Second
 
-// yieldEvery is about a millisecond's reading. A live board has one processor, and a key must not wait for a whole scan.
+// yieldEvery is about a millisecond's reading.
 const yieldEvery = 64
 
 // Table is the process table as of the last Scan. It belongs to one goroutine.
@@ -72,7 +73,7 @@ func (t *Table) scan(now time.Time, thorough bool, without []int) error {
 	_, listed := t.system.(lister)
 	for i, pid := range pids {
 		if i%yieldEvery == yieldEvery-1 {
-			runtime.Gosched()
+			lean.GiveWay()
 		}
 		if t.leftOut(pid) {
 			continue

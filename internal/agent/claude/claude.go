@@ -12,6 +12,7 @@ import (
 
 	"github.com/flocktop/flocktop/internal/agent"
 	"github.com/flocktop/flocktop/internal/board"
+	"github.com/flocktop/flocktop/internal/lean"
 	"github.com/flocktop/flocktop/internal/proc"
 	"github.com/flocktop/flocktop/internal/text"
 )
@@ -111,6 +112,7 @@ func (c *Claude) Observe(pass *agent.Pass) []agent.Observation {
 			hadID[r.process.ID] = r.id
 		}
 		observations = append(observations, c.observe(pass, r))
+		lean.GiveWay()
 	}
 	c.hadID = hadID
 	c.memory.Sessions.Sweep()

@@ -12,6 +12,7 @@ import (
 
 	"github.com/flocktop/flocktop/internal/agent"
 	"github.com/flocktop/flocktop/internal/board"
+	"github.com/flocktop/flocktop/internal/lean"
 	"github.com/flocktop/flocktop/internal/proc"
 	"github.com/flocktop/flocktop/internal/text"
 )
@@ -102,6 +103,7 @@ func (c *Codex) Observe(pass *agent.Pass) []agent.Observation {
 		o.Setup = c.setup(pass, row)
 		c.letProgressWait(pass, row)
 		observations = append(observations, o)
+		lean.GiveWay()
 	}
 	c.memory.Rollouts.Sweep()
 	c.names.Sweep()
