@@ -94,6 +94,7 @@ func TestEachWaitIsToldOnceWhoeverRuns(t *testing.T) {
 		claude.Choose("Yes")
 		hears("waiting Bash: touch a")
 		second := alertSender(w, first)
+		claude.Expect(rig.Asks("Bash: touch a")) // one that is killed before it has noted a delivery has it repeated
 		board.Type("fg")
 
 		w.Kill(second)

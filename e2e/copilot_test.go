@@ -61,7 +61,12 @@ func copilotIsAnswered(w *rig.World, copilot *rig.Copilot) {
 		step model.Step
 	}{{"Sure?", model.CopilotAsk("Sure?", "Yes", "No")}, {"Access: /etc/hostname", model.CopilotShell("cat /etc/hostname")}} {
 		w.Model.Script("Go on", c.step, model.Say("Going on.").SilentUntil(model.NewGate()))
-		w.Output("send", "api", "Go on")
+		w.Until(func() error { // it is rightly refused while Copilot is still cancelling the turn before
+			if sent := w.Flocktop("send", "api", "Go on"); sent.ExitCode != 0 {
+				return fmt.Errorf("send gave %+v", sent)
+			}
+			return nil
+		})
 		copilot.Expect(rig.Asks(c.asks))
 		w.Output("answer", "api", "deny")
 		copilot.Expect(rig.Is("idle/interrupted"))
