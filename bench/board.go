@@ -26,10 +26,7 @@ const (
 )
 
 // cost is what flocktop and htop spent side by side.
-type cost struct {
-	ours, htop time.Duration
-	peakRSS    int // ours
-}
+type cost struct{ ours, htop time.Duration }
 
 func (b *bench) liveBoard() ([]result, error) {
 	row, peak, err := b.againstHtop("The live board while four agents write, CPU", 0.5, b.boardWhileWriting)
@@ -41,92 +38,85 @@ func (b *bench) idleWatch() ([]result, error) {
 	return []result{row}, err
 }
 
-// lasting runs flocktop until a time, and returns it still running.
-type lasting func(end time.Time) (*screen.Screen, error)
+// lasting starts flocktop. When its time is up, check says whether it did its work.
+type lasting func() (running *screen.Screen, check func() error, err error)
 
-// againstHtop takes the cost of a start-up from that of a long run. A clock read part way would be simpler,
-// but until a process ends, the time of the children that it has waited for is known only to 10 ms.
-func (b *bench) againstHtop(name string, limit float64, run lasting) (row result, peakRSS int, err error) {
-	start, err := b.runBesideHtop(startUp, run)
-	if err != nil {
-		return row, 0, err
-	}
-	whole, err := b.runBesideHtop(startUp+b.duration, run)
-	if err != nil {
-		return row, 0, err
-	}
-	ours, htop := whole.ours-start.ours, whole.htop-start.htop
-	if ours <= 0 || htop <= 0 {
-		return row, 0, fmt.Errorf("%v is too short to tell running from starting: raise -duration", b.duration)
-	}
-	return result{
-		name: name, cost: ours, value: ratio(ours, htop), target: target{limit: limit, format: "%.2f×"},
-		figure: fmt.Sprintf("%.2f%% of a core; htop %.2f%%", 100*ratio(ours, b.duration), 100*ratio(htop, b.duration)),
-	}, whole.peakRSS, nil
-}
-
-// runBesideHtop runs both at once, so that whatever else the machine does meets both.
-func (b *bench) runBesideHtop(duration time.Duration, run lasting) (c cost, err error) {
+// againstHtop runs both at once, so that whatever else the machine does meets both.
+func (b *bench) againstHtop(name string, limit float64, start lasting) (row result, peak int, err error) {
 	if err := b.checkList(); err != nil { // it also brings the cache up to date
-		return c, err
+		return row, 0, err
 	}
 	if _, _, err := b.runOnce("flocktop", "usage", "--json"); err != nil { // the ledger's first run is measured by itself
-		return c, err
+		return row, 0, err
 	}
-	tmuxBefore, err := cpuClock(b.load.TmuxPID)
-	if err != nil {
-		return c, err
-	}
-	end := time.Now().Add(duration)
+	started := time.Now().Add(startUp)
 	htop, err := screen.Start(program("htop"), columns, rows)
 	if err != nil {
-		return c, err
+		return row, 0, err
 	}
 	defer htop.Kill()
-	ours, err := run(end)
-	if ours != nil {
-		defer ours.Kill()
-	}
+	ours, check, err := start()
 	if err != nil {
-		return c, err
+		return row, 0, err
 	}
+	defer ours.Kill()
+
+	time.Sleep(time.Until(started))
+	before, beforeErr := b.spentSoFar(ours, htop)
+	time.Sleep(b.duration)
 
 	// A program that has died or drawn nothing costs little, and proves nothing.
 	_, htopErr := htop.Await("its table", patience, func(text string) bool { return strings.Contains(text, "CPU%") })
 	_, htopGone := peakRSS(htop.PID())
-	c.peakRSS, err = peakRSS(ours.PID())
-	if err := errors.Join(err, htopErr, htopGone); err != nil {
-		return c, err
+	checkErr := check()
+	peak, err = peakRSS(ours.PID())
+	if err := errors.Join(err, beforeErr, checkErr, htopErr, htopGone); err != nil {
+		return row, 0, err
 	}
-	c.htop = cpuSpent(htop.Kill())
-	c.ours = cpuOfDescendants(ours.PID())
+	after, err := b.spentInAll(ours, htop)
+	spent := cost{after.ours - before.ours, after.htop - before.htop}
+	return result{
+		name: name, cost: spent.ours, value: ratio(spent.ours, spent.htop), target: target{limit: limit, format: "%.2f×"},
+		figure: fmt.Sprintf("%.2f%% of a core; htop %.2f%%", 100*ratio(spent.ours, b.duration), 100*ratio(spent.htop, b.duration)),
+	}, peak, err
+}
+
+// spentSoFar can fall short of flocktop's cost by 20 ms, which then counts against it. See cpuOfReaped.
+func (b *bench) spentSoFar(ours, htop *screen.Screen) (cost, error) {
+	reaped, reapedErr := cpuOfReaped(ours.PID())
+	own, ownErr := cpuClock(ours.PID())
+	tmux, tmuxErr := cpuClock(b.load.TmuxPID)
+	peer, peerErr := cpuClock(htop.PID())
+	return cost{reaped + own + tmux + cpuOfDescendants(ours.PID()), peer}, errors.Join(reapedErr, ownErr, tmuxErr, peerErr)
+}
+
+// spentInAll ends both, as only then is the time of their children exact.
+func (b *bench) spentInAll(ours, htop *screen.Screen) (cost, error) {
+	c := cost{htop: cpuSpent(htop.Kill()), ours: cpuOfDescendants(ours.PID())}
 	c.ours += cpuSpent(ours.Kill())
-	tmuxAfter, err := cpuClock(b.load.TmuxPID)
-	c.ours += tmuxAfter - tmuxBefore
+	tmux, err := cpuClock(b.load.TmuxPID)
+	c.ours += tmux
 	return c, err
 }
 
-func (b *bench) boardWhileWriting(end time.Time) (*screen.Screen, error) {
+func (b *bench) boardWhileWriting() (*screen.Screen, func() error, error) {
 	board, err := b.startBoard()
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	stopWriting := b.load.StartWriting()
-	time.Sleep(time.Until(end))
-	return board, errors.Join(stopWriting(), b.awaitBoard(board))
+	return board, func() error { return errors.Join(stopWriting(), b.awaitBoard(board)) }, nil
 }
 
 // watchAtRest checks that the watcher holds the alerts' lock, as it prints nothing.
-func (b *bench) watchAtRest(end time.Time) (*screen.Screen, error) {
+func (b *bench) watchAtRest() (*screen.Screen, func() error, error) {
 	watch, err := screen.Start(program("flocktop", "watch"), columns, rows)
-	if err != nil {
-		return nil, err
-	}
-	time.Sleep(time.Until(end))
-	if holder, _ := notify.WhoHolds(filepath.Join(sandbox.Home, ".local", "state", "flocktop")); holder.PID != watch.PID() {
-		return watch, errors.New("watch is not the one that sends the alerts")
-	}
-	return watch, nil
+	return watch, func() error {
+		if holder, _ := notify.WhoHolds(filepath.Join(sandbox.Home, ".local", "state", "flocktop")); holder.PID != watch.PID() {
+			return errors.New("watch is not the one that sends the alerts")
+		}
+		return nil
+	}, err
 }
 
 // startBoard returns once the live board shows the workload.

@@ -4,6 +4,7 @@ package main
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -26,6 +27,20 @@ func cpuClock(pid int) (time.Duration, error) {
 		return 0, fmt.Errorf("read the CPU clock of process %d: %w", pid, err)
 	}
 	return time.Duration(now.Nano()), nil
+}
+
+// cpuOfReaped is the time of the children that a live process has waited for.
+// Its two parts, cutime and cstime in proc_pid_stat(5), are each rounded down to 10 ms.
+func cpuOfReaped(pid int) (time.Duration, error) {
+	stat, err := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid))
+	if err != nil {
+		return 0, err
+	}
+	const cutime = 13 // counted from the field after the name
+	fields := strings.Fields(string(stat[bytes.LastIndexByte(stat, ')')+1:]))
+	user, userErr := strconv.Atoi(fields[cutime])
+	system, systemErr := strconv.Atoi(fields[cutime+1])
+	return time.Duration(user+system) * 10 * time.Millisecond, errors.Join(userErr, systemErr)
 }
 
 // cpuOfDescendants is the time run by the descendants that a process has not waited for yet.
