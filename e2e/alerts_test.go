@@ -40,6 +40,26 @@ func alertSender(w *rig.World, not int) (pid int) {
 	return pid
 }
 
+// untilNoted waits until the sender's record has nothing left for a channel. Whoever took over sooner would send it again.
+func untilNoted(w *rig.World, channel string) {
+	w.Helper()
+	w.Until(func() error {
+		var ledger struct {
+			Value struct {
+				Queues map[string]struct{ Letters []json.RawMessage }
+			}
+		}
+		data, err := os.ReadFile(sandbox.Home + "/.local/state/flocktop/alerts/ledger.json")
+		if err == nil {
+			err = json.Unmarshal(data, &ledger)
+		}
+		if queue, known := ledger.Value.Queues[channel]; err == nil && (!known || len(queue.Letters) > 0) {
+			err = fmt.Errorf("the record is %s", data)
+		}
+		return err
+	})
+}
+
 func TestEachWaitIsToldOnceWhoeverRuns(t *testing.T) {
 	rig.Story(t, func(w *rig.World) {
 		var (
@@ -74,6 +94,7 @@ func TestEachWaitIsToldOnceWhoeverRuns(t *testing.T) {
 				}
 				return nil
 			})
+			untilNoted(w, "webhook")
 		}
 		w.WriteFile(alertSettings, fmt.Sprintf("[notify]\nwebhook = %q\nslack = %q\nreminder_seconds = [1]\n", server.URL, server.URL+"/s3cret"))
 
@@ -94,7 +115,6 @@ func TestEachWaitIsToldOnceWhoeverRuns(t *testing.T) {
 		claude.Choose("Yes")
 		hears("waiting Bash: touch a")
 		second := alertSender(w, first)
-		claude.Expect(rig.Asks("Bash: touch a")) // one that is killed before it has noted a delivery has it repeated
 		board.Type("fg")
 
 		w.Kill(second)

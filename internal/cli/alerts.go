@@ -25,7 +25,7 @@ func (env *Env) sender(s setup, command string, standIn bool) *notify.Sender {
 	local.OwnTerminal = false // a click has no terminal to attach in
 	return notify.New(notify.Options{
 		StateDir: s.dirs.State, Settings: s.config.Notify, Page: s.config.Web.URL, Getenv: env.Getenv, Terminal: env.ownTerminal(), Now: env.Now,
-		Command: command, StandIn: standIn, Watched: local.Watched, Crashed: local.Crashed,
+		Command: command, StandIn: standIn, Watched: local.Watched,
 		Jump: func(ctx context.Context, session board.Session) error {
 			arrival, err := env.controlOf(&session, local).Jump(ctx, session)
 			if arrival.Attach != nil {

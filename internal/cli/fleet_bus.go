@@ -35,8 +35,9 @@ func (env *Env) published(s setup, own boardSource) boardSource {
 		defer stop()
 		running.Go(func() { publisher.Run(ctx) })
 		return own(ctx, func(b *board.Board) {
-			offerHost(b)
-			publisher.Offer(b)
+			live := b.Filter(func(s *board.Session) bool { return s.State != board.Ended }) // news is for this machine's alerts
+			offerHost(live)
+			publisher.Offer(live)
 			publish(b)
 		})
 	}

@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/signal"
 	"reflect"
+	"slices"
 	"sync"
 	"syscall"
 	"time"
@@ -119,7 +120,7 @@ func (o *watchOptions) sendAlerts(ctx context.Context, env *Env) error {
 			own, limits = env.published(s, own), true
 		}
 	}
-	m.SetQuery(monitor.Query{Haste: monitor.Hasty, Unwatched: true, Limits: limits}) // CPU can wait for the next poll
+	m.SetQuery(monitor.Query{Haste: monitor.Hasty, Unwatched: true, News: true, Limits: limits}) // CPU can wait for the next poll
 	lean.ForWeeks()
 
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
@@ -132,7 +133,7 @@ func (o *watchOptions) sendAlerts(ctx context.Context, env *Env) error {
 	var leave *time.Timer
 	err = env.joined(ctx, own, func(b *board.Board) {
 		sender.Offer(b)
-		switch idle := o.untilIdle && len(b.Sessions) == 0; {
+		switch idle := o.untilIdle && !slices.ContainsFunc(b.Sessions, func(s board.Session) bool { return s.State != board.Ended }); {
 		case idle && leave == nil:
 			leave = time.AfterFunc(idleGrace, stop)
 		case !idle && leave != nil:

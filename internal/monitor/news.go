@@ -13,6 +13,8 @@ const (
 	newsFor = 24 * time.Hour
 	// afterLook keeps a row while the user reads it, which is what marks it as seen.
 	afterLook = 10 * time.Minute
+	// unwatchedNews is long enough for an alert, which is all that comes of news with no board open.
+	unwatchedNews = time.Minute
 	// mostNews keeps a script's many runs from filling the board.
 	mostNews = 10
 )
@@ -73,8 +75,12 @@ func (n *news) noteEndings(now time.Time, live []board.Session, runs []*keptRun)
 
 func (p *pass) forgetOldNews() {
 	ended, seen := p.news.ended, p.readMarks().Seen
+	keep := newsFor
+	if p.query.Unwatched {
+		keep = unwatchedNews
+	}
 	maps.DeleteFunc(ended, func(id string, at time.Time) bool {
-		return p.now.Sub(at) > newsFor || seen[id].After(at) && p.now.Sub(seen[id]) > afterLook
+		return p.now.Sub(at) > keep || seen[id].After(at) && p.now.Sub(seen[id]) > afterLook
 	})
 }
 

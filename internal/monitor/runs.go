@@ -79,7 +79,9 @@ func (p *pass) readRuns() {
 		if at, found := slices.BinarySearchFunc(known, dir, func(k *keptRun, dir runs.Dir) int { return cmp.Compare(k.dir, dir) }); found {
 			k = known[at]
 		}
-		p.readRun(k)
+		if !k.over() { // after that, its record stays as it is
+			p.readRun(k)
+		}
 		p.managed.ended = append(p.managed.ended, k)
 	}
 }

@@ -16,7 +16,7 @@ func TestAClockThatJumpsDelaysAndRepeatsNoAlert(t *testing.T) {
 			run := func(from float64, sessions ...board.Session) {
 				for second := range 10 {
 					now := at(from + float64(second))
-					l.advance(rules{}, moment{now, &board.Board{Sessions: sessions}, false, func(*board.Session) bool { return false }, nil}, []*Channel{channel})
+					l.advance(rules{}, moment{now, &board.Board{Sessions: sessions}, false, func(*board.Session) bool { return false }}, []*Channel{channel})
 					if letter, _ := l.queueOf(channel).take(now); letter != nil {
 						told = append(told, letter.Alert.Subjects[0].ID)
 						l.queueOf(channel).settle(channel, "", nil, now)

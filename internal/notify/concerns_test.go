@@ -50,7 +50,7 @@ func TestConcernsAndLimitsAreToldOnce(t *testing.T) {
 				if err := json.Unmarshal(saved, &m); err != nil {
 					t.Fatal(err)
 				}
-				alerts, next := c.rules.apply(&m, moment{now, new(c.scenes[second]), now.Before(at(c.quietUntil)), func(*board.Session) bool { return false }, nil})
+				alerts, next := c.rules.apply(&m, moment{now, new(c.scenes[second]), now.Before(at(c.quietUntil)), func(*board.Session) bool { return false }})
 				for _, a := range alerts {
 					told = append(told, fmt.Sprint(now.Sub(at(0)).Seconds(), " ", a.Title))
 				}

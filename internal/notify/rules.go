@@ -36,8 +36,7 @@ type moment struct {
 	now     time.Time
 	board   *board.Board
 	quiet   bool
-	watched func(*board.Session) bool      // asked only of a session that is about to be announced
-	crashed func(id string) *board.Session // asked only of one that has just gone; it may be nil
+	watched func(*board.Session) bool // asked only of a session that is about to be announced
 }
 
 // step is one application of the rules.

@@ -33,7 +33,6 @@ type scene struct {
 	at                     float64
 	sessions               []board.Session
 	quiet, watched, unread bool
-	crashed                bool
 	hosts                  []board.Host
 	leftovers              []board.Leftover
 }
@@ -41,7 +40,6 @@ type scene struct {
 func from(second float64, sessions ...board.Session) scene {
 	return scene{at: second, sessions: sessions}
 }
-func (s scene) afterCrash() scene  { s.crashed = true; return s }
 func (s scene) quietly() scene     { s.quiet = true; return s }
 func (s scene) inView() scene      { s.watched = true; return s }
 func (s scene) withFailure() scene { s.unread = true; return s }
@@ -54,14 +52,8 @@ func play(t *testing.T, r rules, scenes []scene) (told []string) {
 		if s.unread {
 			b.Problems = []board.Problem{{Source: "claude"}}
 		}
-		crashed := func(id string) *board.Session {
-			if s.crashed {
-				return &board.Session{ID: id}
-			}
-			return nil
-		}
 		for now := at(s.at); !now.IsZero() && (i+1 == len(scenes) || now.Before(at(scenes[i+1].at))); {
-			alerts, next := r.apply(&m, moment{now, b, s.quiet, func(*board.Session) bool { return s.watched }, crashed})
+			alerts, next := r.apply(&m, moment{now, b, s.quiet, func(*board.Session) bool { return s.watched }})
 			for _, a := range alerts {
 				line := fmt.Sprint(now.Sub(at(0)).Seconds(), " ", a.Kind)
 				for _, subject := range a.Subjects {
@@ -80,6 +72,7 @@ func play(t *testing.T, r rules, scenes []scene) (told []string) {
 func TestRules(t *testing.T) {
 	x, busy := asks("a", "x", 0), is("a", board.Working, "", 0)
 	done := func(since float64) board.Session { return is("a", board.Idle, board.Done, since) }
+	crashed := is("a", board.Ended, board.Crashed, 5)
 	unnamed, named := asks("pid", "x", 0), asks("a", "x", 0)
 	unnamed.PID, named.PID = 7, 7
 	for name, tc := range map[string]struct {
@@ -117,12 +110,12 @@ func TestRules(t *testing.T) {
 		"interrupted":                {[]scene{from(0, busy), from(70, is("a", board.Idle, board.Interrupted, 70))}, ""},
 		"finish in view":             {[]scene{from(0, busy), from(70, done(70)).inView()}, ""},
 		"finish in quiet":            {[]scene{from(0, busy), from(70, done(70)).quietly(), from(99, done(70))}, ""},
-		"crash":                      {[]scene{from(0, busy), from(5).afterCrash()}, "6 crashed a"},
-		"exit in a turn":             {[]scene{from(0, busy), from(5)}, ""},
-		"crash at rest":              {[]scene{from(0, busy), from(3, done(3)), from(9).afterCrash()}, ""},
-		"crash in quiet":             {[]scene{from(0, busy), from(5).afterCrash().quietly(), from(9).afterCrash()}, ""},
-		"gone for an instant":        {[]scene{from(0, busy), from(5).afterCrash(), from(5.5, busy)}, ""},
-		"crash behind a failed read": {[]scene{from(0, busy), from(5).afterCrash().withFailure(), from(9).afterCrash()}, "10 crashed a"},
+		"crash":                      {[]scene{from(0, busy), from(5, crashed)}, "6 crashed a"},
+		"exit in a turn":             {[]scene{from(0, busy), from(5, is("a", board.Ended, board.Exited, 5))}, ""},
+		"crash at rest":              {[]scene{from(0, busy), from(3, done(3)), from(9, crashed)}, ""},
+		"crash in quiet":             {[]scene{from(0, busy), from(5, crashed).quietly(), from(9, crashed)}, ""},
+		"gone for an instant":        {[]scene{from(0, busy), from(5, crashed), from(5.5, busy)}, ""},
+		"crash behind a failed read": {[]scene{from(0, busy), from(5).withFailure(), from(9, crashed)}, "10 crashed a"},
 		"finish just after an answer": {
 			[]scene{from(0, busy), from(70, asks("a", "x", 70)), from(75, busy), from(77, done(77))}, "70.3 waiting a:x, 76 withdrawn",
 		},

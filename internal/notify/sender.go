@@ -20,6 +20,8 @@ const (
 	quietPoll = time.Second
 	// standbyLag is how long after something falls due a standby checks that the holder is awake.
 	standbyLag = 200 * time.Millisecond
+	// catchUp is how long a new holder waits for a board that is no older than the ledger. None comes if nothing has changed.
+	catchUp = 1500 * time.Millisecond
 	// farewell is how long a Sender that is leaving waits for what is on its way.
 	farewell = time.Second
 )
@@ -33,7 +35,6 @@ type Options struct {
 	Terminal io.Writer // see Surroundings
 	Now      func() time.Time
 	Watched  func(context.Context, board.Session) bool
-	Crashed  func(ctx context.Context, id string) *board.Session // nil unless it has
 	Jump     func(context.Context, board.Session) error
 
 	Command string // "board", "serve" or "watch"
@@ -49,6 +50,7 @@ type Sender struct {
 	lock     lock
 	channels []*Channel
 	ledger   *ledger // nil on standby
+	tookOver time.Time
 	outcomes chan outcome
 	sending  map[*Channel]bool
 
@@ -109,7 +111,7 @@ func (s *Sender) Claim() bool {
 	case taken && s.ledger != nil && s.folder.neverSaved(): // the folder was deleted, or has only now become writable
 		s.ledger.lockless = false
 	case taken:
-		s.ledger = s.folder.openLedger()
+		s.ledger, s.tookOver = s.folder.openLedger(), s.Now()
 	case err == nil || s.StandIn: // or each hook would start one more
 		s.ledger = nil
 	case s.ledger == nil || !s.ledger.lockless: // with no folder to agree in, an alert too many is better than none
@@ -126,15 +128,9 @@ func (s *Sender) Run(ctx context.Context) {
 	timer := time.NewTimer(time.Hour)
 	defer timer.Stop()
 	for {
-		var next time.Time
-		switch b := s.latest.Load(); {
-		case s.Claim():
-			next = sooner(s.keepJournal(b), s.lead(ctx, attempts, b))
-		case s.StandIn:
+		next, needed := s.step(ctx, attempts)
+		if !needed {
 			return
-		default:
-			s.lock.await(ctx)
-			next = s.standBy(b)
 		}
 		if timer.Stop(); !next.IsZero() {
 			timer.Reset(next.Sub(s.Now()))
@@ -151,6 +147,23 @@ func (s *Sender) Run(ctx context.Context) {
 			s.book(o)
 		}
 	}
+}
+
+// step does what is due, and returns when to do so again: zero for never.
+func (s *Sender) step(ctx, attempts context.Context) (next time.Time, needed bool) {
+	b := s.latest.Load()
+	if !s.Claim() {
+		if s.StandIn {
+			return next, false
+		}
+		s.lock.await(ctx)
+		return s.standBy(b), true
+	}
+	// After a suspension, its board may show a prompt that the last holder saw answered, in place of one that it told of.
+	if by := s.tookOver.Add(catchUp); b != nil && !s.ledger.resumed && b.At.Before(s.ledger.SavedAt) && s.Now().Before(by) {
+		return by, true
+	}
+	return sooner(s.keepJournal(b), s.lead(ctx, attempts, b)), true
 }
 
 // rest spaces the steps over a fleet's board, which changes all the time, and whose every step rewrites a large ledger.
@@ -179,7 +192,6 @@ func (s *Sender) lead(ctx, attempts context.Context, b *board.Board) time.Time {
 	looking, cancel := context.WithTimeout(ctx, lookPatience)
 	defer cancel()
 	at := s.moment(b, func(session *board.Session) bool { return s.Watched(looking, *session) })
-	at.crashed = func(id string) *board.Session { return s.Crashed(ctx, id) }
 	next := s.ledger.advance(s.rules, at, s.channels)
 	// The looks took time, in which we may have been suspended and replaced.
 	if !s.mayWrite() {
@@ -227,6 +239,9 @@ func (s *Sender) standBy(b *board.Board) time.Time {
 func (s *Sender) book(o outcome) {
 	delete(s.sending, o.channel)
 	o.queue.settle(o.channel, o.receipt, o.err, s.Now().UTC())
+	if s.mayWrite() { // at once: until then, whoever took over would send it again
+		s.ledger.save(s.Now().UTC())
+	}
 	if o.kind != Withdrawn {
 		s.folder.record(o.channel, o.err, s.Now())
 	}
