@@ -30,8 +30,6 @@ type signalEntry struct {
 // byStop marks the signals that end a session. Their Command is its id.
 const byStop = "stop"
 
-func (l *Local) signalLog() store.Log { return store.Log(filepath.Join(l.StateDir, "signals.jsonl")) }
-
 // sendSignal is the only way out for a signal, so that each one is logged.
 func (l *Local) sendSignal(procs *proc.Table, to board.Process, signal proc.Signal, by string) error {
 	err := procs.Signal(proc.ID{PID: to.PID, Start: to.Start}, signal)
@@ -42,7 +40,7 @@ func (l *Local) sendSignal(procs *proc.Table, to board.Process, signal proc.Sign
 	// A full disk, which leftovers may have caused, must not keep them alive.
 	line, _ := json.Marshal(entry, jsontext.AllowInvalidUTF8(true))
 	if unlock, lockErr := store.LockFolder(l.StateDir); lockErr == nil {
-		_ = l.signalLog().Append(line, signalLogSize)
+		_ = store.Log(filepath.Join(l.StateDir, "signals.jsonl")).Append(line, signalLogSize)
 		unlock()
 	}
 	return err

@@ -1,14 +1,13 @@
 package proc
 
 import (
-	"bytes"
 	"os"
 	"strconv"
 )
 
 // Suspended reports whether a process is stopped, as by Ctrl-Z.
 func Suspended(pid int) bool {
-	stat, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/stat")
-	// The name may itself contain ')', so the state follows the last one.
-	return bytes.HasPrefix(stat[bytes.LastIndexByte(stat, ')')+1:], []byte(" T"))
+	line, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/stat")
+	stat, _ := parseStat(line, boots{}, 0) // one that cannot be read is not
+	return stat.Stopped
 }

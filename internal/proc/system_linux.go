@@ -81,13 +81,17 @@ func (l *linux) PIDs(dst []int) ([]int, error) {
 
 // tally is the kernel's count of tasks and the last pid that it gave out. It is "" where a container fakes those.
 func (l *linux) tally() string {
-	var mount unix.Statfs_t
-	if unix.Statfs("/proc/loadavg", &mount) != nil || mount.Type != unix.PROC_SUPER_MAGIC {
+	if !tallyIsTrue() {
 		return ""
 	}
 	line, _ := l.read("loadavg")
 	return parseTally(line)
 }
+
+var tallyIsTrue = sync.OnceValue(func() bool {
+	var mount unix.Statfs_t
+	return unix.Statfs("/proc/loadavg", &mount) == nil && mount.Type == unix.PROC_SUPER_MAGIC
+})
 
 func (l *linux) Stat(pid int) (Stat, error) {
 	line, err := l.read(entry(pid, "stat"))

@@ -95,11 +95,10 @@ func (r remote) send(_ context.Context, text string) error {
 		if params, err = json.Marshal(queuedStart{r.threads[0], skim.New(queued).Find("queuedSubmission", "id").Text()}); err != nil {
 			return err
 		}
-		_, err = conn.call("thread/queue/start", params)
-		if _, refused := errors.AsType[*refusal](err); refused { // it has begun already, or waits for the turn under way
-			return nil
+		if _, err = conn.call("thread/queue/start", params); fatal(err) {
+			return err
 		}
-		return err
+		return nil // if that was refused, it has begun already or waits for the turn under way
 	})
 }
 
