@@ -13,15 +13,23 @@ import (
 )
 
 // rounds is how many answers share one client, whose start costs as much as ten of them. A command line holds 16 KB.
-const rounds = 20
+const rounds = 32
 
 func (t *tmux) repeatPanes(ctx context.Context, socket string, pace time.Duration, answer func([]Pane)) {
+	var (
+		last  string
+		panes []Pane
+	)
 	t.repeat(ctx, socket, pace, listPanes(), func(listing string) bool {
-		panes, err := parsePanes(socket, listing)
-		if err == nil {
-			answer(panes)
+		if listing != last {
+			var err error
+			if panes, err = parsePanes(socket, listing); err != nil {
+				return false
+			}
 		}
-		return err == nil
+		last = listing
+		answer(panes)
+		return true
 	})
 }
 
