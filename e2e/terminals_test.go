@@ -127,6 +127,50 @@ command = ["sh", "-c", 'echo "$1 $2 $FLOCKTOP_TERMINAL $FLOCKTOP_OUTER_TTY" > ~/
 	})
 }
 
+func TestAnOldZellijIsFoundAndAttachedButNotTypedInto(t *testing.T) {
+	rig.Need(t, "zellij", "micromamba install --channel conda-forge zellij=0.43.1")
+	rig.Story(t, func(w *rig.World) {
+		if version := w.Run("zellij", "--version"); version >= "zellij 0.44" {
+			w.Skip(version, "can be told which pane to act on")
+		}
+		front, back := w.NewLookAlike("front"), w.NewLookAlike("back")
+		w.WriteFile(sandbox.Home+"/.config/zellij/config.kdl", "show_startup_tips false\nshow_release_notes false\nsession_serialization false\n")
+		w.WriteFile(sandbox.Home+"/two.kdl", fmt.Sprintf("layout {\n pane command=%q focus=true\n pane command=%q\n}\n", front.Command, back.Command))
+		tmux := w.Tmux(rig.DefaultServer)
+		tmux.Open(sandbox.Home)
+		client := tmux.Open(sandbox.Home)
+		client.Type("zellij", "--session", "job", "--new-session-with-layout", sandbox.Home+"/two.kdl")
+		w.ExpectSession(front.ID(), rig.In("zellij", "job:0"))
+		w.ExpectSession(back.ID(), rig.In("zellij", "job:1"))
+		w.ExpectOnly(front.ID(), back.ID())
+
+		hosts, _, p := processOf(w, back)
+		if pane, _ := terminal.NewDirectory(hosts, func() {}).Pane(w.Context(), time.Now(), p, 0); pane.Typable {
+			w.Error("keys would go to the pane that has the focus")
+		}
+
+		tmux.Run("select-window", "-t", "work:0")
+		w.OpenWindow("tmux", "attach")
+		w.UntilPrints("attached", "tmux", "list-clients")
+		expectWatched(w, front, false)
+		expectJump(w, front, "went to job:0, in work:1.0, but flocktop cannot raise the window of")
+		expectWatched(w, front, true)
+		expectWatched(w, back, false)
+		if got := w.Output("jump", back.ID()); !strings.Contains(got, "zellij before 0.44 cannot select a pane") {
+			w.Errorf("to the pane without the focus: %s", got)
+		}
+
+		client.Press("C-o")
+		client.Press("d")
+		client.UntilShows("Bye from Zellij")
+		if got := w.Flocktop("jump", back.ID()); got.ExitCode != 1 || !strings.Contains(got.Stderr, "To attach, run: zellij attach job") {
+			w.Errorf("with zellij detached: %+v", got)
+		}
+		tmux.Open(sandbox.Home).Type("flocktop", "jump", back.ID())
+		w.UntilPrints("❯ ─ back", "tmux", "capture-pane", "-p", "-t", "work:")
+	})
+}
+
 func TestJumpToXtermAndKittyUnderX11(t *testing.T) {
 	rig.Story(t, func(w *rig.World) {
 		w.Need("xterm", "xterm")

@@ -13,7 +13,7 @@ import (
 const (
 	// slowestSeries is the pace beyond which single questions are cheap enough.
 	slowestSeries = 3 * time.Second
-	// followAfter spares a short visit the series: tmux never frees the 80 KB of a client that was ended halfway.
+	// followAfter spares a short visit the series: tmux never frees the 90 KB of a client that was ended halfway.
 	followAfter = 5 * time.Second
 )
 
