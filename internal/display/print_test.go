@@ -188,6 +188,7 @@ func TestActivity(t *testing.T) {
 		"Edit: ./cart.js":           {State: board.Waiting, Cwd: "/src/api", Prompt: &board.Prompt{Text: "Edit: /src/api/cart.js"}},
 		"Edit: /src/api2/cart.js":   {State: board.Working, Cwd: "/src/api", LastAction: "Edit: /src/api2/cart.js"},
 		"stopped at Bash: rm -rf x": {State: board.Idle, Reason: board.Interrupted, LastAction: "Bash: rm -rf x", LastReply: "Removing it."},
+		"you: Fix login":            {State: board.Working, LastPrompt: "Fix login\nand logout", LastReply: "Done."},
 		"stopped at Bash: make":     {State: board.Ended, Reason: board.Crashed, LastAction: "Bash: make", LastReply: "Done."},
 		"Done.":                     {State: board.Idle, Reason: board.Interrupted, LastAction: "Done.", LastReply: "Done.\nAll of it."},
 

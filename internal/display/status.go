@@ -105,9 +105,8 @@ func LinkMeaning(link board.Link) string {
 	return lang.T("Its transcript was inferred")
 }
 
-// Activity is what a session asks, does or last said.
+// Activity is what a session asks, does or last said. Until a turn's first action, it is what the user asked for.
 func Activity(s *board.Session) string {
-	const gist = 200 // cells of a reply, which may be a whole paragraph on one line
 	switch {
 	case s.Run != nil && s.Run.Error != "":
 		return s.Run.Error
@@ -115,10 +114,17 @@ func Activity(s *board.Session) string {
 		return fromFolder(s.Prompt.Text, s.Cwd)
 	case (s.Reason == board.Interrupted || s.Reason == board.Crashed) && !repeats(s.LastAction, s.LastReply): // it may never have run
 		return lang.T("stopped at {0}", fromFolder(s.LastAction, s.Cwd))
+	case s.State == board.Working && s.LastAction == "" && s.LastPrompt != "":
+		return lang.T("you") + ": " + opening(s.LastPrompt)
 	case s.State == board.Waiting, s.State == board.Working, s.Reason == board.Interrupted, s.LastReply == "":
 		return fromFolder(s.LastAction, s.Cwd)
 	}
-	first, _, _ := strings.Cut(s.LastReply, "\n")
+	return opening(s.LastReply)
+}
+
+func opening(message string) string {
+	const gist = 200 // cells of its first line, which may be a whole paragraph
+	first, _, _ := strings.Cut(message, "\n")
 	if head, _ := prefix(first, gist); len(head) < len(first) {
 		return head + ellipsis
 	}

@@ -73,6 +73,7 @@ func boardOfEveryCase() *board.Board {
 		func(s *board.Session) {
 			s.Terminal, s.Prompt = &board.Terminal{Kind: "kitty", Pane: "7"}, &board.Prompt{Text: "Write: /srv/app/a"}
 		},
+		func(s *board.Session) { s.LastAction, s.LastPrompt = "", "Fix the cart\nand its tests" },
 	}
 	for state, reasons := range map[board.State][]board.Reason{
 		board.Waiting: {board.Permission, board.Question, board.Plan, board.Dialog, board.Error},

@@ -51,16 +51,23 @@ function fromFolder(action, cwd) {
   return inside ? `${action.slice(0, at)}.${action.slice(at + cwd.length)}` : action;
 }
 
+const gist = 200;
+
+/** @param {string} message */
+function opening(message) {
+  const [line] = message.split("\n", 1);
+  return line.length > gist ? `${line.slice(0, gist)}…` : line;
+}
+
 /** What it asks, does or last said. @param {Session} s */
 export function activityOf(s) {
-  const gist = 200;
   const action = fromFolder((s.prompt?.text || s.last_action || "").slice(0, 2 * gist), s.cwd);
   if (s.run?.error) return s.run.error;
   if (s.prompt?.text) return action;
   if ((s.reason === "interrupted" || s.reason === "crashed") && !actionRepeatsReply(s)) return t("stopped at {0}", action);
+  if (s.state === "working" && !s.last_action && s.last_prompt) return `${t("you")}: ${opening(s.last_prompt)}`;
   if (s.state === "waiting" || s.state === "working" || s.reason === "interrupted" || !s.last_reply) return action;
-  const [line] = s.last_reply.split("\n", 1);
-  return line.length > gist ? `${line.slice(0, gist)}…` : line;
+  return opening(s.last_reply);
 }
 
 /** @param {Concern} concern */
