@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/pelletier/go-toml/v2"
 	"github.com/pelletier/go-toml/v2/unstable"
@@ -56,13 +58,13 @@ func (d document) decode(c *Config) error {
 		}
 		return err
 	}
-	line, _ := decodeErr.Position()
+	line, column := decodeErr.Position()
 	mistake := &MistakeError{Path: d.path, Line: line, Key: strings.Join(decodeErr.Key(), ".")}
 	// The library gives no key for bad syntax, and no table for a repeated key.
 	if key := d.keyOn(line); mistake.Key == "" || strings.HasSuffix(key, "."+mistake.Key) {
 		mistake.Key = key
 	}
-	mistake.Message = explain(strings.TrimPrefix(decodeErr.Error(), "toml: "))
+	mistake.Message = d.nameCharacter(explain(strings.TrimPrefix(decodeErr.Error(), "toml: ")), line, column)
 	if _, unknown := errors.AsType[*toml.StrictMissingError](err); unknown {
 		mistake.Message = "no such setting; `flocktop config --defaults` lists them all"
 	}
@@ -82,6 +84,31 @@ func explain(message string) string {
 		}
 	}
 	return "has the wrong type; `flocktop config --defaults` shows the right one"
+}
+
+// nameCharacter mends a message in which the library has taken the first byte of a character for the whole.
+func (d document) nameCharacter(message string, line, column int) string {
+	lines := bytes.Split(d.text, []byte("\n"))
+	if line < 1 || line > len(lines) || column < 1 || column > len(lines[line-1]) {
+		return message
+	}
+	rest := bytes.TrimPrefix(lines[line-1][column-1:], []byte(`\`))
+	if len(rest) == 0 || rest[0] < utf8.RuneSelf {
+		return message
+	}
+	firstByte := fmt.Sprintf("%#U", rest[0])
+	switch r, _ := utf8.DecodeRune(rest); {
+	case !strings.Contains(message, firstByte):
+		return message
+	case r == utf8.RuneError:
+		return "is not UTF-8; save the file in that encoding"
+	case unicode.In(r, unicode.Pi, unicode.Pf):
+		return fmt.Sprintf(`has the curly quote %c where a straight " is needed`, r)
+	case unicode.IsSpace(r):
+		return fmt.Sprintf("has a special space (%U); type a plain one in its place", r)
+	default:
+		return strings.Replace(message, firstByte, fmt.Sprintf("%#U", r), 1)
+	}
 }
 
 // keyOn returns the key that a line sets, with its table, even if the line does not parse.
