@@ -47,7 +47,7 @@ func parseOptions(args []string) (options, error) {
 		opts.measures, err = chooseMeasures(list)
 		return err
 	})
-	flags.DurationVar(&opts.duration, "duration", 40*time.Second, "how long the live board runs beside htop")
+	flags.DurationVar(&opts.duration, "duration", time.Minute, "how long the live board runs beside htop; a multiple of 30s has its share of every periodic cost")
 	flags.DurationVar(&opts.soak, "soak", 0, "instead, have sessions start and die for this long, and see that nothing grows")
 	flags.IntVar(&opts.trials, "trials", 21, "how often each of the other measures is repeated")
 	flags.IntVar(&opts.hosts, "hosts", 200, "how many hosts the fleet has")
