@@ -13,8 +13,8 @@ const (
 	newsFor = 24 * time.Hour
 	// afterLook keeps a row while the user reads it, which is what marks it as seen.
 	afterLook = 10 * time.Minute
-	// unwatchedNews is long enough for an alert, which is all that comes of news with no board open.
-	unwatchedNews = time.Minute
+	// forAlert is how long a crash is kept in any case. With no board open, its alert is all that comes of it.
+	forAlert = time.Minute
 	// mostNews keeps a script's many runs from filling the board.
 	mostNews = 10
 )
@@ -77,7 +77,7 @@ func (p *pass) forgetOldNews() {
 	ended, seen := p.news.ended, p.readMarks().Seen
 	keep := newsFor
 	if p.query.Unwatched {
-		keep = unwatchedNews
+		keep = forAlert
 	}
 	maps.DeleteFunc(ended, func(id string, at time.Time) bool {
 		return p.now.Sub(at) > keep || seen[id].After(at) && p.now.Sub(seen[id]) > afterLook
@@ -90,17 +90,18 @@ func (p *pass) markNews(ended []board.Session) []board.Session {
 	if len(n.ended) == 0 {
 		return ended
 	}
-	isNews := map[string]bool{}
+	isNews, unalerted := map[string]bool{}, map[string]bool{}
 	for i := range ended {
 		s := &ended[i]
 		if at, noted := n.ended[s.ID]; noted && (s.Reason == board.Crashed || s.Run != nil && s.Run.Status != board.RunStopped) {
 			isNews[s.ID], s.Since, s.Unseen = true, at, !p.readMarks().Seen[s.ID].After(at)
+			unalerted[s.ID] = s.Reason == board.Crashed && p.now.Sub(at) <= forAlert
 		}
 	}
 	if len(isNews) > mostNews {
 		latestFirst := func(a, b string) int { return cmp.Or(n.ended[b].Compare(n.ended[a]), cmp.Compare(a, b)) }
 		for _, id := range slices.SortedFunc(maps.Keys(isNews), latestFirst)[mostNews:] {
-			delete(isNews, id)
+			isNews[id] = unalerted[id]
 		}
 	}
 	maps.DeleteFunc(n.ended, func(id string, at time.Time) bool { return !isNews[id] && p.now.Sub(at) > settled })

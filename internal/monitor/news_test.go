@@ -125,6 +125,21 @@ func TestManyOrdinaryExitsPushNoCrashOffTheBoard(t *testing.T) {
 	equal(t, "afterwards", look(), []string{"ended/crashed unseen"})
 }
 
+func TestEveryOneOfManyCrashesIsKeptForItsAlert(t *testing.T) {
+	m := newMachine(t, noon)
+	for pid := 20; pid < 34; pid++ {
+		id := fmt.Sprint(idB[:len(idB)-2], pid)
+		m.register(m.claude(pid, id), id, "busy")
+		m.append(transcriptOf(id), m.typed("Go on"))
+	}
+	look := m.newsBoard()
+	look()
+	clear(m.system.Processes)
+	equal(t, "rows at first", len(look()), 14)
+	m.pass(2 * time.Minute)
+	equal(t, "rows later", len(look()), 10)
+}
+
 func TestANewPromptClearsWhatTheLastTurnSaidAndDid(t *testing.T) {
 	m := newMachine(t, noon)
 	m.register(m.claude(10, idA), idA, "busy")

@@ -20,8 +20,9 @@ const (
 	quietPoll = time.Second
 	// standbyLag is how long after something falls due a standby checks that the holder is awake.
 	standbyLag = 200 * time.Millisecond
-	// catchUp is how long a new holder waits for a board that is no older than the ledger. None comes if nothing has changed.
-	catchUp = 1500 * time.Millisecond
+	// A new holder whose board is older than the ledger by outdated waits for a new one, for catchUp at most:
+	// none comes if nothing has changed.
+	outdated, catchUp = time.Second, 1500 * time.Millisecond
 	// farewell is how long a Sender that is leaving waits for what is on its way.
 	farewell = time.Second
 )
@@ -160,7 +161,7 @@ func (s *Sender) step(ctx, attempts context.Context) (next time.Time, needed boo
 		return s.standBy(b), true
 	}
 	// After a suspension, its board may show a prompt that the last holder saw answered, in place of one that it told of.
-	if by := s.tookOver.Add(catchUp); b != nil && !s.ledger.resumed && b.At.Before(s.ledger.SavedAt) && s.Now().Before(by) {
+	if by := s.tookOver.Add(catchUp); b != nil && !s.ledger.resumed && s.ledger.SavedAt.Sub(b.At) > outdated && s.Now().Before(by) {
 		return by, true
 	}
 	return sooner(s.keepJournal(b), s.lead(ctx, attempts, b)), true

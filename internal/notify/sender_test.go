@@ -9,16 +9,33 @@ import (
 	"github.com/flocktop/flocktop/internal/board"
 )
 
+func silentSender(state string, now *time.Time) *Sender {
+	s := New(Options{
+		StateDir: state, Getenv: func(string) string { return "" }, Now: func() time.Time { return *now },
+		Watched: func(context.Context, board.Session) bool { return false },
+	})
+	s.channels = nil
+	return s
+}
+
+func TestASenderThatTakesOverWithAFreshBoardLosesNoTime(t *testing.T) {
+	state, now := t.TempDir(), at(0.01)
+	holder, standby := silentSender(state, &now), silentSender(state, &now)
+	b := &board.Board{At: at(0), Sessions: []board.Session{asks("a", "ls", 0)}}
+	holder.Offer(b)
+	holder.step(t.Context(), t.Context())
+	now = at(0.2)
+	holder.leave(func() {})
+
+	defer standby.leave(func() {})
+	standby.Offer(b)
+	if next, _ := standby.step(t.Context(), t.Context()); !next.Equal(at(0.01).Add(settle)) {
+		t.Errorf("the alert is due %v after the prompt", next.Sub(at(0)))
+	}
+}
+
 func TestASenderThatTakesOverWithAnOldBoardRepeatsNothing(t *testing.T) {
 	state, now := t.TempDir(), at(0)
-	newSender := func() *Sender {
-		s := New(Options{
-			StateDir: state, Getenv: func(string) string { return "" }, Now: func() time.Time { return now },
-			Watched: func(context.Context, board.Session) bool { return false },
-		})
-		s.channels = nil
-		return s
-	}
 	// announced returns when the wait was told of, once a sender has had a board for a second.
 	announced := func(s *Sender, b *board.Board) (times []time.Time) {
 		s.Offer(b)
@@ -34,7 +51,7 @@ func TestASenderThatTakesOverWithAnOldBoardRepeatsNothing(t *testing.T) {
 	first := &board.Board{At: at(0), Sessions: []board.Session{asks("a", "ls", 0)}}
 	second := &board.Board{At: at(2), Sessions: []board.Session{asks("a", "ls", 2)}}
 
-	holder := newSender()
+	holder := silentSender(state, &now)
 	announced(holder, first)
 	want := announced(holder, second)
 	if len(want) != 1 || !want[0].Equal(at(3)) {
@@ -42,7 +59,7 @@ func TestASenderThatTakesOverWithAnOldBoardRepeatsNothing(t *testing.T) {
 	}
 	holder.leave(func() {})
 
-	resumed := newSender()
+	resumed := silentSender(state, &now)
 	defer resumed.leave(func() {})
 	announced(resumed, first)
 	if got := announced(resumed, &board.Board{At: now, Sessions: second.Sessions}); !slices.EqualFunc(got, want, time.Time.Equal) {
