@@ -81,7 +81,14 @@ func TestALaptopWorksAnotherHostThroughSSH(t *testing.T) {
 			far.Fatalf("the laptop has %s windows, want the board and one login", windows)
 		}
 
+		thinking := model.NewGate()
+		far.Model.Script("Think", model.Say("Never said.").SilentUntil(thinking))
+		laptop.Output("send", id, "Think")
+		far.UntilHeld(thinking)
+		screen.UntilMatches(`gpu-box .*claude .*you: Think`)
 		far.Kill(claude.PID)
+		screen.UntilMatches(`crashed .* gpu-box .*claude`)
+		far.UntilPrints("gpu-box/api crashed in the middle of a turn", "cat", heard)
 		pid := strconv.Itoa(server)
 		screen.UntilShows("1 leftover")
 		laptop.Says(0, "sleep 600", "leftovers")

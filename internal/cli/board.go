@@ -83,7 +83,7 @@ func (env *Env) live(ctx context.Context, s setup, alertsAs string, show func(co
 	m.SetQuery(boardQuery())
 	local := env.control(s)
 	backend := &liveBackend{Control: local, local: local, monitor: m, boards: make(chan *board.Board, 1)}
-	if backend.fleet, err = env.connect(s, local, stream.Want{}, env.hosts.named); err != nil {
+	if backend.fleet, err = env.connect(s, local, stream.Want{News: true}, env.hosts.named); err != nil {
 		return err
 	}
 	if backend.fleet != nil {

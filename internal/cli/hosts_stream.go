@@ -36,7 +36,7 @@ func streamCommand(env *Env) *cobra.Command {
 			server := &stream.Server{
 				Host: host, Teller: env.teller(s), Now: env.Now,
 				Want: func(w stream.Want) {
-					query := monitor.Query{Ended: w.Ended, Haste: monitor.Hasty, Limits: true}
+					query := monitor.Query{Ended: w.Ended, News: w.News, Haste: monitor.Hasty, Limits: true}
 					if w.Measured {
 						query.Haste = monitor.Patient
 					}

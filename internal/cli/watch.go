@@ -113,7 +113,7 @@ func (o *watchOptions) sendAlerts(ctx context.Context, env *Env) error {
 	defer m.Close()
 	own, limits := boardSource(m.Watch), s.config.Notify.LimitPercent > 0
 	if !o.untilIdle { // a hook starts that one, and must not open connections
-		if _, err := env.connect(s, env.control(s), stream.Want{}, env.hosts.named); err != nil {
+		if _, err := env.connect(s, env.control(s), stream.Want{News: true}, env.hosts.named); err != nil {
 			return err
 		}
 		if s.config.Fleet.Publishes() {

@@ -9,18 +9,18 @@ import (
 	"github.com/flocktop/flocktop/internal/text"
 )
 
-// worker is a session of this machine that was at work when it was last seen.
+// worker is a session that was at work when it was last seen.
 type worker struct {
 	host, agent string
 	goneAt      time.Time
 }
 
 // followCrashes announces each session that crashed in the middle of a turn, from the row that monitor.Query.News keeps.
-// Only its own host can tell that, and a headless run announces its own end.
+// A headless run announces its own end.
 func (st *step) followCrashes() {
 	for key, s := range st.live {
 		switch {
-		case s.State == board.Working && !s.Remote && s.Run == nil:
+		case s.State == board.Working && s.Run == nil:
 			st.working[key] = worker{host: s.Host, agent: s.Agent}
 		case s.State != board.Unknown:
 			delete(st.working, key)

@@ -37,6 +37,7 @@ func usualPace() pace {
 // Want is what a board asks to have in the host's, besides the live sessions.
 type Want struct {
 	Ended    time.Duration // those that ended within this long
+	News     bool          // see monitor.Query
 	Measured bool          // CPU use even in the first board, which takes a moment
 }
 
