@@ -66,6 +66,9 @@ func (b *Board) Counts() Counts {
 	return c
 }
 
+// Live returns a board without the sessions that have ended.
+func (b *Board) Live() *Board { return b.Filter(func(s *Session) bool { return s.State != Ended }) }
+
 // Filter returns a board with only the sessions that keep accepts. It may share them with this one.
 func (b *Board) Filter(keep func(*Session) bool) *Board {
 	filtered := *b

@@ -127,8 +127,7 @@ func (env *Env) examine(ctx context.Context, testAlert bool) *examination {
 		var seen *board.Board
 		// The stores of an agent that is not running are read only for its ended sessions.
 		if seen, err = m.Snapshot(ctx, monitor.Query{Haste: monitor.Hasty, Ended: recently}); err == nil {
-			e.board = seen
-			seen.Sessions = slices.DeleteFunc(seen.Sessions, func(s board.Session) bool { return s.State == board.Ended })
+			e.board = seen.Live()
 		}
 	}
 	e.problem("processes", err)

@@ -35,7 +35,7 @@ func (env *Env) published(s setup, own boardSource) boardSource {
 		defer stop()
 		running.Go(func() { publisher.Run(ctx) })
 		return own(ctx, func(b *board.Board) {
-			live := b.Filter(func(s *board.Session) bool { return s.State != board.Ended }) // news is for this machine's alerts
+			live := b.Live() // news is for this machine's alerts
 			offerHost(live)
 			publisher.Offer(live)
 			publish(b)

@@ -99,7 +99,7 @@ func (o *gcOptions) run(env *Env) error {
 		return err
 	}
 
-	live := recent.Filter(func(s *board.Session) bool { return s.State != board.Ended })
+	live := recent.Live()
 	report := gcReport{Schema: wire.Schema, DryRun: o.dryRun, Items: []gcItem{}}
 	var failures []error
 	for _, collect := range collectors() {

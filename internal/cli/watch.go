@@ -6,7 +6,6 @@ import (
 	"os"
 	"os/signal"
 	"reflect"
-	"slices"
 	"sync"
 	"syscall"
 	"time"
@@ -133,7 +132,7 @@ func (o *watchOptions) sendAlerts(ctx context.Context, env *Env) error {
 	var leave *time.Timer
 	err = env.joined(ctx, own, func(b *board.Board) {
 		sender.Offer(b)
-		switch idle := o.untilIdle && !slices.ContainsFunc(b.Sessions, func(s board.Session) bool { return s.State != board.Ended }); {
+		switch idle := o.untilIdle && len(b.Live().Sessions) == 0; {
 		case idle && leave == nil:
 			leave = time.AfterFunc(idleGrace, stop)
 		case !idle && leave != nil:
