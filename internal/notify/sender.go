@@ -129,7 +129,7 @@ func (s *Sender) Run(ctx context.Context) {
 	timer := time.NewTimer(time.Hour)
 	defer timer.Stop()
 	for {
-		next, needed := s.step(ctx, attempts)
+		next, needed := s.attend(ctx, attempts)
 		if !needed {
 			return
 		}
@@ -150,8 +150,8 @@ func (s *Sender) Run(ctx context.Context) {
 	}
 }
 
-// step does what is due, and returns when to do so again: zero for never.
-func (s *Sender) step(ctx, attempts context.Context) (next time.Time, needed bool) {
+// attend does what is due, and returns when to do so again: zero for never.
+func (s *Sender) attend(ctx, attempts context.Context) (next time.Time, needed bool) {
 	b := s.latest.Load()
 	if !s.Claim() {
 		if s.StandIn {

@@ -23,13 +23,13 @@ func TestASenderThatTakesOverWithAFreshBoardLosesNoTime(t *testing.T) {
 	holder, standby := silentSender(state, &now), silentSender(state, &now)
 	b := &board.Board{At: at(0), Sessions: []board.Session{asks("a", "ls", 0)}}
 	holder.Offer(b)
-	holder.step(t.Context(), t.Context())
+	holder.attend(t.Context(), t.Context())
 	now = at(0.2)
 	holder.leave(func() {})
 
 	defer standby.leave(func() {})
 	standby.Offer(b)
-	if next, _ := standby.step(t.Context(), t.Context()); !next.Equal(at(0.01).Add(settle)) {
+	if next, _ := standby.attend(t.Context(), t.Context()); !next.Equal(at(0.01).Add(settle)) {
 		t.Errorf("the alert is due %v after the prompt", next.Sub(at(0)))
 	}
 }
@@ -40,7 +40,7 @@ func TestASenderThatTakesOverWithAnOldBoardRepeatsNothing(t *testing.T) {
 	announced := func(s *Sender, b *board.Board) (times []time.Time) {
 		s.Offer(b)
 		for range 2 {
-			s.step(t.Context(), t.Context())
+			s.attend(t.Context(), t.Context())
 			now = now.Add(time.Second)
 		}
 		for _, w := range s.ledger.Memory.Waits {
