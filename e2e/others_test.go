@@ -3,9 +3,11 @@ package e2e
 import (
 	"path/filepath"
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/flocktop/flocktop/e2e/rig"
+	"github.com/flocktop/flocktop/internal/agent/all"
 	"github.com/flocktop/flocktop/internal/sandbox"
 )
 
@@ -56,6 +58,38 @@ func TestOtherAgentsAmongTheirLookAlikes(t *testing.T) {
 		s := w.ExpectSession("goose:20261108_2", rig.Is("working"), rig.Linked("exact"))
 		if s.PID == nil || *s.PID != goosePID || s.Terminal == nil || s.Terminal.Kind != "tmux" || s.Project != "goose-work" {
 			w.Errorf("the hooked row is %+v, want pid %d in tmux, in goose-work", s, goosePID)
+		}
+	})
+}
+
+func TestAnAgentThatIsNotInstalledCostsOneFailedStat(t *testing.T) {
+	rig.Story(t, func(w *rig.World) {
+		w.Need("strace", "strace")
+		const empty, trace = sandbox.Home + "/empty", sandbox.Home + "/trace"
+		w.Run("mkdir", empty)
+		// A file for each thread, so that no call is split over two lines.
+		w.Run("env", "-i", "HOME="+empty, "XDG_CONFIG_HOME=/tmp/own", "XDG_STATE_HOME=/tmp/own", "XDG_CACHE_HOME=/tmp/own",
+			w.Run("which", "strace"), "-ff", "-e", "trace=%file", "-o", trace, w.Run("which", "flocktop"), "list", "--json")
+		calls := strings.Split(w.Run("sh", "-c", "grep -hF '\""+empty+"/' "+trace+".*"), "\n")
+		for _, call := range calls {
+			if name, _, _ := strings.Cut(call, "("); !strings.Contains(name, "stat") || !strings.Contains(call, "ENOENT") {
+				w.Errorf("not a failed stat: %s", call)
+			}
+		}
+		owned := 0
+		for _, a := range all.Agents() {
+			own := 0
+			for _, call := range calls {
+				if strings.Contains(call, "/."+a.Name()) || strings.Contains(call, "/"+a.Name()+`"`) {
+					own++
+				}
+			}
+			if owned += own; own > 1 {
+				w.Errorf("%s costs %d calls", a.Name(), own)
+			}
+		}
+		if owned != len(calls) {
+			w.Errorf("only %d of these calls are for one agent's folder: %q", owned, calls)
 		}
 	})
 }
