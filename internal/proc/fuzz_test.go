@@ -26,6 +26,9 @@ func FuzzTextOfProcesses(f *testing.F) {
 		parsePSRow(text)
 		parseCommands(data)
 		parseLsof(data)
+		if tally := parseTally(data); !strings.Contains(text, tally) {
+			t.Errorf("the tally %q is not in %q", tally, text)
+		}
 		if group := parseCgroup(data); !strings.Contains(text, group) {
 			t.Errorf("the cgroup %q is not in %q", group, text)
 		}
