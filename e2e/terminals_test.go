@@ -134,7 +134,12 @@ func TestAnOldZellijIsFoundAndAttachedButNotTypedInto(t *testing.T) {
 			w.Skip(version, "can be told which pane to act on")
 		}
 		front, back := w.NewLookAlike("front"), w.NewLookAlike("back")
-		w.WriteFile(sandbox.Home+"/.config/zellij/config.kdl", "show_startup_tips false\nshow_release_notes false\nsession_serialization false\n")
+		// One key to detach: of zellij's own two, the second can overtake the change of mode.
+		w.WriteFile(sandbox.Home+"/.config/zellij/config.kdl", `show_startup_tips false
+show_release_notes false
+session_serialization false
+keybinds { normal { bind "Ctrl o" { Detach; }; }; }
+`)
 		w.WriteFile(sandbox.Home+"/two.kdl", fmt.Sprintf("layout {\n pane command=%q focus=true\n pane command=%q\n}\n", front.Command, back.Command))
 		tmux := w.Tmux(rig.DefaultServer)
 		tmux.Open(sandbox.Home)
@@ -161,7 +166,6 @@ func TestAnOldZellijIsFoundAndAttachedButNotTypedInto(t *testing.T) {
 		}
 
 		client.Press("C-o")
-		client.Press("d")
 		client.UntilShows("Bye from Zellij")
 		if got := w.Flocktop("jump", back.ID()); got.ExitCode != 1 || !strings.Contains(got.Stderr, "To attach, run: zellij attach job") {
 			w.Errorf("with zellij detached: %+v", got)
