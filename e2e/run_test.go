@@ -102,11 +102,17 @@ command = ["sh", "-c", "echo $FLOCKTOP_EVENT $FLOCKTOP_SESSION >>`+told+`"]`)
 	if names := namesIn(w, rig.API); !slices.Equal(names, []string{".git"}) {
 		w.Fatalf("a read-only run left %q", names)
 	}
-	live := w.UntilRun(id, "running")
+	var live rig.Session
+	w.Until(func() error { // an agent may ask its model again before it has written of the last call
+		if live = w.UntilRun(id, "running"); live.ID == id || live.LastAction == "" {
+			return fmt.Errorf("the run is %+v, want the agent's own id and transcript", live)
+		}
+		return nil
+	})
 	w.ExpectOnly(live.ID)
 	w.ExpectSession(live.ID, rig.Linked("exact"), rig.NoTerminal, rig.WorksIn(rig.API))
-	if live.ID == id || live.State != "working" || live.LastAction == "" || live.Run.AllowWrites {
-		w.Fatalf("the run is %+v, want it at work, with the agent's own id and transcript", live)
+	if live.State != "working" || live.Run.AllowWrites {
+		w.Fatalf("the run is %+v, want it at work, and read-only", live)
 	}
 	w.ExpectLeftovers()
 	w.Refused("headless", "send", id, "More")
