@@ -12,6 +12,8 @@ import (
 type Clock struct {
 	Now  time.Time
 	Next time.Time // zero until an age has been written
+	// Leeway is how late an age may change, so that a frame that is drawn anyway can bring it.
+	Leeway time.Duration
 }
 
 // Age is the time since a moment, in one coarse unit: "<1m", "4m", "2h", "3d".
@@ -29,7 +31,7 @@ func (c *Clock) Age(since time.Time) string {
 	case elapsed >= time.Hour:
 		unit = time.Hour
 	}
-	c.ChangesAt(c.Now.Add(unit - elapsed%unit))
+	c.ChangesAt(c.Now.Add(unit - elapsed%unit + c.Leeway))
 	if elapsed < time.Minute {
 		return "<" + inUnits(unit, unit)
 	}

@@ -94,7 +94,7 @@ func (st *step) followLimits() {
 		l := &st.board.Limits[i]
 		key, resets := join("/", l.Host, l.Agent, l.Home, l.Window()), l.EndsBy()
 		switch told, was := st.Windows[key]; {
-		case st.limitPercent == 0 || l.UsedPercent < float64(st.limitPercent) || !st.now.Before(resets):
+		case !st.isNear(l) || !st.now.Before(resets):
 		case was && (l.ResetsAt.IsZero() || resets.Sub(told) <= drift):
 			st.Windows[key] = later(told, l.ResetsAt)
 		case st.quiet:
@@ -112,6 +112,12 @@ func (st *step) followLimits() {
 		}
 	}
 }
+
+func (r rules) isNear(l *board.Limit) bool {
+	return r.limitPercent > 0 && l.UsedPercent >= float64(r.limitPercent)
+}
+
+func (r rules) alikeLimits(a, b board.Limit) bool { return a == b || !r.isNear(&a) && !r.isNear(&b) }
 
 func limitAlert(l *board.Limit, now time.Time) Alert {
 	a := Alert{Kind: NearLimit, Title: lang.T("{0} has used {1} of its {2} limit", l.Agent, display.Percent(l.UsedPercent), l.Window()), Body: l.Home}

@@ -85,7 +85,7 @@ func New(o Options) *Sender {
 // Offer gives it the newest board. It never blocks, and wakes nothing for a change that no rule looks at.
 func (s *Sender) Offer(b *board.Board) {
 	if old := s.latest.Swap(b); old != nil && slices.Equal(old.Problems, b.Problems) && slices.EqualFunc(old.Sessions, b.Sessions, alike) &&
-		alikeLeftovers(old.Leftovers, b.Leftovers) && slices.Equal(old.Limits, b.Limits) && slices.Equal(old.Hosts, b.Hosts) {
+		alikeLeftovers(old.Leftovers, b.Leftovers) && slices.EqualFunc(old.Limits, b.Limits, s.rules.alikeLimits) && slices.Equal(old.Hosts, b.Hosts) {
 		return
 	}
 	select {

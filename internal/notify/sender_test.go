@@ -66,3 +66,19 @@ func TestASenderThatTakesOverWithAnOldBoardRepeatsNothing(t *testing.T) {
 		t.Errorf("it was told of again at %v", got)
 	}
 }
+
+func TestOnlyALimitThatIsNearWakesTheSender(t *testing.T) {
+	now := at(0)
+	s := silentSender(t.TempDir(), &now)
+	s.rules.limitPercent = 90
+	for i, c := range []struct {
+		percent float64
+		wakes   bool
+	}{{10, true}, {10, false}, {89, false}, {90, true}} {
+		s.Offer(&board.Board{Limits: []board.Limit{{Agent: "acme", UsedPercent: c.percent, SeenAt: at(float64(i))}}})
+		if woken := len(s.changed) > 0; woken != c.wakes {
+			t.Errorf("board %d, at %v%%: woken = %t", i, c.percent, woken)
+		}
+		s.changed = make(chan struct{}, 1)
+	}
+}

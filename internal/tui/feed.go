@@ -12,12 +12,16 @@ import (
 	"github.com/flocktop/flocktop/internal/display"
 )
 
-// calmInterval is the least time between boards that bring no news, only new figures and
-// text. A frame costs about 2 ms, and busy agents change those many times a second.
-const calmInterval = 2 * time.Second
-
-// meterInterval is the same for the meters alone, which never rest on a busy machine.
-const meterInterval = 10 * time.Second
+const (
+	// calmInterval is the least time between boards that bring no news, only new figures and text. A frame costs about
+	// 4 ms, and busy agents change those many times a second. It is under the 2 s of a poll, so each poll's board passes.
+	calmInterval = 1700 * time.Millisecond
+	// meterInterval is the same for the meters alone, which never rest on a busy machine.
+	meterInterval = 10 * time.Second
+	// pastNextPoll is how long a board that came too soon waits for a fresher one.
+	// With less, frames would fall between the polls for good, and always show old figures.
+	pastNextPoll = 2200 * time.Millisecond
+)
 
 // feed passes boards on to the screen: news at once, and the rest at a calm pace.
 // One call of next runs at a time.
@@ -32,8 +36,9 @@ type stoppedMsg struct{}
 
 func (f *feed) next() tea.Msg {
 	var (
-		held *board.Board
-		due  <-chan time.Time
+		held   *board.Board
+		heldAt time.Time // when the first of those came that it stands for
+		due    <-chan time.Time
 	)
 	for {
 		select {
@@ -58,7 +63,10 @@ func (f *feed) next() tea.Msg {
 			if wait <= 0 {
 				return f.show(b)
 			}
-			held, due = b, time.After(wait)
+			if held == nil {
+				heldAt = time.Now()
+			}
+			held, due = b, time.After(max(wait, pastNextPoll-time.Since(heldAt)))
 		case <-due:
 			return f.show(held)
 		case <-f.ctx.Done():

@@ -94,6 +94,7 @@ func newModel(ctx context.Context, backend Backend, o Options, color bool) (*mod
 		errands:     map[sessionKey]errand{},
 		drafts:      map[sessionKey]string{},
 		readings:    readings{all: map[any]*reading{}},
+		clock:       display.Clock{Leeway: pastNextPoll},
 		suspendable: canSuspend(),
 		now:         time.Now,
 		after: func(d time.Duration, msg wakeMsg) tea.Cmd {
@@ -134,6 +135,10 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	case wakeMsg:
 		if msg.at.Equal(m.wakeAt) {
 			m.wakeAt = time.Time{}
+		}
+		// A later frame has shown what this timer was for, unless the clock was set back.
+		if now := m.clock.Now; !now.Before(msg.at) && now.Before(m.clock.Next) {
+			return m, m.setAlarm()
 		}
 	case tea.WindowSizeMsg:
 		m.width, m.height = msg.Width, msg.Height

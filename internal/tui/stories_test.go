@@ -143,11 +143,20 @@ func TestTheBoardWakesOnlyWhenAnAgeChanges(t *testing.T) {
 	ui := startOn(t, &shelf{}, boardOf(s))
 	ui.send(boardOf(s))
 	ui.press("j")
-	if want := []wakeMsg{{noon().Add(40 * time.Second)}}; !slices.Equal(ui.alarms, want) {
+	if want := []wakeMsg{{noon().Add(40*time.Second + pastNextPoll)}}; !slices.Equal(ui.alarms, want) {
 		t.Fatalf("alarms = %v, want %v", ui.alarms, want)
 	}
-	ui.pass(40 * time.Second)
+	ui.pass(40*time.Second + pastNextPoll)
 	ui.shows(" 1h ")
+	if want := []wakeMsg{{ui.now.Add(time.Hour)}}; !slices.Equal(ui.alarms, want) {
+		t.Fatalf("alarms = %v, want %v", ui.alarms, want)
+	}
+
+	// A frame that comes anyway brings the new age, and the timer is set for the one after it.
+	ui.pass(time.Hour - time.Second)
+	ui.send(boardOf(s))
+	ui.shows(" 2h ")
+	ui.pass(time.Second)
 	if want := []wakeMsg{{ui.now.Add(time.Hour)}}; !slices.Equal(ui.alarms, want) {
 		t.Fatalf("alarms = %v, want %v", ui.alarms, want)
 	}
