@@ -45,7 +45,9 @@ func (p *pass) endedByAgents(query *Query, live []board.Session) []board.Session
 			p.askHistory(i, a, query)
 		}
 	}
-	p.absorb(h.report)
+	if p.query.Ended > 0 { // nobody asked for the look that finds news, and an agent's problem would hold back its alerts
+		p.absorb(h.report)
+	}
 	return h.sessions
 }
 

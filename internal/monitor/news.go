@@ -21,7 +21,7 @@ const (
 
 // news is the endings that the user would otherwise miss, as no terminal shows them.
 type news struct {
-	busy  map[string]bool      // the sessions that were in a turn at the last pass
+	busy  map[string]bool      // the sessions that were in a turn when their state was last known
 	ended map[string]time.Time // when each left the board
 	since time.Time            // what ended earlier is no news
 
@@ -50,7 +50,7 @@ func (p *pass) withNews(live []board.Session) *Query {
 
 func (n *news) noteEndings(now time.Time, live []board.Session, runs []*keptRun) {
 	if n.ended == nil {
-		*n = news{busy: map[string]bool{}, ended: map[string]time.Time{}, since: now}
+		*n = news{ended: map[string]time.Time{}, since: now}
 	}
 	for _, k := range runs {
 		if !k.over() || k.noted || !k.EndedAt.After(n.since) || k.Status == board.RunStopped {
@@ -63,11 +63,12 @@ func (n *news) noteEndings(now time.Time, live []board.Session, runs []*keptRun)
 	for id := range n.busy {
 		n.ended[id] = now
 	}
-	clear(n.busy)
+	wasBusy := n.busy
+	n.busy = map[string]bool{}
 	for i := range live {
 		s := &live[i]
 		delete(n.ended, s.ID)
-		if s.State == board.Working || s.State == board.Waiting && s.Reason != board.Error {
+		if s.State == board.Working || s.State == board.Waiting && s.Reason != board.Error || s.State == board.Unknown && wasBusy[s.ID] {
 			n.busy[s.ID] = true
 		}
 	}

@@ -2,6 +2,7 @@ package monitor_test
 
 import (
 	"fmt"
+	"os"
 	"testing"
 	"time"
 
@@ -13,13 +14,18 @@ import (
 
 // newsBoard opens a board, and returns a function that gives its rows a second later.
 func (m *machine) newsBoard() (look func() []string) {
+	return m.following(monitor.Query{Haste: monitor.Hasty, News: true})
+}
+
+// following is newsBoard for any query. Problems come after the rows.
+func (m *machine) following(query monitor.Query) (look func() []string) {
 	mon := m.open()
 	mon.StateDir = m.path("state")
 	m.t.Cleanup(mon.Close)
 	return func() (rows []string) {
 		m.t.Helper()
 		m.pass(time.Second)
-		b, err := mon.Snapshot(m.t.Context(), monitor.Query{Haste: monitor.Hasty, News: true})
+		b, err := mon.Snapshot(m.t.Context(), query)
 		check(m.t, err)
 		for i := range b.Sessions {
 			row := standing(&b.Sessions[i])
@@ -27,6 +33,9 @@ func (m *machine) newsBoard() (look func() []string) {
 				row += " unseen"
 			}
 			rows = append(rows, row)
+		}
+		for _, problem := range b.Problems {
+			rows = append(rows, "problem with "+problem.Source)
 		}
 		return rows
 	}
@@ -54,6 +63,43 @@ func TestACrashInATurnStaysOnTheBoardUntilItIsSeen(t *testing.T) {
 	equal(t, "while the user reads it", look(), []string{"ended/crashed"})
 	m.pass(time.Hour)
 	equal(t, "long after", look(), nil)
+}
+
+func TestAWatcherKeepsACrashOnlyForItsAlert(t *testing.T) {
+	m := newMachine(t, noon)
+	m.busyClaude(10)
+	look := m.following(monitor.Query{Haste: monitor.Hasty, News: true, Unwatched: true})
+	look()
+	clear(m.system.Processes)
+	look()
+	m.pass(30 * time.Second)
+	equal(t, "within a minute", look(), []string{"ended/crashed unseen"})
+	m.pass(time.Minute)
+	equal(t, "after it", look(), nil)
+}
+
+func TestAnUnreadableFolderOfOldSessionsIsNoProblemForACrash(t *testing.T) {
+	m := newMachine(t, noon)
+	m.busyClaude(10)
+	loop := m.path(".claude/projects/-work-old")
+	check(t, os.Symlink(loop, loop))
+	look := m.newsBoard()
+	look()
+	clear(m.system.Processes)
+	equal(t, "the news", look(), []string{"ended/crashed unseen"})
+	equal(t, "the history", m.following(monitor.Query{Haste: monitor.Hasty, Ended: time.Hour})(), []string{"ended/crashed", "problem with claude"})
+}
+
+func TestACrashIsNewsThoughTheTurnHadFallenSilent(t *testing.T) {
+	m := newMachine(t, noon)
+	m.busyClaude(10)
+	look := m.newsBoard()
+	look()
+	m.register(m.system.Processes[10], idA, "")
+	m.pass(time.Hour)
+	equal(t, "after an hour's silence", look(), []string{"unknown"})
+	clear(m.system.Processes)
+	equal(t, "once it is killed", look(), []string{"ended/crashed unseen"})
 }
 
 func TestAResumedOrStoppedSessionIsNoNews(t *testing.T) {

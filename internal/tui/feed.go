@@ -17,7 +17,7 @@ const (
 	// 4 ms, and busy agents change those many times a second. It is under the 2 s of a poll, so each poll's board passes.
 	calmInterval = 1700 * time.Millisecond
 	// meterInterval is the same for the meters alone, which never rest on a busy machine.
-	meterInterval = 10 * time.Second
+	meterInterval = 9700 * time.Millisecond
 	// pastNextPoll is how long a board that came too soon waits for a fresher one.
 	// With less, frames would fall between the polls for good, and always show old figures.
 	pastNextPoll = 2200 * time.Millisecond
@@ -82,7 +82,8 @@ func (f *feed) show(b *board.Board) tea.Msg {
 
 // onlyTheLoad reports whether nothing but the machine's load can have changed.
 func onlyTheLoad(shown, b *board.Board) bool {
-	return b.Load != nil && board.SameSessions(shown.Sessions, b.Sessions) && reflect.DeepEqual(shown.Leftovers, b.Leftovers)
+	return b.Load != nil && board.SameSessions(shown.Sessions, b.Sessions) && reflect.DeepEqual(shown.Leftovers, b.Leftovers) &&
+		slices.Equal(shown.Limits, b.Limits)
 }
 
 func sameLeftover(a, b board.Leftover) bool {

@@ -23,6 +23,7 @@ func TestNewsIsShownAtOnceAndFiguresAtACalmPace(t *testing.T) {
 		"a terminal":     {func(b *board.Board) { b.Sessions[1].Terminal = &board.Terminal{Pane: "%1"} }, 0},
 		"a problem":      {func(b *board.Board) { b.Problems = []board.Problem{{Source: "tmux"}} }, 0},
 		"cpu":            {func(b *board.Board) { b.Sessions[1].CPUPercent = new(50.0) }, pastNextPoll},
+		"a plan's limit": {func(b *board.Board) { b.Load, b.Limits = new(board.Load), []board.Limit{{UsedPercent: 5}} }, pastNextPoll},
 		"a tool call":    {func(b *board.Board) { b.Sessions[1].Reason = board.Tool }, pastNextPoll},
 	} {
 		synctest.Test(t, func(t *testing.T) {

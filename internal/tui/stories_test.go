@@ -156,10 +156,17 @@ func TestTheBoardWakesOnlyWhenAnAgeChanges(t *testing.T) {
 	ui.pass(time.Hour - time.Second)
 	ui.send(boardOf(s))
 	ui.shows(" 2h ")
+	frames := 0
+	ui.model.options.Quiet = func() (time.Time, bool) { frames++; return time.Time{}, false }
 	ui.pass(time.Second)
-	if want := []wakeMsg{{ui.now.Add(time.Hour)}}; !slices.Equal(ui.alarms, want) {
-		t.Fatalf("alarms = %v, want %v", ui.alarms, want)
+	if want := []wakeMsg{{ui.now.Add(time.Hour)}}; !slices.Equal(ui.alarms, want) || frames > 0 {
+		t.Fatalf("alarms = %v after %d frames, want %v after none", ui.alarms, frames, want)
 	}
+
+	// Timers do not follow the clock when that is set back.
+	ui.now = ui.now.Add(-30 * time.Minute)
+	ui.send(ui.alarms[0])
+	ui.shows(" 1h ")
 }
 
 func TestThemes(t *testing.T) {
