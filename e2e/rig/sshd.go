@@ -18,10 +18,11 @@ type Link struct {
 }
 
 // ServeSSH starts Debian's sshd, and sets the user up so that `ssh NAME` logs in to the story's machine with a key.
-// A login gets sshd's own bare environment.
+// It goes by way of a jump host, which the same server plays. A login gets sshd's own bare environment.
 func (w *World) ServeSSH(name string) *Link {
 	w.Helper()
-	const sshd, dir, address = "/usr/sbin/sshd", sandbox.Home + "/.ssh", "127.0.0.1:2222"
+	const sshd, dir, port = "/usr/sbin/sshd", sandbox.Home + "/.ssh", "2222"
+	const address = "127.0.0.1:" + port
 	w.Need(sshd, "openssh-server")
 	w.WriteFile(dir+"/banner", "Authorised use only\n")
 	for _, key := range []string{"/id_ed25519", "/host_key"} {
@@ -51,7 +52,9 @@ func (w *World) ServeSSH(name string) *Link {
 	link := new(Link)
 	go link.relay(entrance, address)
 	w.WriteFile(dir+"/known_hosts", name+" "+w.Run("cat", dir+"/host_key.pub")+"\n")
-	w.WriteFile(dir+"/config", fmt.Sprintf("Host %s\nHostName 127.0.0.1\nHostKeyAlias %[1]s\nPort %d\nKexAlgorithms curve25519-sha256\n", name, entrance.Addr().(*net.TCPAddr).Port))
+	w.WriteFile(dir+"/config", fmt.Sprintf(
+		"HostName 127.0.0.1\nHostKeyAlias %s\nKexAlgorithms curve25519-sha256\nHost gate\nPort %d\nHost %[1]s\nPort %[3]s\nProxyJump gate\n",
+		name, entrance.Addr().(*net.TCPAddr).Port, port))
 	return link
 }
 
