@@ -127,7 +127,7 @@ func (d *dialer) lastFailure() error {
 	return d.failure
 }
 
-// keepLinked runs work on one link after another, until the context ends. It tells failed why each ended.
+// keepLinked runs work on one link after another, until it returns nil or the context ends. It tells failed why each ended.
 func (m *Member) keepLinked(ctx context.Context, work func(*link) error, failed func(error)) {
 	for pause := m.pace.firstRetry; ; pause = min(2*pause, m.pace.lastRetry) {
 		began := time.Now()
@@ -136,7 +136,7 @@ func (m *Member) keepLinked(ctx context.Context, work func(*link) error, failed 
 			err = l.fault(work(l))
 			l.close()
 		}
-		if ctx.Err() != nil {
+		if err == nil || ctx.Err() != nil {
 			return
 		}
 		if !errors.Is(err, errStartOver) {
