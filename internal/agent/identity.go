@@ -199,7 +199,7 @@ func (id *Identity) launches(p *proc.Process, args []string) bool {
 	return slices.ContainsFunc(p.Children(), func(child *proc.Process) bool {
 		passed, ok := id.Match(child)
 		switch {
-		case !ok || child.Defunct || child.Session != p.Session:
+		case !ok || child.Defunct || child.Session != p.Session || child.IsCopy():
 			return false
 		case id.Retitled(child):
 			return true

@@ -132,7 +132,7 @@ func (s *Sieve) add(word string, member agentSet) {
 func (s *Sieve) Members(processes []*proc.Process) [][]Member {
 	members := make([][]Member, len(s.agents))
 	for _, p := range processes {
-		if i, role := s.recognise(p); role != Stranger && !p.Defunct && p.Mine() {
+		if i, role := s.recognise(p); role != Stranger && !p.Defunct && !p.IsCopy() && p.Mine() {
 			members[i] = append(members[i], Member{Process: p, Role: role})
 		}
 	}

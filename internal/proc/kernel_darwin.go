@@ -17,6 +17,7 @@ var (
 	_ [kinfoSize]byte         = [unix.SizeofKinfoProc]byte{}
 	_ [kinfoStartAt]byte      = [unsafe.Offsetof(sample.Proc.P_starttime)]byte{}
 	_ [kinfoMicrosAt]byte     = [unsafe.Offsetof(sample.Proc.P_starttime.Usec)]byte{}
+	_ [kinfoFlagsAt]byte      = [unsafe.Offsetof(sample.Proc.P_flag)]byte{}
 	_ [kinfoStateAt]byte      = [unsafe.Offsetof(sample.Proc.P_stat)]byte{}
 	_ [kinfoPIDAt]byte        = [unsafe.Offsetof(sample.Proc.P_pid)]byte{}
 	_ [kinfoNameAt]byte       = [unsafe.Offsetof(sample.Proc.P_comm)]byte{}

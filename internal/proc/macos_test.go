@@ -40,7 +40,7 @@ func newMac() (*macos, *fakeKernel) {
 func (k *fakeKernel) add(pid int, name string) *fakeProcess {
 	p := &fakeProcess{sid: pid}
 	p.pid, p.ppid, p.pgid, p.stat, p.tdev, p.ucred.uid = int32(pid), 1, int32(pid), 2, -1, testUser
-	p.starttime = cTimeval{testStart, 871000}
+	p.starttime, p.flag = cTimeval{testStart, 871000}, 0x4004 // P_EXEC and P_LP64
 	copy(p.comm[:16], name)
 	k.processes[pid] = p
 	return p
@@ -162,6 +162,9 @@ func TestMacOSStat(t *testing.T) {
 	p.stat, p.tpgid = 4, 650
 	want.Stopped, want.Behind = true, true
 	same(t, "suspended", ok(m.Stat(700)), want)
+
+	p.flag, want.Forked = 0x4, true
+	same(t, "only forked", ok(m.Stat(700)), want)
 
 	p.tdev = 4<<24 | 7
 	same(t, "another device with that minor", ok(m.Stat(700)).TTY, "/dev/char/4:7")

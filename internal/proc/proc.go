@@ -7,6 +7,7 @@ import (
 	"errors"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 )
@@ -33,6 +34,7 @@ type Stat struct {
 	Session int // the pid that leads its session, in the sense of setsid(2)
 	Stopped bool
 	Defunct bool
+	Forked  bool // it has run no program since it was forked
 	// Behind means that another job has its terminal, and gets what is typed there.
 	Behind bool
 	// FixedParent means that PPID is who started it, even once that has exited: nothing adopts orphans.
@@ -255,6 +257,19 @@ func (p *Process) Parent() *Process {
 
 // Parentless reports whether its parent has exited, on a system where nothing takes that one's place.
 func (p *Process) Parentless() bool { return p.FixedParent && p.Parent() == nil }
+
+// IsCopy reports whether it is only a fork of its parent, as each command is for a moment before it runs.
+func (p *Process) IsCopy() bool {
+	changing := len(p.Args()) == 0 // an exec wipes the arguments first, then the mark of a fork, and the name last
+	if !p.Forked && !changing {
+		return false
+	}
+	parent := p.Parent()
+	if parent == nil || len(parent.Args()) == 0 {
+		return false
+	}
+	return changing && (p.Forked || p.Name == parent.Name) || slices.Equal(p.Args(), parent.Args())
+}
 
 // Children returns its children in the order of their pids.
 func (p *Process) Children() []*Process {

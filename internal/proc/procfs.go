@@ -14,6 +14,9 @@ import (
 // tick is the unit of times in /proc: USER_HZ is 100 on every architecture.
 const tick = 10 * time.Millisecond
 
+// forkedNoExec is PF_FORKNOEXEC, in include/linux/sched.h.
+const forkedNoExec = 0x40
+
 var errBadStat = errors.New("unexpected format of /proc/PID/stat")
 
 // parseStat reads /proc/PID/stat. See proc_pid_stat(5) for the field numbers.
@@ -49,6 +52,7 @@ func parseStat(line []byte, boots boots, pageSize int64) (Stat, error) {
 		Name:      string(line[open+1 : closing]),
 		Stopped:   state == 'T',
 		Defunct:   (state == 'Z' || state == 'X') && field[20] <= 1, // or only its first thread has ended
+		Forked:    field[9]&forkedNoExec != 0,
 		TTY:       ttyPath(field[7]),
 		StartedAt: boots.clockAt(time.Duration(field[22]) * tick),
 		CPU:       time.Duration(field[14]+field[15]) * tick,

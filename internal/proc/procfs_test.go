@@ -41,6 +41,9 @@ func TestParseStat(t *testing.T) {
 	if got, _ := parseStat([]byte(strings.Replace(line, "34819 42", "34819 7", 1)), boots{{at: boot}}, 4096); !got.Behind {
 		t.Error("a process whose shell has the terminal is not behind")
 	}
+	if got, _ := parseStat([]byte(strings.Replace(line, "4194304", "4194368", 1)), boots{{at: boot}}, 4096); !got.Forked {
+		t.Error("a process that has run no program is not marked as forked")
+	}
 	for n := range strings.Index(line, " 18446") + 1 {
 		if got, err := parseStat([]byte(line[:n]), boots{{at: boot}}, 4096); err == nil {
 			t.Errorf("%q parses as %+v", line[:n], got)

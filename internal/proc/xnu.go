@@ -17,13 +17,15 @@ import (
 const (
 	kinfoSize                          = 648
 	kinfoStartAt, kinfoMicrosAt        = 0, 8
+	kinfoFlagsAt                       = 32
 	kinfoStateAt, kinfoPIDAt           = 36, 40
 	kinfoNameAt, kinfoNameSize         = 243, 17
 	kinfoUserAt                        = 420
 	kinfoParentAt, kinfoGroupAt        = 560, 564
 	kinfoTerminalAt, kinfoForegroundAt = 572, 576
-	stateStopped, stateZombie          = 4, 5 // SSTOP and SZOMB, in bsd/sys/proc.h
-	noDevice                           = -1   // NODEV, in bsd/sys/param.h
+	stateStopped, stateZombie          = 4, 5   // SSTOP and SZOMB, in bsd/sys/proc.h
+	flagExec                           = 0x4000 // P_EXEC, there too
+	noDevice                           = -1     // NODEV, in bsd/sys/param.h
 )
 
 // From bsd/sys/proc_info.h.
@@ -86,6 +88,7 @@ func decodeKinfo(k cStruct, terminal func(device int) string) Stat {
 		Name:      k.text(kinfoNameAt, kinfoNameSize),
 		Stopped:   k[kinfoStateAt] == stateStopped,
 		Defunct:   k[kinfoStateAt] == stateZombie,
+		Forked:    k.uint32(kinfoFlagsAt)&flagExec == 0,
 		StartedAt: time.Unix(int64(seconds), int64(k.int32(kinfoMicrosAt))*int64(time.Microsecond)).UTC(),
 	}
 	if device := k.int32(kinfoTerminalAt); device != noDevice {

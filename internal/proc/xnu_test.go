@@ -25,7 +25,7 @@ type (
 type cExternProc struct {
 	starttime cTimeval
 	_, _      pointer // p_vmspace, p_sigacts
-	_         int32   // p_flag
+	flag      int32
 	stat      int8
 	pid       int32
 	_, _      int32       // p_oppid, p_dupfd
