@@ -131,3 +131,16 @@ func TestALockOutlastsARewriteOfTheRegistry(t *testing.T) {
 	r.Remove(registry)
 	agenttest.Equal(t, "while it is gone", r.Session(r.Truth.SessionID).Link, board.Exact)
 }
+
+func TestAnAbortBetweenTwoRequestsStillEndsTheTurn(t *testing.T) {
+	r := load(t, "working")
+	after := func(kinds ...string) string {
+		for _, kind := range kinds {
+			r.Append(folder+"events.jsonl", `{"type":"`+kind+`","data":{},"timestamp":"`+r.Now.Format(time.RFC3339Nano)+`"}`+"\n")
+		}
+		return agenttest.Standing(r.Session(first))
+	}
+	const start, end = "assistant.turn_start", "assistant.turn_end"
+	agenttest.Equal(t, "the empty request", after("abort", end, start, end), "idle/interrupted")
+	agenttest.Equal(t, "the next prompt", after("user.message", start, end), "working/model")
+}

@@ -20,6 +20,7 @@ type events struct {
 	Version, Model string
 	Born, HeardAt  time.Time // what is older than Born was copied by a fork
 	Final          bool      // the last reply called no tool
+	Aborted        bool      // and nothing has been said since
 	Closed         bool
 	AllowsAll      *bool // nil unless it was told of in this run
 
@@ -158,6 +159,7 @@ func (e *events) addTurns(ev *event) {
 	switch string(ev.kind) {
 	case "user.message":
 		e.Touch(ev.at)
+		e.Aborted = false
 		if e.Continue(); ev.isTyped() {
 			e.Prompted(ev.data.Find("content").Raw())
 		}
@@ -168,10 +170,12 @@ func (e *events) addTurns(ev *event) {
 	case "assistant.message":
 		e.Touch(ev.at)
 		e.Replied(ev.data.Find("content").Raw())
-		e.Model, e.Final = cmp.Or(ev.field("model"), e.Model), ev.isFinal()
+		e.Model, e.Final, e.Aborted = cmp.Or(ev.field("model"), e.Model), ev.isFinal(), false
 	case "assistant.turn_end":
 		if e.Touch(ev.at); e.Final && e.Active() {
 			e.End(agent.Done)
+		} else if e.Aborted && e.Active() { // an abort between two requests lets the second begin, and end empty
+			e.End(agent.Interrupted)
 		}
 	case "tool.execution_start":
 		e.Touch(ev.at)
@@ -184,6 +188,7 @@ func (e *events) addTurns(ev *event) {
 	case "abort":
 		e.Touch(ev.at)
 		e.stop()
+		e.Aborted = true
 	case "session.error":
 		e.Touch(ev.at)
 		e.Fail(ev.field("message"))
