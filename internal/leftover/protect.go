@@ -53,6 +53,8 @@ func (w *World) protect() protection {
 		case p == self, named(p, "flocktop"), self != nil && p.Name == self.Name && p.Exe() != "" && p.Exe() == self.Exe():
 			if below(p, "it is a flocktop's"); p == self || p.TTY != "" {
 				above(p, "a flocktop runs inside it")
+			} else if shell := hookShell(p); shell != nil {
+				kept[shell] = "it only runs flocktop's hook, and ends with it"
 			}
 		case isUsersShell(p):
 			below(p, inTerminal)
@@ -74,6 +76,16 @@ func (w *World) protect() protection {
 		}
 	}
 	return kept
+}
+
+// hookShell returns the shell through which an agent runs this flocktop as its hook, or nil.
+// A hook that waits beside a dialog outlives a killed agent by a few seconds.
+func hookShell(flocktop *proc.Process) *proc.Process {
+	shell, args := flocktop.Parent(), flocktop.Args()
+	if shell == nil || !proc.IsShell(shell.Name) || len(shell.Children()) > 1 || len(args) < 2 || args[1] != "hook" {
+		return nil
+	}
+	return shell
 }
 
 // isStray reports whether a process is below a terminal only because something there adopts orphans,

@@ -103,6 +103,19 @@ func TestWhoseEachProcessIs(t *testing.T) {
 		"another user's below one": {func(m *machine) { m.run(100, 1, dead+"make"); m.run(101, 100, dead+"sudo").Foreign = true }, "100 session-ended"},
 		"unreadable":               {func(m *machine) { m.run(100, 1, dead+"vite").Denied = errors.New("denied") }, ""},
 		"a flocktop":               {func(m *machine) { m.run(100, 1, dead+"flocktop watch"); m.run(101, 100, dead+"curl") }, ""},
+		"the shell around a hook that still waits": {func(m *machine) {
+			m.run(100, 1, dead+"sh -c script")
+			m.run(101, 100, dead+"flocktop hook --provider claude")
+		}, ""},
+		"a script that reports through a hook": {func(m *machine) {
+			m.run(100, 1, dead+"sh job.sh")
+			m.run(101, 100, dead+"flocktop hook")
+			m.run(102, 100, dead+"vite")
+		}, "100 102 session-ended"},
+		"a script that polls the board": {func(m *machine) {
+			m.run(100, 1, dead+"sh poll.sh")
+			m.run(101, 100, dead+"flocktop list")
+		}, "100 session-ended"},
 		"above a live agent": {func(m *machine) {
 			m.run(9, 1, dead+"wrapper")
 			m.system.Processes[10].PPID = 9
