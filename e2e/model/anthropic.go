@@ -122,6 +122,9 @@ func (s *Server) serveMessages(w http.ResponseWriter, r *http.Request) {
 		send(messagesEvent{Type: "content_block_delta", Index: new(i + 1), Delta: &messageDelta{Type: "input_json_delta", PartialJSON: input}})
 		send(messagesEvent{Type: "content_block_stop", Index: new(i + 1)})
 	}
+	if !step.beforeEnd.pass(r.Context()) {
+		return
+	}
 
 	s.bill(charge{r.Header.Get("X-Claude-Code-Session-Id"), purpose, tokens})
 	send(messagesEvent{Type: "message_delta", Delta: &messageDelta{StopReason: stopReason}, Usage: new(messagesUsage(tokens))})

@@ -16,7 +16,8 @@ type Step struct {
 	status       int         // an HTTP error in place of a reply
 	outage       *Gate       // the error is one to retry, and repeats until this opens
 	beforeFirst  *Gate       // holds back the first byte
-	beforeLast   *Gate       // holds back the end of the stream
+	beforeLast   *Gate       // holds back the end of the text
+	beforeEnd    *Gate       // holds back what follows the calls
 	promptTokens int64
 }
 
@@ -44,6 +45,12 @@ func (s Step) SilentUntil(g *Gate) Step {
 // StreamingUntil sends the reply's text but keeps the stream open until the gate opens.
 func (s Step) StreamingUntil(g *Gate) Step {
 	s.beforeLast = g
+	return s
+}
+
+// EndingAfter sends Claude Code the whole of a call, and ends the stream only when the gate opens.
+func (s Step) EndingAfter(g *Gate) Step {
+	s.beforeEnd = g
 	return s
 }
 

@@ -43,10 +43,14 @@ func (c *Call) Settle(describe func(tool string, input []byte) Description) {
 	if c.input == nil {
 		return
 	}
-	d := describe(c.Tool, c.input)
-	d.Text, d.Detail, d.Digest = text.Block(d.Text, MaxPrompt), text.Block(d.Detail, MaxPrompt), InputDigest(c.input)
-	d.Questions = CleanQuestions(d.Questions)
-	c.Description, c.input = d, nil
+	c.Description = describe(c.Tool, c.input).Clean()
+	c.Digest, c.input = InputDigest(c.input), nil
+}
+
+// Clean returns a copy that is safe to print and to store.
+func (d Description) Clean() Description {
+	d.Text, d.Detail, d.Questions = text.Block(d.Text, MaxPrompt), text.Block(d.Detail, MaxPrompt), CleanQuestions(d.Questions)
+	return d
 }
 
 // Wait makes a signal say that this call waits for the user.

@@ -85,22 +85,22 @@ type HeldDialog interface {
 	Witness() string
 	// Open reports whether it may be on show now.
 	Open() (bool, error)
+	// Describe is what it asks, without secrets.
+	Describe() Description
 	// Reply is what the hook prints to choose one of the prompt's options.
 	Reply(option string) ([]byte, error)
 }
 
 // HeldCall is a tool call whose hook waits for an answer.
 type HeldCall struct {
-	ID     string
-	Digest string // InputDigest of what the hook was asked about
+	Call   // what the hook was asked about
 	Owner  proc.ID
 	Answer func(ctx context.Context, option string) error
 }
 
 // About reports whether a prompt is that of this very call, with its whole input.
 func (h HeldCall) About(prompt *board.Prompt) bool {
-	call := Call{ID: h.ID, Description: Description{Digest: h.Digest}}
-	return prompt != nil && prompt.ID == call.Prompt().ID
+	return prompt != nil && prompt.ID == h.Prompt().ID
 }
 
 // InputDigest is the Digest of a tool's input, whatever its spacing and the

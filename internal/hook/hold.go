@@ -140,7 +140,7 @@ func (r *Receiver) release(e *event, call string) {
 	_, _ = r.Folder.update(e.Agent, e.Session, func(record *Record) {
 		for i := range record.Calls {
 			if c := &record.Calls[i]; c.ID == call {
-				c.Holder, c.Owner = Process{}, Process{}
+				c.Holder, c.Owner, c.Asks = Process{}, Process{}, agent.Description{}
 			}
 		}
 	})

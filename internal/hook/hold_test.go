@@ -133,3 +133,20 @@ func TestAHookLeavesWhenTheUserAnswersFirst(t *testing.T) {
 		})
 	}
 }
+
+func TestAWaitingHookTellsWhatIsAskedWithoutSecrets(t *testing.T) {
+	const call = `"tool_name":"Bash","tool_input":{"command":"API_TOKEN=made-up-0123456789 make"}`
+	d := atDialog(t, "cli")
+	d.send("claude", callEvent("PreToolUse", "call", call))
+	held, output := d.ask(call)
+	if want := "Bash: API_TOKEN=*** make"; held.Text != want {
+		t.Fatalf("it asks %q, want %q", held.Text, want)
+	}
+	if err := held.Answer(t.Context(), "allow"); err != nil {
+		t.Fatal(err)
+	}
+	<-output
+	if kept := d.records()[0].Calls[0].Asks.Text; kept != "" {
+		t.Errorf("the record still has %q", kept)
+	}
+}

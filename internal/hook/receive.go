@@ -96,6 +96,7 @@ func (r *Receiver) record(e *event, m meaning, h *hold) error {
 		}
 		if call := record.track(e); call != nil && h != nil {
 			h.call, call.Holder, call.Owner = call.ID, Process(h.self), Process(h.owner)
+			call.Asks = h.dialog.Describe()
 		}
 	})
 	switch {

@@ -77,6 +77,8 @@ type Call struct {
 	// Holder is the hook that waits for an answer to give to Owner.
 	Holder Process `json:"holder,omitzero"`
 	Owner  Process `json:"owner,omitzero"`
+	// Asks is kept only while there is a Holder, for a board that finds the call in no transcript.
+	Asks agent.Description `json:"asks,omitzero"`
 }
 
 // ID is the session's id on the board.

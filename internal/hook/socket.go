@@ -47,8 +47,9 @@ func (f Folder) Held(r *Record, alive func(proc.ID) bool) []agent.HeldCall {
 		if call.Holder == (Process{}) || !alive(proc.ID(call.Holder)) {
 			continue
 		}
+		call.Asks.Digest = call.Digest
 		held = append(held, agent.HeldCall{
-			ID: call.ID, Digest: call.Digest, Owner: proc.ID(call.Owner),
+			Call: agent.Call{ID: call.ID, Tool: call.Tool, Description: call.Asks}, Owner: proc.ID(call.Owner),
 			Answer: func(ctx context.Context, option string) error {
 				if err := send(ctx, f.socketOf(call.Holder), request{call.ID, option}); err != nil {
 					return fmt.Errorf("the hook did not take the answer: %w", err)

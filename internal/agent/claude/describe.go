@@ -17,7 +17,7 @@ func describe(tool string, input []byte) agent.Description {
 	case "AskUserQuestion":
 		return agent.Questions(c)
 	case "ExitPlanMode":
-		return agent.Description{Text: strings.TrimSuffix("Plan: "+field("plan"), ": "), Asks: board.Plan}
+		return describePlan(field("plan"))
 	case "Bash", "PowerShell":
 		d.Detail = field("description")
 	case "Edit":
@@ -38,6 +38,10 @@ func describe(tool string, input []byte) agent.Description {
 		}
 	}
 	return d
+}
+
+func describePlan(plan string) agent.Description {
+	return agent.Description{Text: strings.TrimSuffix("Plan: "+plan, ": "), Asks: board.Plan}
 }
 
 // rarelyAsks reports whether a tool nearly always runs without a dialog.

@@ -84,6 +84,15 @@ func (d *heldDialog) Open() (bool, error) {
 	return err == nil && now.Status == "waiting" && now.SessionID == d.event.Session, err
 }
 
+func (d *heldDialog) Describe() agent.Description { return describe(d.event.Tool, d.input()).Clean() }
+
+func (d *heldDialog) input() []byte {
+	if d.event.ToolInput == nil {
+		return []byte("{}")
+	}
+	return d.event.ToolInput
+}
+
 type hookReply struct {
 	Output struct {
 		Event    string       `json:"hookEventName"`
@@ -101,10 +110,7 @@ type hookDecision struct {
 func (d *heldDialog) Reply(option string) ([]byte, error) {
 	var reply hookReply
 	reply.Output.Event = "PermissionRequest"
-	decision, input := &reply.Output.Decision, d.event.ToolInput
-	if input == nil {
-		input = []byte("{}")
-	}
+	decision, input := &reply.Output.Decision, d.input()
 	var err error
 	switch asks := describe(d.event.Tool, input).Asks; {
 	case option == "deny":

@@ -29,6 +29,10 @@ func isTop(line string) bool {
 	return isRule(line, "─") || isRule(line, "▔") || strings.HasPrefix(line, "╭─")
 }
 
+func isDashed(line string) bool {
+	return isRule(strings.TrimSpace(line), "╌") && strings.Index(line, "╌") <= len("  ")
+}
+
 func readDialog(screen string) (d dialog, ok bool) {
 	if at := strings.LastIndex(screen, "Send or clear your message to answer"); at >= 0 {
 		if _, d.blocked = readBox(screen[at:]); d.blocked {
@@ -53,7 +57,7 @@ func readDialog(screen string) (d dialog, ok bool) {
 func (d *dialog) quoted() (lines []string, part agent.Part) {
 	var rules []int
 	for i, line := range d.body {
-		if isRule(strings.TrimSpace(line), "╌") && strings.Index(line, "╌") <= len("  ") {
+		if isDashed(line) {
 			rules = append(rules, i)
 		}
 	}
@@ -93,7 +97,8 @@ func (d *dialog) isAbout(call *agent.Call) bool {
 	lines, part := d.quoted()
 	switch server, isMCP := strings.CutPrefix(call.Tool, "mcp__"); {
 	case call.Tool == "":
-		return call.Text == d.describe().Text
+		shown := d.describe()
+		return !d.cut && call.Text == shown.Text && call.Detail == shown.Detail
 	case call.Asks == board.Plan:
 		return true
 	case isMCP:
@@ -114,20 +119,6 @@ func (d *dialog) isAbout(call *agent.Call) bool {
 func holdsWords(squeezed, name string) bool {
 	bare := strings.NewReplacer("_", "", "-", "")
 	return strings.Contains(bare.Replace(strings.ToLower(squeezed)), bare.Replace(strings.ToLower(name)))
-}
-
-// describe is for a dialog whose call is not known for certain.
-func (d *dialog) describe() agent.Description {
-	shown := agent.Description{Text: strings.TrimSpace(d.body[0])}
-	if lines, _ := d.quoted(); lines != nil {
-		shown.Text += ": " + strings.Join(lines, "\n")
-	} else {
-		shown.Text = strings.Join(d.body, "\n")
-	}
-	if shown.Text = text.Block(shown.Text, agent.MaxPrompt); d.isPlan() {
-		shown.Asks = board.Plan
-	}
-	return shown
 }
 
 // answerKeys returns how to answer a call's dialog. rivals are the other open calls that could be asking.

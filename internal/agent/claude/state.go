@@ -121,7 +121,11 @@ func waitSignal(pass *agent.Pass, r *run, s *session, signal *agent.Signal) {
 	}
 	since := signal.Since
 	signal.State, signal.Reason = board.Waiting, board.Permission
-	if call != nil { // a dialog can be up before its call is on disk
+	whole := true
+	if call == nil {
+		call, whole = unwrittenCall(pass, r, s, since)
+	}
+	if call != nil {
 		call.Wait(signal)
 	}
 	if !since.IsZero() {
@@ -134,6 +138,8 @@ func waitSignal(pass *agent.Pass, r *run, s *session, signal *agent.Signal) {
 		if signal.Reason, signal.Prompt = board.Question, nil; s != nil && s.callsServer() {
 			signal.Prompt = serversQuestion(pass, r)
 		}
+	case !whole:
+		signal.Prompt.Options = nil
 	default:
 		r.asking = call
 	}

@@ -22,6 +22,7 @@ type transcript struct {
 	Wide                 bool // the model was asked for with "[1m]"
 	Context              int64
 	CustomTitle, AITitle string
+	PlanFile             string
 	Spawns               []string // the ids of its calls that started subagents
 
 	// Undated means that the last record is a tool result, whose time was not read.
@@ -193,7 +194,10 @@ func (t *transcript) addSystem(r *record) {
 func (t *transcript) addNote(kind []byte, c *skim.Cursor) error {
 	switch string(kind) {
 	case "attachment":
-		if attachment := c.Find("attachment"); string(attachment.Find("type").Word()) == "model" {
+		switch attachment := c.Find("attachment"); string(attachment.Find("type").Word()) {
+		case "plan_mode":
+			t.PlanFile = cmp.Or(attachment.Find("planFilePath").Text(), t.PlanFile)
+		case "model":
 			model, wide := bytes.CutSuffix(attachment.Find("identity", "modelId").Word(), []byte("[1m]"))
 			t.Model, t.Wide = cmp.Or(string(model), t.Model), wide
 		}
