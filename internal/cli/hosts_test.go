@@ -193,7 +193,8 @@ func TestATimeoutCoversTheWaitForAHost(t *testing.T) {
 	c := messyComputer(t)
 	c.write(settingsFile, fmt.Sprintf("[hosts.hung]\ncommand = ['%s', 'relay', '%s']\n", os.Args[0], mute(t)))
 	_, remark := c.run(4, "wait", "hung/api", "--for", "idle", "--timeout", "50ms")
-	if c.contains(remark, "timed out after 50ms: hung: no answer"); strings.Contains(remark, "15s") {
+	// The time may be up before the host is known by its name.
+	if c.contains(remark, "timed out after 50ms: ", ": no answer within"); strings.Contains(remark, "15s") {
 		t.Errorf("it waited for as long as a host is usually given: %s", remark)
 	}
 }
