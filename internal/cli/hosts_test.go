@@ -194,7 +194,11 @@ func TestATimeoutCoversTheWaitForAHost(t *testing.T) {
 	c.write(settingsFile, fmt.Sprintf("[hosts.hung]\ncommand = ['%s', 'relay', '%s']\n", os.Args[0], mute(t)))
 	_, remark := c.run(4, "wait", "hung/api", "--for", "idle", "--timeout", "50ms")
 	// The time may be up before the host is known by its name.
-	if c.contains(remark, "timed out after 50ms: ", ": no answer within"); strings.Contains(remark, "15s") {
+	unnamed := "timed out after 50ms: hosts: some may be missing: no answer"
+	if !strings.Contains(remark, unnamed) {
+		c.contains(remark, "timed out after 50ms: hung: no answer")
+	}
+	if strings.Contains(remark, "15s") {
 		t.Errorf("it waited for as long as a host is usually given: %s", remark)
 	}
 }
