@@ -94,6 +94,15 @@ func (r *Report) AgainAt(at time.Time) {
 	}
 }
 
+// Reached reports whether a time has come. If not, it asks for a pass then.
+func (p *Pass) Reached(due time.Time) bool {
+	if p.Now.Before(due) {
+		p.AgainAt(due)
+		return false
+	}
+	return true
+}
+
 // List lists a folder, and reports a failure as a problem.
 func (p *Pass) List(folder string) []string {
 	names, err := p.Files.List(folder)

@@ -30,6 +30,7 @@ const (
 // hold is a hook that waits beside an open dialog, for an answer from flocktop.
 type hold struct {
 	dialog      agent.HeldDialog
+	asks        agent.Description
 	self, owner proc.ID
 	alive       func(proc.ID) bool
 	listener    net.Listener
@@ -53,7 +54,7 @@ func (r *Receiver) prepareHold(e *event) *hold {
 	if selfErr != nil || ownerErr != nil {
 		return nil
 	}
-	h := &hold{dialog: dialog, self: self.ID, owner: owner.ID, alive: proc.NewTable(r.System, nil).Alive}
+	h := &hold{dialog: dialog, asks: dialog.Describe(), self: self.ID, owner: owner.ID, alive: proc.NewTable(r.System, nil).Alive}
 	h.socket, h.record = r.Folder.socketOf(Process(self.ID)), r.Folder.recordOf(e.Agent, e.Session)
 	var err error
 	if h.listener, err = listen(h.socket); err != nil {

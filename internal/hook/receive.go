@@ -95,8 +95,7 @@ func (r *Receiver) record(e *event, m meaning, h *hold) error {
 			return
 		}
 		if call := record.track(e); call != nil && h != nil {
-			h.call, call.Holder, call.Owner = call.ID, Process(h.self), Process(h.owner)
-			call.Asks = h.dialog.Describe()
+			h.call, call.Holder, call.Owner, call.Asks = call.ID, Process(h.self), Process(h.owner), h.asks
 		}
 	})
 	switch {

@@ -92,9 +92,7 @@ func statusSignal(pass *agent.Pass, r *run, s *session) agent.Signal {
 		}
 		if s != nil && s.main.Active() && s.lastActive().After(r.began()) {
 			// An Esc before the first byte of a reply leaves the turn open for good.
-			if settled := signal.Since.Add(transcriptLag); pass.Now.Before(settled) {
-				pass.AgainAt(settled)
-			} else {
+			if pass.Reached(signal.Since.Add(transcriptLag)) {
 				signal.Reason = board.Interrupted
 			}
 		}

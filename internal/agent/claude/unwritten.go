@@ -17,18 +17,14 @@ import (
 // reply's stream has ended keeps the reply off the disk until it is answered. Only a whole call may be answered.
 func unwrittenCall(pass *agent.Pass, r *run, s *session, dialogAt time.Time) (call *agent.Call, whole bool) {
 	const drawTime = 100 * time.Millisecond
-	after := func(delay time.Duration) bool {
-		due := dialogAt.Add(delay)
-		if pass.Now.Before(due) {
-			pass.AgainAt(due)
-		}
-		return !pass.Now.Before(due)
-	}
-	if pass.StatesOnly || !after(transcriptLag) {
+	if pass.StatesOnly || !pass.Reached(dialogAt.Add(transcriptLag)) {
 		return nil, true
 	}
-	if call = heldCall(pass, r, s); call != nil || !after(drawTime+agent.Closely) { // an older look may show the dialog before
-		return call, true
+	if held := heldCall(pass, r, s); held != nil {
+		return held, true
+	}
+	if !pass.Reached(dialogAt.Add(drawTime + agent.Closely)) { // an older look may show the dialog before
+		return nil, true
 	}
 	d, ok := r.shownDialog(pass)
 	if !ok {

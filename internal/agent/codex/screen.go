@@ -115,8 +115,7 @@ func (d *dialog) describe() (shown agent.Description, whole bool) {
 	default:
 		shown.Text = strings.Join(append([]string{d.heading}, d.body...), "\n")
 	}
-	shown.Text = text.Block(shown.Text, agent.MaxPrompt)
-	return shown, whole
+	return shown.Clean(), whole
 }
 
 // questionOf returns which of a call's questions is on the screen, or -1.

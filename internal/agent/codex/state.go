@@ -234,8 +234,7 @@ func processSignal(pass *agent.Pass, asker *thread) agent.Signal {
 	if !call.Escalates || !asker.rollout.AsksUser {
 		return agent.Signal{}
 	}
-	if due := call.At.Add(startTime); pass.Now.Before(due) {
-		pass.AgainAt(due)
+	if !pass.Reached(call.At.Add(startTime)) {
 		return agent.Signal{}
 	}
 	if slices.ContainsFunc(asker.commands(), func(p *proc.Process) bool { return p.StartedAt.After(call.At.Add(-time.Second)) }) {

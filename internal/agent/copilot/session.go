@@ -119,9 +119,7 @@ func (s *session) signal(pass *agent.Pass) agent.Signal {
 		signal.State, signal.Reason, signal.Since = board.Idle, board.Done, e.LastAt
 	case helped && signal.Reason != board.Model && signal.Reason != board.Error:
 		signal.State, signal.Reason, signal.Saw = board.Working, board.Subagents, "a subagent runs"
-	case signal.Reason == board.Done && s.entry.Working && pass.Now.Before(e.PhaseAt.Add(lag)):
-		pass.AgainAt(e.PhaseAt.Add(lag))
-	case signal.Reason == board.Done && s.entry.Working:
+	case signal.Reason == board.Done && s.entry.Working && pass.Reached(e.PhaseAt.Add(lag)):
 		signal.Reason, signal.Saw = board.Background, "its turn is over, and it still counts itself as working"
 	}
 	return signal

@@ -15,9 +15,7 @@ const grace = 200 * time.Millisecond
 func (s *session) dialogs(pass *agent.Pass) (asking []agent.Call) {
 	if s.events != nil && s.events.Phase == agent.Open {
 		for _, r := range s.events.Requests {
-			if due := r.At.Add(grace); pass.Now.Before(due) {
-				pass.AgainAt(due)
-			} else {
+			if pass.Reached(r.At.Add(grace)) {
 				asking = append(asking, s.callOf(r))
 			}
 		}

@@ -123,8 +123,7 @@ func (w *wire) openDialog(record *skim.Cursor) {
 	} else {
 		d = stored.Describe(request.Find("toolName").Text(), request.Find("display").Raw())
 	}
-	d.Text, d.Detail, d.Questions = text.Block(d.Text, agent.MaxPrompt), text.Block(d.Detail, agent.MaxPrompt), agent.CleanQuestions(d.Questions)
-	w.Dialogs = append(w.Dialogs, agent.Call{ID: record.Find("id").Text(), At: w.LastAt, Description: d})
+	w.Dialogs = append(w.Dialogs, agent.Call{ID: record.Find("id").Text(), At: w.LastAt, Description: d.Clean()})
 }
 
 func (w *wire) closeDialog(id string) {

@@ -179,7 +179,7 @@ func (d *dialog) describe() (shown agent.Description) {
 	case !d.isPermission():
 		shown.Asks = board.Dialog
 	}
-	shown.Text, shown.Detail = text.Block(shown.Text, agent.MaxPrompt), text.Block(shown.Detail, agent.MaxPrompt)
+	shown = shown.Clean()
 	shown.Digest = agent.Digest([]byte(shown.Detail))
 	return shown
 }
